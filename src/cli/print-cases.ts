@@ -22,7 +22,11 @@ export function printCases(
   if (read.length > 0) return print(`${read.length} of ${count(selected, 'case')}. Another --seed draws others.`);
   const rows = cases.map((one) => [
     ...[one.id, whereOf(one), cellOf(one), scoreOf(one), one.reference, String(one.confidence ?? '-')],
-    [one.tag !== 'valid' && one.tag, one.standing !== 'current' && one.standing, one.rulings.length > 0 && 'ruled on']
+    [
+      one.tagToday ? `${one.tag}, now ${one.tagToday}` : one.tag !== 'valid' && one.tag,
+      one.standing !== 'current' && one.standing,
+      one.rulings.length > 0 && 'ruled on',
+    ]
       .filter(Boolean)
       .join(', '),
   ]);
@@ -152,6 +156,7 @@ function caseLines(one: Case): string[] {
       `${runtime.platform}, ${runtime.cpu}, ${count(runtime.cores, 'core')}, ${(runtime.memoryBytes / 2 ** 30).toFixed(0)} GiB`,
     ],
     ...one.why.map((why, place): [string, string] => [place === 0 ? one.tag : '', why]),
+    ['tag today', one.tagToday],
   ];
   return [
     `Case ${one.id} (${one.standing}): ${whereOf(one)}, ${cellOf(one)}`,

@@ -12,7 +12,7 @@ export function printEvaluation(result: EvaluateResult): void {
     [result.title, result.notice, result.filtered],
     ...result.tasks.flatMap((task) => [gridLines(task), task.conclusion.sentences]),
     result.leftOut.map(({ text }) => text),
-    [`Audit: ${result.audit.summary}`],
+    [`Audit: ${result.audit.summary}`, ...result.review.tasks.map(rulingsLine)],
     [
       `${result.shared ? 'Report for sharing' : 'Report'}: ${files.page}`,
       `The workbook and the CSV tables are beside it, in ${dirname(files.page)}`,
@@ -20,6 +20,13 @@ export function printEvaluation(result: EvaluateResult): void {
   ];
   const text = paragraphs.map((lines) => lines.filter(Boolean).join('\n')).filter(Boolean);
   print(text.join('\n\n'));
+}
+
+function rulingsLine(ruled: EvaluateResult['review']['tasks'][number]): string | undefined {
+  const { task, reviewed, upheld, overturned, cannotTell, differing } = ruled;
+  if (reviewed === 0) return undefined;
+  const tally = `reference upheld ${upheld}, overturned ${overturned}, cannot tell ${cannotTell}, reviewers differ ${differing.count}`;
+  return `Rulings on ${count(reviewed, 'item')} of ${task}: ${tally}. They change no figure above.`;
 }
 
 function gridLines({ task, basis, participants, cells }: TaskSummary): string[] {

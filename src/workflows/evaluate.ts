@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { collectProblems, type Problem } from '../errors.js';
 import { auditEvaluation } from '../evaluation/audit/audit.js';
+import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { evaluate as evaluatePlan } from '../evaluation/evaluate.js';
 import { countProbes, sealsOver } from '../evaluation/report/custody.js';
 import { noteReportFolder, SHARE_FOLDER } from '../evaluation/report/folders.js';
@@ -38,7 +39,7 @@ export interface EvaluateResult extends Summary {
   files: ReportFiles;
 }
 
-/** Compares the stored replies with the clinicians' scores and writes the report. It calls no model. */
+/** Compares the stored replies with the clinicians' scores, writes the report and keeps the cases. It calls no model. */
 export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateResult> {
   readySpreadsheetThread();
   const plan = await planStudy(options);
@@ -62,13 +63,14 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateR
   const unnoted: Problem[] = [];
   await collectProblems(unnoted, () => noteReportFolder(store, folder, report.shared));
   const files = await writeReport(report, folder);
+  const unkept = await keepWrongDecisions(store.files, evaluation.outcomes);
   if (new Inventory(store.files).withdrawn.size > plan.leftOut.withdrawnParticipants) {
     // A withdrawal overtook this evaluation, whose report would bring the participant back.
     await Promise.all(Object.values(files).map((file) => rm(file, { force: true })));
     return evaluate(options);
   }
   const summary = summaryOf(report);
-  return { files, ...summary, warnings: [...summary.warnings, ...(unnoted.length > 0 ? [UNNOTED] : [])] };
+  return { files, ...summary, warnings: [...summary.warnings, ...(unnoted.length > 0 ? [UNNOTED] : []), ...unkept] };
 }
 
 const UNNOTED: Problem = {

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, type Problem } from '../errors.js';
+import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { readOutcomes } from '../evaluation/read-outcomes.js';
 import { readReferences } from '../evaluation/references/read.js';
 import type { SampleOptions } from '../evaluation/rulings/draw.js';
@@ -122,7 +123,7 @@ async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: S
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
   const material = new StudyMaterial(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
-  const warnings = [...references.warnings];
+  const warnings = [...references.warnings, ...(await keepWrongDecisions(opened.store.files, outcomes))];
   const calls = outcomes.tasks.flatMap(({ recordings }) =>
     recordings.flatMap((row) => row.calls.map(([first]) => first!)),
   );

@@ -270,6 +270,7 @@ describe('the page', () => {
     );
     expect(page.table(/reviewed causes/)).toEqual([{ 'Cause given by the reviewer': 'Misheard', noisy: '1' }]);
     expect(page.table(/Adjudicated/)[1]).toMatchObject({ 'Adjudicated agreement over all': '72.2%' });
+    expect((await study.cli(['evaluate'])).stdout).toMatch(/Rulings on 3 items of naming: .*reviewers differ 1\./);
     expect(JSON.parse(study.read('reports/evaluation.json')).rulings).toMatch(/^[0-9a-f]{64}$/);
   });
 });

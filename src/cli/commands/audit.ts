@@ -3,7 +3,8 @@ import type { AuditOptions, AuditResult } from '../../workflows/audit.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
 import { print } from '../print.js';
 
-type Example = AuditResult['findings'][number]['examples'][number] & { reply?: string };
+type Finding = AuditResult['findings'][number];
+type Example = Finding['examples'][number] & { reply?: string };
 
 const MOST_EXAMPLES = 5;
 
@@ -26,12 +27,12 @@ function printAudit({ summary, findings, checks, controls }: AuditResult): void 
   if (controls.length > 0) {
     print('Controls', ...controls.map(({ status, task, message }) => `  ${status.padEnd(7)}  ${task}: ${message}`), '');
   }
-  for (const { code, task, message, cure, examples } of findings) {
-    const more =
-      examples.length > MOST_EXAMPLES ? [`  and ${examples.length - MOST_EXAMPLES} more; --json lists them`] : [];
-    const shown = examples.slice(0, MOST_EXAMPLES).flatMap(describeExample);
-    print(`${code}${task ? ` (${task})` : ''}: ${message}`, `  ${cure}`, ...shown, ...more, '');
+  const alike = new Map<string, Finding[]>();
+  for (const found of findings) {
+    const key = JSON.stringify([found.code, found.task, found.cure]);
+    alike.set(key, [...(alike.get(key) ?? []), found]);
   }
+  for (const group of alike.values()) print(...describeGroup(group), '');
   const skipped = checks.filter(({ status }) => status === 'skipped');
   if (controls.length === 0 && skipped.length > 0) print(`${skipped.length} checks could not be run.`);
   if (
@@ -40,6 +41,22 @@ function printAudit({ summary, findings, checks, controls }: AuditResult): void 
     print('--replies prints the raw replies, and `earwitness show PARTICIPANT TASK` their transcripts and prompts.');
   }
   print(summary);
+}
+
+/** One check often trips on many cells for one cause, so they share a heading, and the examples go round the cells. */
+function describeGroup(group: Finding[]): string[] {
+  const { code, task, message, cure } = group[0]!;
+  const heading = `${code}${task ? ` (${task})` : ''}:`;
+  const examples = group
+    .flatMap((found) => found.examples.map((example, place) => ({ example, place })))
+    .sort((a, b) => a.place - b.place);
+  const more = examples.length - MOST_EXAMPLES;
+  return [
+    ...(group.length === 1 ? [`${heading} ${message}`] : [heading, ...group.map((found) => `  ${found.message}`)]),
+    `  ${cure}`,
+    ...examples.slice(0, MOST_EXAMPLES).flatMap(({ example }) => describeExample(example)),
+    ...(more > 0 ? [`  and ${more} more; --json lists them`] : []),
+  ];
 }
 
 function describeExample({ recording, item, cell, file, note, reply }: Example): string[] {

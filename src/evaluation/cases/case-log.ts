@@ -1,9 +1,18 @@
 import { sha256 } from '../../artifacts/hash.js';
 import { PERSONAL_ROOTS, personalFolder } from '../../metadata/layout.js';
+import type { Plan } from '../../metadata/plan.js';
 import { type RecordFiles, uniqueName } from '../../metadata/record-files.js';
 import { idOf, type RecordingId } from '../../metadata/recording.js';
 import { type Cell, RECORD_FORMAT } from '../../metadata/records.js';
-import { agrees, comparedItems, comparedOutcomes, type ItemOutcome, type Outcomes } from '../outcomes.js';
+import {
+  agrees,
+  comparedItems,
+  comparedOutcomes,
+  type ItemOutcome,
+  type Outcomes,
+  type RecordingOutcomes,
+  type TaskOutcomes,
+} from '../outcomes.js';
 import { judgeInput, type Tag } from './valid-input.js';
 
 /** One wrong decision: a flag on a call's record, with what the study's editable files said of it at the time. */
@@ -38,48 +47,41 @@ export type KeptFlag = Flag & Pick<FlagsRecord, 'keptAt'>;
 
 /** Every decision of repeat 1 that differs from the reference. */
 export function wrongDecisions({ plan, tasks }: Outcomes): Flag[] {
-  return tasks.flatMap((task) =>
-    task.recordings.flatMap((row) => {
-      const labels = row.form.labels.map(({ name, points }): Flag['labels'][number] => [name, points]);
-      return comparedItems(row).flatMap(({ item, reference, referenceLabel, leftOut }, place) =>
-        task.cells.flatMap((cell, index): Flag[] => {
-          const call = row.calls[index]![0]!;
-          const { decision, points, heard, reason, confidence, attribution } = comparedOutcomes(call)[place]!;
-          if (leftOut || reference === null || points === null || agrees(task, points, reference)) return [];
-          const target = item === null ? null : row.form.items[item - 1]!.target;
-          const where = {
-            id: sha256(`${call.id} ${item}`).slice(0, 12),
-            recording: idOf(row.recording),
-            cell,
-            call: call.id!,
-            item,
-            target,
-          };
-          const scores = { decision, points, confidence, heard, reason, reference, referenceLabel, attribution };
-          return [
-            {
-              ...where,
-              ...scores,
-              labels,
-              tolerance: task.tolerance,
-              ...judgeInput(plan.validInput, row.recording, call),
-            },
-          ];
-        }),
-      );
+  return tasks.flatMap((task) => task.recordings.flatMap((row) => wrongDecisionsOn(row, task, plan)));
+}
+
+export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, { validInput }: Plan): Flag[] {
+  const labels = row.form.labels.map(({ name, points }): Flag['labels'][number] => [name, points]);
+  const recording = idOf(row.recording);
+  return comparedItems(row).flatMap(({ item, reference, referenceLabel, leftOut }, place) =>
+    task.cells.flatMap((cell, index): Flag | [] => {
+      const call = row.calls[index]![0]!;
+      const { decision, points, heard, reason, confidence, attribution } = comparedOutcomes(call)[place]!;
+      if (leftOut || reference === null || points === null || agrees(task, points, reference)) return [];
+      const { tag, why } = judgeInput(validInput, row.recording, call);
+      // prettier-ignore
+      return {
+        id: sha256(`${call.id} ${item}`).slice(0, 12), recording, cell, call: call.id!, item,
+        target: item === null ? null : row.form.items[item - 1]!.target,
+        decision, points, confidence, heard, reason, reference, referenceLabel, attribution,
+        labels, tolerance: task.tolerance, tag, why,
+      };
     }),
   );
 }
 
-/** Every kept case by its id. One that was kept again, with other scores, has the latest. */
-export function readFlags(files: RecordFiles): Map<string, KeptFlag> {
+/** The kept cases by id, of everyone or of one participant. One that was kept again, with other scores, has the latest. */
+export function readFlags(files: RecordFiles, participant?: string): Map<string, KeptFlag> {
+  const folders =
+    participant === undefined
+      ? files
+          .list(PERSONAL_ROOTS.cases)
+          .filter((name) => /^[0-9a-f]+$/.test(name))
+          .map((name) => `${PERSONAL_ROOTS.cases}/${name}`)
+      : [personalFolder('cases', participant)];
   const kept = new Map<string, KeptFlag>();
-  for (const folderName of files.list(PERSONAL_ROOTS.cases).filter((name) => /^[0-9a-f]+$/.test(name))) {
-    for (const { keptAt, flags } of files.readAll<FlagsRecord>(
-      `${PERSONAL_ROOTS.cases}/${folderName}`,
-      'cases',
-      'some cases',
-    )) {
+  for (const folder of folders) {
+    for (const { keptAt, flags } of files.readAll<FlagsRecord>(folder, 'cases', 'some cases')) {
       for (const flag of flags) addFlag(kept, flag, keptAt);
     }
   }

@@ -4,6 +4,7 @@ import type { CallRecord, Message, Runtime } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
 import type { Ruling } from '../rulings/entries.js';
 import type { KeptFlag } from './case-log.js';
+import type { Tag } from './valid-input.js';
 
 /**
  * `current`: it is a wrong decision of today's grid. `resolved`: its call is current, and a corrected reference or
@@ -15,6 +16,8 @@ export type Standing = 'current' | 'resolved' | 'historic' | 'unknown';
 /** A kept flag, with the facts from the record that it is on. */
 export interface Case extends KeptFlag {
   standing: Standing;
+  /** The tag that the study would give it now, where that is not the one it was kept with. */
+  tagToday?: Tag;
   /** The call's record, from the study folder. */
   file: string;
   /** The SHA-256 of the artifact, and of the messages that were made from it. */

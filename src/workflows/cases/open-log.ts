@@ -32,7 +32,7 @@ export interface CaseLog {
   /** Absent where the study cannot be evaluated as it stands. */
   outcomes?: Outcomes;
   /** By recording, item and cell. */
-  flags: (KeptFlag & { standing: Standing })[];
+  flags: (KeptFlag & Pick<Case, 'standing' | 'tagToday'>)[];
   added: number;
   warnings: Problem[];
 }
@@ -69,7 +69,10 @@ export async function openLog(opened: OpenStudy): Promise<CaseLog> {
       key: `${flag.recording.task} ${describeRecording(flag.recording)} ${flag.item} ${describeCell(flag.cell)} ${flag.id}`,
     }))
     .sort((a, b) => collator.compare(a.key, b.key))
-    .map(({ flag }) => ({ ...flag, standing: standingOf(flag) }));
+    .map(({ flag }) => {
+      const today = wrong.get(flag.id)?.tag ?? flag.tag;
+      return { ...flag, standing: standingOf(flag), ...(today !== flag.tag && { tagToday: today }) };
+    });
   const warnings = problems.map((problem): Problem => ({ ...problem, severity: 'warning' }));
   return { opened, outcomes, flags, added: saved ?? 0, warnings };
 }
@@ -99,8 +102,8 @@ export function selectFlags(log: CaseLog, options: CaseFilters): CaseLog['flags'
       ? new Set(selectRecordings(log.opened.study.recordings, filters).map(sessionKeyOf))
       : undefined;
   return log.flags.filter(
-    ({ recording, cell, tag }) =>
-      (options.tag ?? tag) === tag &&
+    ({ recording, cell, tag, tagToday }) =>
+      [tag, tagToday].includes(options.tag ?? tag) &&
       (rows?.has(sessionKeyOf(recording)) ?? true) &&
       (['task', 'participant'] as const).every((key) => selects(filters[key], recording[key])) &&
       (['asr', 'scorer', 'condition'] as const).every((key) => selects(filters[key], cell[key])),

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { cases, evaluate, isolateCase, replayCases, score, verify, withdraw } from '../../../src/index.js';
+import { cases, evaluate, isolateCase, replayCases, review, score, verify, withdraw } from '../../../src/index.js';
 import { completion } from '../../support/chat-server.js';
 import { NAMING } from '../../support/study.js';
 import { careful, idOf, namedStudy, PICTURES, replyOf, sheetOf, truthOf } from '../audit/named-study.js';
@@ -105,6 +105,56 @@ describe('the log', () => {
     const after = await cases(study.at);
     expect(after.cases).toEqual(listed.cases.map((one) => ({ ...one, standing: 'unknown' })));
     expect(after.warnings[0].code).toBe('cases-not-updated');
+  });
+});
+
+describe('keeping without being asked', () => {
+  const reword = (study) => study.write('prompts/default.md', `Be brief.\n${study.read('prompts/default.md')}`);
+  const looks = {
+    evaluate: (study) => evaluate(study.at),
+    review: async (study) => (await review({ ...study.at, port: 0 })).close(),
+  };
+
+  test.each(Object.keys(looks))('what %s showed outlives an edit made before any `cases`', async (command) => {
+    const study = await namedStudy({ participants: 3, scorers: { stubborn } });
+    await looks[command](study);
+    const files = study.list('cases');
+    await looks[command](study);
+    expect(study.list('cases')).toEqual(files);
+    reword(study);
+    const found = await cases(study.at);
+    expect(found.added).toBe(0);
+    expect(found.cases.map(({ item, standing }) => `${item} ${standing}`)).toEqual(Array(3).fill('1 historic'));
+  });
+
+  test('part of the grid adds its own cases, and leaves the attributions that the whole gave', async () => {
+    const study = await namedStudy({ participants: 2, scorers: { stubborn, right } });
+    await evaluate({ ...study.at, participant: ['Pt01'] });
+    const files = study.list('cases');
+    expect(files).toHaveLength(1);
+    await evaluate({ ...study.at, participant: ['Pt01'], scorer: ['stubborn'] });
+    expect(study.list('cases')).toEqual(files);
+  });
+
+  test('a damaged log costs neither the report nor the cases of the others', async () => {
+    const study = await namedStudy({ participants: 2, scorers: { stubborn } });
+    await evaluate({ ...study.at, participant: ['Pt01'] });
+    study.write(study.list('cases')[0], '{}');
+    const { warnings, tasks } = await evaluate(study.at);
+    expect(warnings).toMatchObject([{ code: 'cases-not-kept', cure: expect.stringContaining('verify') }]);
+    expect(tasks[0].cells[0].wrongDecisions).toBe(2);
+    expect(study.list('cases')).toHaveLength(2);
+    expect((await verify(study.at)).ok).toBe(false);
+  });
+
+  test("a later declaration leaves a case its first tag, and shows today's beside it", async () => {
+    const study = await namedStudy({ participants: 4, scorers: { stubborn }, files: DOMAIN.files });
+    await evaluate(study.at);
+    study.set(DOMAIN.study);
+    const tags = async (tag) => (await cases({ ...study.at, tag })).cases.map((one) => [one.tag, one.tagToday]);
+    expect(await tags('out-of-domain')).toEqual([['valid', 'out-of-domain']]);
+    expect(await tags('valid')).toHaveLength(4);
+    expect((await study.cli(['cases'])).stdout).toContain('valid, now adversarial');
   });
 });
 
