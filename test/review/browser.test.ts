@@ -171,6 +171,55 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     await sees('will not count as blind');
   });
 
+  test('a total is saved when asked and not before, so half a count never stands as the blind score', async () => {
+    const study = freshStudy();
+    const { url } = await openReview(study, { blind: true, task: ['fluency'] });
+    const { page, press, sees, item, signIn } = await openPage(url);
+    const saved = async () => (await clientOf(url).as('A').queue()).rows[0].rulings.own;
+    await signIn('A');
+    await press('Enter');
+    await item('Total');
+    await press('ArrowUp', 'ArrowUp', 'ArrowUp');
+    await page.getByRole('button', { name: 'Replay' }).click();
+    await press('n', 'Escape', 'q');
+    await sees('0 of 1 done');
+    await press('Enter');
+    await sees('Not saved yet');
+    expect([await page.inputValue('#total'), await saved()]).toEqual(['3', undefined]);
+
+    await press('u');
+    await expect.poll(() => page.inputValue('#total')).toBe('');
+    await press(...'1111111', 'Enter');
+    await sees('Type the total as a number.');
+    await press('1', '6', 'ArrowUp', 'l');
+    await sees('1 of 1 done');
+    expect(await saved()).toMatchObject({ score: 17, blind: true });
+  });
+
+  test('an undo keeps the note, a cause picked by mouse frees the keys, and a new tab asks who is there', async () => {
+    const { url } = await openReview(freshStudy());
+    const { page, press, sees, item, signIn } = await openPage(url);
+    await signIn('A');
+    await press('Enter');
+    await item('rabbit');
+    await press('n', ...'faint', 'Enter', '1', 'u', '2');
+    await sees('Saved: Incorrect');
+    await page.locator('select').click();
+    await press('m', 'Enter');
+    await page.locator('h1:focus').waitFor();
+    await press('r', 'Enter');
+    await item('kettle');
+    expect((await clientOf(url).as('A').queue()).rows[0].rulings.own).toMatchObject({
+      score: 'incorrect',
+      note: 'faint',
+      causes: [{ cause: 'misheard' }],
+    });
+
+    const other = await page.context().newPage();
+    await other.goto(url);
+    expect(await other.inputValue('#name')).toBe('A');
+  });
+
   test('a blind packet opens from a file, plays, keeps rulings over a reload, and comes back into the report', async () => {
     const study = freshStudy();
     const [file, returned] = ['packet.html', 'returned.json'].map((name) => join(temporaryFolder(), name));

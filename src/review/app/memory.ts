@@ -1,16 +1,19 @@
-/** What the browser keeps between visits. Private windows and strict settings may keep nothing. */
-export function recall(key: string): string | undefined {
+/** `localStorage` lasts between visits, and `sessionStorage` for as long as the tab. */
+type Shelf = 'localStorage' | 'sessionStorage';
+
+/** What the browser keeps. Private windows and strict settings may keep nothing. */
+export function recall(key: string, shelf: Shelf = 'localStorage'): string | undefined {
   try {
-    return localStorage.getItem(`earwitness.${key}`) ?? undefined;
+    return window[shelf].getItem(`earwitness.${key}`) ?? undefined;
   } catch {
     return undefined;
   }
 }
 
 /** False where the browser would not keep it. */
-export function remember(key: string, value: string): boolean {
+export function remember(key: string, value: string, shelf: Shelf = 'localStorage'): boolean {
   try {
-    localStorage.setItem(`earwitness.${key}`, value);
+    window[shelf].setItem(`earwitness.${key}`, value);
     return true;
   } catch {
     return false;

@@ -87,8 +87,9 @@ export function useWatched<T extends string | number | boolean>(
   return read(playback.audio);
 }
 
-/** A stretch in seconds, inside a recording of this length. */
+/** A stretch in seconds, inside a recording of this length. One that starts past the end says nothing, so it is all of it. */
 export function spanOf({ start, end, share = [0, 1] }: Stretch, seconds: number): { start: number; end: number } {
+  if (start >= seconds) return { start: 0, end: seconds };
   const last = Math.min(end ?? seconds, seconds);
   const first = start < last ? start : Math.max(0, last - 5);
   if (last - first <= SHORT_SECONDS) return { start: first, end: last };

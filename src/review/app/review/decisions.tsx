@@ -18,7 +18,7 @@ interface Props {
 
 export function Decisions({ review, page, playback }: Props): JSX.Element {
   const [reading, setReading] = useState<number>();
-  const { decisions } = page.item.answers!;
+  const { decisions, reference } = page.item.answers!;
   const cells = decisions.map(({ cell }) => cell);
   const nameOf = ({ cell }: Decision): string => `${scorerName(cell, cells)}, reading ${cell.asr}`;
   const show = (decision: Decision): JSX.Element => {
@@ -57,21 +57,32 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
       </div>
     );
   };
-  const [flagged, rest] = [
-    decisions.filter(({ direction }) => direction),
-    decisions.filter(({ direction }) => !direction),
-  ];
+  const flagged = decisions.filter(({ direction }) => direction);
+  const rest = decisions.filter(({ direction }) => !direction);
+  const fold = (some: Decision[], summary: string): JSX.Element | JSX.Element[] =>
+    decisions.length <= MOST_UNFOLDED || some.length < 2 ? (
+      some.map(show)
+    ) : (
+      <details>
+        <summary>
+          {some.length} {summary}
+        </summary>
+        {some.map(show)}
+      </details>
+    );
   return (
     <section>
       <h2>The scorers</h2>
       {flagged.sort((a, b) => Number(a.points === null) - Number(b.points === null)).map(show)}
-      {decisions.length <= MOST_UNFOLDED || rest.length < 2 ? (
-        rest.map(show)
-      ) : (
-        <details>
-          <summary>{rest.length} more that do not differ from the clinician</summary>
-          {rest.map(show)}
-        </details>
+      {fold(
+        rest.filter(({ points }) => points !== null),
+        reference.points === null
+          ? "with no clinician's score to compare with"
+          : 'that do not differ from the clinician',
+      )}
+      {fold(
+        rest.filter(({ points }) => points === null),
+        'whose call failed or was not made',
       )}
       {!page.showsReplies && (
         <small>Prompts and replies appear once you have scored this recording's other items.</small>

@@ -4,9 +4,9 @@ import type { About } from '../../desk/pages.js';
 import { Dialog } from '../parts.js';
 
 const KEYS: [keys: string, does: string][] = [
-  ['1 to 9', 'Give your score. It is saved at once.'],
+  ['1 to 9', 'Give the score whose button shows that key, which is not its points. It is saved at once.'],
   ['0 or X', 'You cannot tell. For a total, only X.'],
-  ['Enter', 'Go to the next item that you have not ruled on.'],
+  ['Enter', 'Save a total that you typed; otherwise, go to the next item that you have not ruled on.'],
   ['U', 'Undo your last ruling.'],
   ['R', 'Hear the answer again.'],
   ['A', 'Hear all of the item, from the answer before to the one after.'],
@@ -21,7 +21,7 @@ const KEYS: [keys: string, does: string][] = [
 export function Help({ mode, onClose }: { mode: About['mode']; onClose(): void }): JSX.Element {
   return (
     <Dialog title="How to review" onClose={onClose}>
-      <p>Listen, press the number of your score, then press Enter. Everything else is optional.</p>
+      <p>Listen, press the key shown on your score's button, then press Enter. Everything else is optional.</p>
       {mode === 'blind' && (
         <p>
           The other scores appear once you have given yours. If you then change your mind, your first score still counts

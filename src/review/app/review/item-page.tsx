@@ -19,6 +19,7 @@ const PLACED = {
   quotation: 'Placed at the words that a scorer quoted.',
   guess: 'This place is a guess, from the items around it.',
   whole: 'The whole recording.',
+  outside: "The transcript's times lie past the end of the sound, so this is the whole recording.",
 };
 
 export function ItemPage({ review, id }: { review: Review; id: string }): JSX.Element {
@@ -94,8 +95,8 @@ function Listen({
 
   const absent = loading ? undefined : (error ?? (clip && 'absent' in clip ? clip.absent : undefined));
   if (absent) return <p class="notice">{absent} You can still read the transcripts.</p>;
-  const { by } = item.place;
-  const span = sound && by !== 'whole' ? spanOf(item.place, sound.seconds) : undefined;
+  const by = sound && item.place.start >= sound.seconds ? 'outside' : item.place.by;
+  const span = sound && by !== 'whole' && by !== 'outside' ? spanOf(item.place, sound.seconds) : undefined;
   return (
     <Player
       playback={playback}
@@ -112,7 +113,7 @@ function Listen({
           All of the item
         </Button>
       )}
-      <span class={by === 'guess' ? 'warn' : 'muted'}>{PLACED[by]}</span>
+      <span class={by === 'guess' || by === 'outside' ? 'warn' : 'muted'}>{PLACED[by]}</span>
     </Player>
   );
 }

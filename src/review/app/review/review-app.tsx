@@ -14,15 +14,24 @@ import { QueuePage } from './queue-page.js';
 const FILTERS = ['task', 'cell', 'item', 'participant', 'direction', 'suggestion', 'confidence', 'state'] as const;
 
 export function ReviewApp(backend: Backend): JSX.Element {
-  const [reviewer, setReviewer] = useState(recall('reviewer') ?? '');
+  // Clinics share computers, so each new tab asks again, and only offers the last name.
+  const [reviewer, setReviewer] = useState(recall('reviewer', 'sessionStorage') ?? '');
   const { value: overview, error } = useLoaded(String(reviewer === ''), () => backend.api.overview({}));
   const name = (given: string): void => {
     remember('reviewer', given);
+    remember('reviewer', given, 'sessionStorage');
     setReviewer(given);
   };
   if (!overview) return <main>{error ? <Trouble message={error} /> : <p class="opening">Opening…</p>}</main>;
   if (!reviewer) return <Welcome overview={overview} onName={name} />;
   return <Pages backend={backend} overview={overview} reviewer={reviewer} onLeave={() => name('')} />;
+}
+
+function selectAll(input: HTMLInputElement | null): void {
+  queueMicrotask(() => {
+    input?.focus();
+    input?.select();
+  });
 }
 
 function Welcome({ overview, onName }: { overview: Overview; onName(name: string): void }): JSX.Element {
@@ -44,7 +53,8 @@ function Welcome({ overview, onName }: { overview: Overview; onName(name: string
             required
             maxLength={100}
             autoComplete="off"
-            ref={(input) => queueMicrotask(() => input?.focus())}
+            defaultValue={recall('reviewer')}
+            ref={selectAll}
           />
           <button class="primary">Begin</button>
         </div>

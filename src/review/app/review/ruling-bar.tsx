@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { type Cause, CAUSES } from '../../../evaluation/rulings/causes.js';
 import { UNCERTAIN } from '../../../protocol/form.js';
 import type { ItemPage } from '../../desk/pages.js';
@@ -14,8 +14,10 @@ export function RulingBar(props: RulingProps): JSX.Element {
   const score = page.rulings.own?.score;
   const isTotal = page.item.item === null;
   const focus = (id: string) => () => document.getElementById(id)?.focus();
+  const unsaved = ruler.draft !== undefined && !ruler.saving;
+  const onward = (): void => (unsaved ? ruler.saveDraft() : ruler.leave('waiting'));
   useKeys({
-    Enter: () => ruler.leave('waiting'),
+    Enter: onward,
     b: () => ruler.leave('previous'),
     l: () => ruler.leave('following'),
     u: ruler.undo,
@@ -42,8 +44,8 @@ export function RulingBar(props: RulingProps): JSX.Element {
         <Button hint="B" kind="quiet" onPress={() => ruler.leave('previous')}>
           Back
         </Button>
-        <Button hint="Enter" kind={score === undefined ? undefined : 'primary'} onPress={() => ruler.leave('waiting')}>
-          {score === undefined ? 'Skip' : page.waiting ? 'Next' : 'Finish'}
+        <Button hint="Enter" kind={unsaved || score !== undefined ? 'primary' : undefined} onPress={onward}>
+          {unsaved ? 'Save' : score === undefined ? 'Skip' : page.waiting ? 'Next' : 'Finish'}
         </Button>
       </div>
       <RemarkFields ruler={ruler} page={page} />
@@ -51,10 +53,11 @@ export function RulingBar(props: RulingProps): JSX.Element {
   );
 }
 
-function statusOf({ saving, undone, error, remarks }: Ruler, { page, review }: RulingProps): string {
+function statusOf({ saving, undone, error, remarks, draft }: Ruler, { page, review }: RulingProps): string {
   const { own } = page.rulings;
   if (saving) return 'Saving…';
   if (error) return '';
+  if (draft !== undefined) return 'Not saved yet.';
   if (!own && page.retracted) return 'Undone. You have seen the other scores, so a new one will not count as blind.';
   if (!own && (remarks.said || remarks.note || remarks.causes.length > 0)) return 'Give a score to save this.';
   if (!own) return undone ? 'Undone. This item has no score from you.' : '';
@@ -90,17 +93,13 @@ function Labels({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element 
 function Total({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
   const score = page.rulings.own?.score;
   const input = useRef<HTMLInputElement>(null);
-  const [invalid, setInvalid] = useState(false);
-  const typed = (): number => Number(input.current!.value.trim().replace(',', '.') || NaN);
+  const shown = ruler.draft ?? (typeof score === 'number' ? String(score) : '');
+  const typed = (): number => Number(input.current!.value.replace(',', '.'));
   const start = (value: number | string): void => {
-    input.current!.value = String(value);
+    // The next key may come before the page is drawn again.
+    ruler.setDraft((input.current!.value = String(value)));
     input.current!.focus();
   };
-  const save = (): void => {
-    setInvalid(input.current!.value.trim() !== '' && !Number.isFinite(typed()));
-    if (Number.isFinite(typed())) ruler.save(typed());
-  };
-  useLayoutEffect(() => void (input.current!.value = typeof score === 'number' ? String(score) : ''), [score]);
   useKeys({
     ...Object.fromEntries([...'0123456789'].map((digit) => [digit, () => start(digit)])),
     ArrowUp: () => start((typed() || 0) + 1),
@@ -117,13 +116,14 @@ function Total({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
         inputMode="decimal"
         size={4}
         autoComplete="off"
-        aria-invalid={invalid}
-        onBlur={() => document.hasFocus() && save()}
-        onKeyDown={finishOnEnter}
+        value={shown}
+        onInput={({ currentTarget }) => ruler.setDraft(currentTarget.value)}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && !event.isComposing) ruler.saveDraft();
+          finishOnEnter(event);
+        }}
       />
-      <span class={invalid ? 'warn' : 'muted'}>
-        {invalid ? 'Type a number.' : 'Type it, or count with ↑ as you listen. Enter saves.'}
-      </span>
+      <span class="muted">Type it, or count with ↑ as you listen. Enter saves.</span>
     </>
   );
 }
@@ -131,6 +131,7 @@ function Total({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
 function RemarkFields({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
   const { remarks } = ruler;
   const { systems = [], decisions = [] } = page.item.answers ?? {};
+  const byPointer = useRef(false);
   const field = (name: 'said' | 'note', hint: string, label: string): JSX.Element => (
     <div class="field grow">
       <label for={name}>
@@ -154,6 +155,8 @@ function RemarkFields({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.El
     const others = remarks.causes.filter((it) => it.asr !== asr);
     ruler.edit({ causes: cause ? [...others, { asr, cause: cause as Cause }] : others });
     ruler.save();
+    // A list that kept the focus after a click would take R, for replay, as the start of another cause.
+    if (byPointer.current) focusPage();
   };
   return (
     <div class="row remarks">
@@ -171,6 +174,8 @@ function RemarkFields({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.El
             data-flagged={decisions.some(({ cell, direction }) => cell.asr === name && direction)}
             value={remarks.causes.find(({ asr }) => asr === name)?.cause ?? ''}
             onChange={({ currentTarget }) => blame(name, currentTarget.value)}
+            onPointerDown={() => (byPointer.current = true)}
+            onBlur={() => (byPointer.current = false)}
             onKeyDown={finishOnEnter}
           >
             <option value="">None</option>
