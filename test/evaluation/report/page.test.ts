@@ -51,6 +51,35 @@ test('the squares of disagreement add up to the wrong decisions', () => {
   expect(counts.reduce((sum, { textContent }) => sum + Number(textContent), 0)).toBe(wrong);
 });
 
+const LONG_NAMES = {
+  asr: ['whisper-large-v3', 'nova-3-medical'],
+  scorers: ['qwen2.5-7b-instruct', 'llama-3.1-8b-instruct-quantised', 'llama-3.1-70b-instruct-quantised', 'tiny'],
+  intervals: false,
+};
+
+describe('with long names and a scorer that breaks the contract', () => {
+  let textsOf;
+  beforeAll(async () => {
+    const page = pageOf(renderPage(await madeUpReport(LONG_NAMES)));
+    textsOf = (plot) => page.all(`svg[aria-label^="${plot}"] text`).map(({ textContent }) => textContent);
+  });
+
+  test.each(['The grid', 'Paired effects', 'Risk against', 'The direction', 'Where every', 'Each system'])(
+    'no two systems share a label in "%s"',
+    (plot) => {
+      const labels = textsOf(plot).filter((text) => text.includes('ised'));
+      expect(labels.length).toBeGreaterThan(1);
+      expect(new Set(labels).size).toBe(labels.length);
+    },
+  );
+
+  test('the direction of errors gives coverage, and no counts for what is not scorable', () => {
+    const texts = textsOf('The direction');
+    expect(texts.filter((text) => text === 'not scorable')).toHaveLength(2);
+    expect(texts.filter((text) => text.endsWith('%'))).toHaveLength(8);
+  });
+});
+
 describe.skipIf(noBrowser)('in a browser', () => {
   let browser;
   beforeAll(async () => void (browser = await launchBrowser()));
@@ -97,8 +126,11 @@ describe.skipIf(noBrowser)('in a browser', () => {
     expect(await seriousViolations(page)).toEqual([]);
   });
 
-  test('at 63 cells, no label of a plot is cut off or lies on another', async () => {
-    const { page } = await show(renderPage(await madeUpReport({ ...LARGEST, tasks: ['naming'], intervals: false })));
+  test.each([
+    ['at 63 cells', { ...LARGEST, tasks: ['naming'], intervals: false }],
+    ['with long names', LONG_NAMES],
+  ])('%s, no label of a plot is cut off or lies on another', async (_, grid) => {
+    const { page } = await show(renderPage(await madeUpReport(grid)));
     const faults = await page.$$eval('figure svg', (plots) =>
       plots.flatMap((svg) => {
         const frame = svg.getBoundingClientRect();

@@ -143,6 +143,25 @@ export function fit(text: string, width: number): string {
   return `${letters.slice(0, Math.ceil(keep / 2)).join('')}…${letters.slice(-Math.floor(keep / 2)).join('')}`;
 }
 
+/** Shortens names that are shown together. Those that would then read the same may take half of the page. */
+export function fitApart(names: readonly string[], width: number): string[] {
+  const fitted = names.map((name) => fit(name, width));
+  const clashes = (place: number): boolean =>
+    fitted.some((label, other) => label === fitted[place] && names[other] !== names[place]);
+  return fitted.map((label, place) => (clashes(place) ? fit(names[place]!, WIDTH / 2) : label));
+}
+
+/** Breaks a label at its spaces, so that only a single name that is too wide is shortened. */
+export function linesOf(text: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const word of text.split(/\s+/)) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
+    else lines.push(fit(word, width));
+  }
+  return lines;
+}
+
 export function percentTick(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
 }

@@ -3,13 +3,13 @@ import type { CellEvaluation } from '../../evaluation.js';
 import { levelsOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
 import { distinct } from '../wording.js';
-import { chunks, fit, marginFor, places, plot, type Layer } from './canvas.js';
+import { chunks, fitApart, marginFor, places, plot, type Layer } from './canvas.js';
 
 export type PlacedCell = CellEvaluation & { row: number; panel: string };
 
 const ROW_HEIGHT = 19;
 const PANELS_ACROSS = 3;
-const WIDEST_LABEL = 230;
+const WIDEST_LABEL = 280;
 
 /** Draws a row for each ASR system and scorer, in a panel for each condition, so that 63 cells take 21 rows. */
 export function plotByCell(task: ReportTask, draw: (cells: PlacedCell[]) => Plot.PlotOptions): Layer[] {
@@ -18,7 +18,7 @@ export function plotByCell(task: ReportTask, draw: (cells: PlacedCell[]) => Plot
     const cells = task.cells.filter(({ cell }) => panels.includes(cell.condition));
     const nameOf = ({ cell }: CellEvaluation): string => `${cell.asr} + ${cell.scorer}`;
     const rows = distinct(cells.map(nameOf));
-    const labels = rows.map((name) => fit(name, WIDEST_LABEL));
+    const labels = fitApart(rows, WIDEST_LABEL);
     const marginTop = conditions.length > 1 ? 26 : 6;
     return plot({
       height: marginTop + rows.length * ROW_HEIGHT + 46,

@@ -3,7 +3,7 @@ import type { Usage } from '../usage.js';
 import { duration, money } from '../wording.js';
 import {
   COLOURS,
-  fit,
+  fitApart,
   legend,
   marginFor,
   MUTED,
@@ -28,7 +28,10 @@ export function costChart(usage: readonly Usage[]): Chart | NoChart {
     ...{ row, fill: STAGES[stage].fill, ...latencyMs! },
     cost: cost === null ? null : (1000 * cost) / priced,
   }));
-  const labels = systems.map(({ name }) => fit(name, 180));
+  const labels = fitApart(
+    systems.map(({ name }) => name),
+    180,
+  );
   const marginLeft = marginFor(labels);
   const dearest = Math.max(0, ...rows.map(({ cost }) => cost ?? 0));
   const middle = dearest > 0 ? (marginLeft + WIDTH) / 2 + 40 : WIDTH;

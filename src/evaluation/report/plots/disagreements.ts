@@ -2,7 +2,19 @@ import * as Plot from '@observablehq/plot';
 import { agrees } from '../../outcomes.js';
 import type { ReportTask } from '../report.js';
 import { cellNamer, counted, percent } from '../wording.js';
-import { fit, INK, legend, marginFor, MUTED, places, plot, WIDTH, type Chart, type NoChart } from './canvas.js';
+import {
+  fit,
+  fitApart,
+  INK,
+  legend,
+  marginFor,
+  MUTED,
+  places,
+  plot,
+  WIDTH,
+  type Chart,
+  type NoChart,
+} from './canvas.js';
 
 const MOST_ITEMS = 40;
 const STEPS = [
@@ -37,7 +49,10 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
     ),
   );
   const name = cellNamer(task.outcomes.cells);
-  const rows = task.cells.map(({ cell }) => fit(name(cell), 340));
+  const rows = fitApart(
+    task.cells.map(({ cell }) => name(cell)),
+    340,
+  );
   const marginLeft = marginFor(rows);
   const width = Math.floor(Math.min(44, (WIDTH - marginLeft - 70) / columns.length));
   const height = rows.length > 30 ? 13 : 22;

@@ -3,50 +3,51 @@ import type { Contrast } from '../../evaluation.js';
 import { FAMILIES, OUTCOMES, type Effect } from '../effects.js';
 import type { ReportTask } from '../report.js';
 import { counted, distinct, points } from '../wording.js';
-import {
-  COLOURS,
-  fit,
-  INK,
-  legend,
-  marginFor,
-  MUTED,
-  places,
-  plot,
-  TITLED,
-  type Chart,
-  type NoChart,
-} from './canvas.js';
+import { COLOURS, INK, legend, linesOf, marginFor, MUTED, plot, TITLED, type Chart, type NoChart } from './canvas.js';
 
-const ROW_HEIGHT = 18;
+const LINE_HEIGHT = 12;
+const ROW_GAP = 6;
 
 export function forestChart(task: ReportTask, all: readonly Effect[], omitted: number): Chart | NoChart {
   const title = 'Paired effects';
   const effects = all.filter(({ notScorable }) => !notScorable);
   if (effects.length === 0) return { title, why: 'no two scorable cells can be compared' };
+  let depth = 0;
+  /** `row` is the distance of its middle from the top, since a long name takes more than one line. */
+  const rowOf = (name: string, outcomes: Contrast[]): { row: number; lines: string[]; outcomes: Contrast[] } => {
+    const lines = linesOf(name, 310);
+    const height = lines.length * LINE_HEIGHT + ROW_GAP;
+    depth += height;
+    return { row: depth - height / 2, lines, outcomes };
+  };
   const rows = distinct(effects.map(({ family }) => family)).flatMap((family) => [
-    { label: FAMILIES[family], outcomes: [] },
-    ...effects
-      .filter((effect) => effect.family === family)
-      .map(({ name, outcomes }) => ({ label: fit(name, 310), outcomes })),
+    rowOf(FAMILIES[family], []),
+    ...effects.filter((effect) => effect.family === family).map(({ name, outcomes }) => rowOf(name, outcomes)),
   ]);
-  const marks = rows.flatMap(({ outcomes }, row) =>
+  const marks = rows.flatMap(({ outcomes, row }) =>
     outcomes.filter(({ delta }) => delta !== null).map((one) => ({ ...one, row, panel: OUTCOMES[one.outcome] })),
   );
   const ends = marks.flatMap(({ delta, lower, upper }) => [delta ?? 0, lower ?? 0, upper ?? 0]);
   const domain = [Math.min(-0.02, ...ends), Math.max(0.02, ...ends)];
   const labels = (headings: boolean): number[] =>
-    places(rows.length).filter((row) => (rows[row]!.outcomes.length === 0) === headings);
-  const axis = { tickFormat: (row: number) => rows[row]!.label, tickSize: 0, label: null };
+    rows.filter(({ outcomes }) => (outcomes.length === 0) === headings).map(({ row }) => row);
+  const labelAt = new Map(rows.map(({ row, lines }) => [row, lines.join('\n')]));
+  const axis = { tickFormat: (row: number) => labelAt.get(row), tickSize: 0, label: null };
   const at = { y: 'row', fx: 'panel' };
   const colour = ({ shown }: Contrast): string => (shown ? COLOURS.blue : MUTED);
   const forest = plot({
-    height: rows.length * ROW_HEIGHT + 74,
-    ...{ marginLeft: marginFor(rows.map(({ label }) => label)) + 8, marginTop: 28, marginBottom: 46, marginRight: 10 },
+    height: depth + 74,
+    ...{
+      marginLeft: marginFor(rows.flatMap(({ lines }) => lines)) + 8,
+      marginTop: 28,
+      marginBottom: 46,
+      marginRight: 10,
+    },
     x: {
       ...{ ...TITLED, domain, inset: 8, ticks: 4, label: 'First minus second, in percentage points' },
       tickFormat: (delta: number) => points(delta).replace(/\.0$/, ''),
     },
-    y: { type: 'point', domain: places(rows.length) },
+    y: { type: 'linear', domain: [depth, 0] },
     fx: { domain: Object.values(OUTCOMES), label: null },
     marks: [
       Plot.axisY(labels(true), { ...axis, fontWeight: 'bold' }),

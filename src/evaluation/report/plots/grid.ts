@@ -4,7 +4,7 @@ import { closestCells, isScored, levelsOf } from '../featured.js';
 import { unitOf } from '../findings.js';
 import type { ReportTask } from '../report.js';
 import { percent, whole } from '../wording.js';
-import { chunks, COLOURS, fit, INK, marginFor, MUTED, plot, textWidth, WIDTH, type Chart } from './canvas.js';
+import { chunks, COLOURS, fit, fitApart, INK, marginFor, MUTED, plot, textWidth, WIDTH, type Chart } from './canvas.js';
 
 const MOST_COLUMNS = 9;
 const WIDEST_COLUMN = 300;
@@ -21,7 +21,8 @@ export function gridChart(task: ReportTask): Chart {
   const ink = (cell: CellEvaluation): string => (BLUES.indexOf(shade(cell)) >= FIRST_DARK ? '#fff' : INK);
   const closest = closestCells(task);
   const across = Math.min(conditions.length, Math.max(1, Math.floor(MOST_COLUMNS / systems.length)));
-  const marginLeft = marginFor(scorers.map((name) => fit(name, 150)));
+  const labels = fitApart(scorers, 150);
+  const marginLeft = marginFor(labels);
   const column = Math.min(WIDEST_COLUMN, (WIDTH - marginLeft - 4) / (across * systems.length));
   const isHuman = (name: string): boolean => task.outcomes.human.includes(name);
   const lines = (name: string): string[] => [...wrap(name, column - 6), ...(isHuman(name) ? ['(human)'] : [])];
@@ -42,7 +43,7 @@ export function gridChart(task: ReportTask): Chart {
     return plot({
       ...{ height: marginTop + scorers.length * ROW_HEIGHT + 8, marginTop, marginLeft, marginRight, marginBottom: 8 },
       x: { ...band, domain: systems, axis: 'top', tickFormat: heading },
-      y: { ...band, domain: scorers, tickFormat: (name: string) => fit(name, 150) },
+      y: { ...band, domain: scorers, tickFormat: (name: string) => labels[scorers.indexOf(name)] },
       fx: { domain: panels, axis: null, paddingInner: panels.length > 1 ? 0.04 : 0 },
       marks: [
         Plot.text(conditions.length > 1 ? panels : [], {

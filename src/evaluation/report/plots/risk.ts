@@ -3,7 +3,7 @@ import { orderedCells } from '../featured.js';
 import { unitOf } from '../findings.js';
 import type { ReportTask } from '../report.js';
 import { cellNamer } from '../wording.js';
-import { fit, legend, percentTick, plot, SERIES, TITLED, type Chart, type NoChart } from './canvas.js';
+import { fit, legend, percentTick, plot, SERIES, TITLED, WIDTH, type Chart, type NoChart } from './canvas.js';
 
 /** Yellow, the last of the series, is too faint for a line. */
 const MOST_CURVES = SERIES.length - 1;
@@ -15,7 +15,11 @@ export function riskChart(task: ReportTask): Chart | NoChart {
   const name = cellNamer(task.outcomes.cells);
   const curves = confident
     .slice(0, MOST_CURVES)
-    .map(({ cell, riskCoverage }, place) => ({ label: fit(name(cell), 260), fill: SERIES[place]!, riskCoverage }));
+    .map(({ cell, riskCoverage }, place) => ({
+      label: fit(name(cell), WIDTH - 60),
+      fill: SERIES[place]!,
+      riskCoverage,
+    }));
   const highest = Math.max(0.05, ...curves.flatMap(({ riskCoverage }) => riskCoverage.map(({ risk }) => risk)));
   const axis = { ...TITLED, tickFormat: percentTick, grid: true };
   const lines = plot({

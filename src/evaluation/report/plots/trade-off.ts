@@ -84,8 +84,8 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
     });
   });
   const keys = [
-    levelsOf(cells, 'scorer').map((scorer) => ({ label: fit(scorer, 200), fill: colourOf(scorer) })),
-    levelsOf(cells, 'asr').map((asr) => ({ label: fit(asr, 200), stroke: INK, symbol: symbolOf(asr) })),
+    levelsOf(cells, 'scorer').map((scorer) => ({ label: fit(scorer, 400), fill: colourOf(scorer) })),
+    levelsOf(cells, 'asr').map((asr) => ({ label: fit(asr, 400), stroke: INK, symbol: symbolOf(asr) })),
   ];
   const caption =
     `Colour is the scorer and shape the ASR system${intervals ? '; bars are 95% intervals' : ''}. Where everything has a reference, ` +
