@@ -84,6 +84,12 @@ export function printIsolation(result: IsolateResult): void {
   print(
     ...caseLines(result.case),
     '',
+    ...(result.otherVersions.length > 0
+      ? [
+          `The model is no longer the one that erred: ${result.otherVersions.join(', ')} answered. Its replies count in no verdict.`,
+          '',
+        ]
+      : []),
     `1. Repeat: ${repeat.verdict}. ${notRun ?? `The identical request gave: ${repeat.trials.map(scoreOf).join(', ')}.`}`,
     `2. Input: ${facts.filter(Boolean).join(' ')}`,
     ...excerpt('The artifact', input.artifact, heard),

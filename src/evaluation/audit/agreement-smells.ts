@@ -4,19 +4,25 @@ import { chanceOfAtLeast, RARE } from './chance.js';
 import { type AuditFinding, finding } from './findings.js';
 import { type CellSheet, examplesWhere, misses, type TaskSheets } from './sheets.js';
 
-/** The agreement that a very good system might truly have, on a recogniser's transcripts and on a person's. */
-const BELIEVABLE = { items: { asr: 0.95, human: 0.98 }, totals: { asr: 0.8, human: 0.9 } };
+/** With fewer decisions than this, a good scorer is often perfect. */
+const LEAST_PERFECT = { items: 20, totals: 8 };
+/** The agreement that a very good system might truly have. */
+const VERY_GOOD = { items: 0.95, totals: 0.8 };
+/** A constant cell must have had this many chances to give another score. */
+const LEAST_MISSED = 3;
 /** With fewer scores off the commonest one, the baseline is near perfect and beating it says nothing. */
 const LEAST_VARIETY = 5;
 /** The excess of errors in one direction, as a share of the decisions, that makes a lean matter. */
 const LEAST_LEAN = { items: 0.05, totals: 0.25 };
+/** An excess this large bends the participants' totals, whatever the reference left room for. */
+const GROSS_LEAN = { items: 0.125, totals: 0.75 };
 
 type Smell = Pick<AuditFinding, 'code' | 'message'> & { shows(at: number): boolean };
 
 /** A cell that is perfect, constant or no better than the baseline, and one whose errors lean one way. */
 export function agreementFindings(sheets: TaskSheets): AuditFinding[] {
   return sheets.cells.flatMap((cell) => {
-    const judged = [...cell.replied.keys()].filter((at) => cell.replied[at] && !Number.isNaN(sheets.reference[at]));
+    const judged = judgedIn(sheets, cell);
     const sole = perfect(sheets, cell, judged) ?? constant(sheets, cell, judged);
     const smells = sole ? [sole] : [belowBaseline(sheets, cell, judged), lean(sheets, cell, judged)];
     return smells.flatMap((smell) => {
@@ -27,24 +33,32 @@ export function agreementFindings(sheets: TaskSheets): AuditFinding[] {
   });
 }
 
+/** Whether any cell has decisions enough for `perfect` to trip. */
+export function canBePerfect(sheets: TaskSheets): boolean {
+  return sheets.cells.some((cell) => judgedIn(sheets, cell).length >= LEAST_PERFECT[sheets.task.basis]);
+}
+
+function judgedIn({ reference }: TaskSheets, { replied }: CellSheet): number[] {
+  return [...replied.keys()].filter((at) => replied[at] && !Number.isNaN(reference[at]));
+}
+
 function perfect(sheets: TaskSheets, cell: CellSheet, judged: number[]): Smell | undefined {
-  const { task } = sheets;
-  const believable = BELIEVABLE[task.basis][task.human.includes(cell.cell.asr) ? 'human' : 'asr'];
-  if (believable ** judged.length > RARE || judged.some((at) => misses(sheets, cell, at))) return undefined;
+  const { basis } = sheets.task;
+  if (judged.length < LEAST_PERFECT[basis] || judged.some((at) => misses(sheets, cell, at))) return undefined;
+  const studies = Math.round(100 * VERY_GOOD[basis] ** judged.length);
   const message =
-    `agrees with the reference on all ${whole(judged.length)} of its decisions. ` +
-    `A scorer that is right ${percent(believable, 0)} of the time would do that in under 1 study in 100.`;
+    `agrees with the reference on all ${whole(judged.length)} of its decisions. A scorer that is right ` +
+    `${percent(VERY_GOOD[basis], 0)} of the time would do that in ${studies === 0 ? 'under 1' : `about ${studies}`} of 100 studies.`;
   return { code: 'perfect', message, shows: (at) => cell.replied[at] === 1 };
 }
 
-/** A scorer that noticed even half of the items that deserve another score would hardly miss them all. */
 function constant(sheets: TaskSheets, cell: CellSheet, judged: number[]): Smell | undefined {
   const given = new Set(cell.points.filter((points) => !Number.isNaN(points)));
   if (given.size > 1) return undefined;
   const [only] = given;
   const shows = (at: number): boolean => misses(sheets, cell, at) && (only === undefined || cell.points[at] === only);
   const missed = judged.filter(shows).length;
-  if (0.5 ** missed > RARE) return undefined;
+  if (missed < LEAST_MISSED) return undefined;
   const message =
     only === undefined
       ? `is uncertain throughout, on ${counted(missed, 'score')} that the clinician could give.`
@@ -69,7 +83,7 @@ function belowBaseline(sheets: TaskSheets, cell: CellSheet, judged: number[]): S
   return { code: 'no-better-than-baseline', message, shows };
 }
 
-/** Where most answers are right, most slips can only be harsh. A lean must go beyond that, and beyond an even split. */
+/** Where most answers are right, most slips can only be harsh. A slight lean must go beyond that, and any beyond an even split. */
 function lean({ task, reference }: TaskSheets, { points }: CellSheet, judged: number[]): Smell | undefined {
   const decided = judged.filter((at) => !Number.isNaN(points[at]));
   const errs = (sign: number, at: number): boolean =>
@@ -79,8 +93,10 @@ function lean({ task, reference }: TaskSheets, { points }: CellSheet, judged: nu
   const above = decided.filter((at) => task.basis === 'totals' || reference[at]! < task.scale.max).length;
   const below = decided.filter((at) => task.basis === 'totals' || reference[at]! > 0).length;
   const room = Math.max(0.5, (sign > 0 ? above : below) / (above + below));
-  if (Math.abs(higher - lower) < LEAST_LEAN[task.basis] * decided.length) return undefined;
-  if (most === 0 || chanceOfAtLeast(most, higher + lower, room) > RARE / 10) return undefined;
+  const excess = Math.abs(higher - lower) / decided.length;
+  const slight = excess >= LEAST_LEAN[task.basis] && chanceOfAtLeast(most, higher + lower, room) <= RARE / 10;
+  const gross = excess >= GROSS_LEAN[task.basis] && chanceOfAtLeast(most, higher + lower, 0.5) <= RARE / 2;
+  if (!slight && !gross) return undefined;
   const message =
     `gives ${sign > 0 ? 'more' : 'fewer'} points than the reference in ${whole(most)} of its ` +
     `${counted(higher + lower, 'wrong decision')}, out of ${whole(decided.length)} decided.`;

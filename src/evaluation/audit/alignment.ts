@@ -16,8 +16,10 @@ interface Reading {
   how: string;
   reference: Float64Array;
   /** A slip can begin part of the way along. This gives each item's step on that way, of `steps`. */
-  stepOf(at: number): number;
+  stepOf: (at: number) => number;
   steps: number;
+  /** The steps run from the last participant to the first, so the slip ends part of the way along. */
+  backwards?: true;
 }
 
 /** The items that have a score under both readings, by which readings agree with it. */
@@ -34,7 +36,9 @@ export function alignmentFindings(sheets: TaskSheets): AuditFinding[] {
   const fits = sheets.cells.flatMap((cell) => {
     const better = readings.flatMap((reading) => {
       const rise = riseUnder(sheets, cell, reading);
-      return rise && (reading.code === 'shifted' || runsAgainst(sheets, cell)) ? [{ cell, reading, ...rise }] : [];
+      return rise && (reading.code === 'shifted' || runsAgainst(sheets, cell, reading, rise.from))
+        ? [{ cell, reading, ...rise }]
+        : [];
     });
     return better.sort((a, b) => b.gained - b.lost - (a.gained - a.lost)).slice(0, 1);
   });
@@ -42,9 +46,10 @@ export function alignmentFindings(sheets: TaskSheets): AuditFinding[] {
     const some = fits.filter((fit) => fit.reading === reading);
     if (some.length === 0) return [];
     const { cell, both, gained, lost, items, from } = some[0]!;
+    const stretch = reading.backwards ? `up to about place ${reading.steps - from}` : `from about place ${from + 1} on`;
     const message =
       `Agreement rises in ${some.length} of ${counted(sheets.cells.length, 'cell')} when ${reading.how}` +
-      `${from > 0 ? `, from about place ${from + 1} on` : ''}. In ${cell.title} it goes from ` +
+      `${from > 0 ? `, ${stretch}` : ''}. In ${cell.title} it goes from ` +
       `${percent((both + lost) / items)} to ${percent((both + gained) / items)} of ${counted(items, 'decision')}.`;
     const cured = (at: number): boolean =>
       reading.stepOf(at) >= from &&
@@ -87,8 +92,18 @@ function readingsOf({ task, width, reference }: TaskSheets): Reading[] {
   });
   if (task.basis === 'totals') return shifts;
   const inverted = reference.map((points) => task.scale.max - points);
-  const how = "the reference's coding is inverted";
-  return [...shifts, { code: 'inverted', how, reference: inverted, stepOf: () => 0, steps: 1 }];
+  const inversion = {
+    code: 'inverted',
+    how: "the reference's coding is inverted",
+    reference: inverted,
+    steps: rows.length,
+  } as const;
+  const rowOf = (at: number): number => Math.floor(at / width);
+  return [
+    ...shifts,
+    { ...inversion, stepOf: rowOf },
+    { ...inversion, stepOf: (at) => rows.length - 1 - rowOf(at), backwards: true },
+  ];
 }
 
 /** The stretch up to the end over which the reading gains most, where a sign test shows the gain. */
@@ -126,8 +141,8 @@ function riseUnder(
 }
 
 /** A scorer that gives nearly everyone 0 also gains from an inversion, but its scores do not run against the reference. */
-function runsAgainst({ reference }: TaskSheets, { points }: CellSheet): boolean {
-  const pairs = [...points.keys()].filter((at) => !Number.isNaN(points[at]! + reference[at]!));
+function runsAgainst({ reference }: TaskSheets, { points }: CellSheet, { stepOf }: Reading, from: number): boolean {
+  const pairs = [...points.keys()].filter((at) => stepOf(at) >= from && !Number.isNaN(points[at]! + reference[at]!));
   const mean = (value: (at: number) => number): number => pairs.reduce((sum, at) => sum + value(at), 0) / pairs.length;
   const covariance = (a: Float64Array, b: Float64Array): number =>
     mean((at) => a[at]! * b[at]!) - mean((at) => a[at]!) * mean((at) => b[at]!);

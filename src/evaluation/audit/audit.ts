@@ -3,7 +3,7 @@ import { Store } from '../../metadata/store.js';
 import type { Evaluation } from '../evaluation.js';
 import type { References } from '../references/references.js';
 import { counted, distinct } from '../report/wording.js';
-import { agreementFindings } from './agreement-smells.js';
+import { agreementFindings, canBePerfect } from './agreement-smells.js';
 import { alignmentFindings } from './alignment.js';
 import { collapseFindings } from './collapse.js';
 import { type ControlResult, runControls } from './controls.js';
@@ -38,7 +38,6 @@ const CODES = Object.keys(CHECKS) as CheckCode[];
 const ABOUT_AGREEMENT: CheckCode[] = [
   'shifted',
   'inverted',
-  'perfect',
   'constant',
   'no-better-than-baseline',
   'collapse',
@@ -77,6 +76,7 @@ export async function auditEvaluation(
   const ran = (code: CheckCode): boolean => {
     if (CHECKS[code][0] === 'control')
       return controls.some((control) => control.code === code && control.status !== 'skipped');
+    if (code === 'perfect') return sheets.some(canBePerfect);
     return ABOUT_AGREEMENT.includes(code) ? compared : code !== 'integrity' || integrity !== undefined;
   };
   return auditOf(findings, controls, ran);

@@ -18,6 +18,7 @@ export const CHECKS = {
   shifted: ['smell', 'Agreement does not rise when items or participants are shifted by one', "Check the workbook's columns and rows against the protocol, the cohort and the transcripts' file names."],
   inverted: ['smell', 'Agreement does not rise when the coding is inverted', "Check whether the workbook marks errors with 1, and check the labels' points."],
   'not-scorable': ['smell', 'No scorer mostly breaks the contract', 'Have its server enforce the JSON schema, or raise its token limit.'],
+  'contract-broken': ['smell', 'No scorer loses many items to the form of its replies', 'Have its server enforce the JSON schema, or raise its token limit.'],
   perfect: ['smell', 'No cell is too good to believe', 'Check that the reference was made without the scorer, and that the transcripts hold no scores.'],
   constant: ['smell', 'No cell gives one decision throughout', 'Read its replies: it may not be reading the transcript.'],
   'no-better-than-baseline': ['smell', 'Each cell beats always giving the commonest score', 'Read its replies beside the transcripts.'],

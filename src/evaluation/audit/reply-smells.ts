@@ -1,12 +1,14 @@
 import type { TaskEvaluation } from '../evaluation.js';
 import { type CallOutcome, comparedOutcomes, type TaskOutcomes } from '../outcomes.js';
 import { cellNamer, counted, whole } from '../report/wording.js';
-import { chanceOfAtLeast, RARE } from './chance.js';
+import { sum } from '../statistics/estimate.js';
 import { type AuditFinding, type CheckCode, finding, MOST_EXAMPLES, replyExample } from './findings.js';
 import { titleOf } from './sheets.js';
 
 /** An honest scorer misquotes now and then, as when it drops a filler. */
-const HONEST_MISQUOTES = 0.05;
+const HONEST_MISQUOTES = 0.02;
+/** A scorer with this share of invalid replies has lost more to their form than most differences between scorers. */
+const MANY_INVALID = { share: 0.1, replies: 2 };
 
 /** What the replies show with no reference: broken contracts, truncation, invented quotations, credit for nothing. */
 export function replyFindings(task: TaskOutcomes, evaluation: TaskEvaluation): AuditFinding[] {
@@ -34,7 +36,18 @@ export function replyFindings(task: TaskOutcomes, evaluation: TaskEvaluation): A
     };
     const { value, denominator } = judged.figures.get('quotationAbsent')!;
     const [absent, quotations] = [value ?? 0, denominator ?? 0];
+    const breaches = judged.faults.filter(({ status }) => status === 'invalid');
+    const invalid = sum(breaches.map(({ calls }) => calls));
+    const replies = invalid + task.recordings.filter(({ calls }) => calls[index]![0]!.status === 'valid').length;
     return [
+      ...smell(
+        'contract-broken',
+        ({ status }) => status === 'invalid',
+        () =>
+          unranked?.why !== 'not-scorable' &&
+          invalid >= Math.max(MANY_INVALID.replies, MANY_INVALID.share * replies) &&
+          `${titleOf(task, judged)} breaks the contract in ${whole(invalid)} of ${whole(replies)} replies, most often as ${breaches[0]!.reason}. It is ranked, but lost those items to their form and not to its judgement.`,
+      ),
       ...smell(
         'not-scorable',
         ({ status }) => status === 'invalid',
@@ -57,7 +70,8 @@ export function replyFindings(task: TaskOutcomes, evaluation: TaskEvaluation): A
         'quotation-absent',
         ({ entries, items }) => (entries ?? items).some(({ quotationAbsent }) => quotationAbsent),
         () =>
-          chanceOfAtLeast(absent, quotations, HONEST_MISQUOTES) <= RARE &&
+          absent >= HONEST_MISQUOTES * quotations &&
+          absent > 0 &&
           `${whole(absent)} of the ${whole(quotations)} quotations by ${name} are not in the transcript.`,
       ),
       ...smell(

@@ -8,8 +8,8 @@ import type { Passage, TranscriptFormat } from '../../views/view.js';
 import { counted } from '../report/wording.js';
 import { type AuditFinding, type Example, finding, MOST_EXAMPLES } from './findings.js';
 
-/** People repeat themselves too, so a loop is long: a phrase of up to `phrase` words, said back to back. */
-const LOOP = { phrase: 16, times: 5, words: 20 };
+/** People repeat themselves too, so a loop is long: a phrase of up to `phrase` words, said back to back. A short one must come more often. */
+const LOOP = { phrase: 16, times: 5, words: 20, timesIfShort: 8 };
 /** What Whisper learnt from the silent ends of subtitled films. Nobody says these in a clinic. */
 const CREDITS =
   / (?:thanks?(?: you)? for watching|(?:please|like and) subscribe|subtitles by|amara org|untertitel im auftrag|sous titrage|ondertiteld door)(?= |$)/;
@@ -19,6 +19,8 @@ const ALL_OF_A_SILENCE = /^(?: you| thank you| bye)+$/;
 const SURELY_SILENT = 0.8;
 /** A recogniser's times can be seconds out. */
 const SLACK_SECONDS = 5;
+/** Where more passages than this stand alone, the two transcripts may keep different clocks, or the person left the examiner out. */
+const MOST_ALONE = 0.25;
 
 interface Transcript {
   record: FreezeRecord;
@@ -35,6 +37,7 @@ export function transcriptFindings(plan: Plan, store: Store): AuditFinding[] {
   const human = new Set(plan.asr.filter((system) => system.human).map(({ name }) => name));
   return plan.tasks.flatMap(({ name: task, recordings }) => {
     const signs: { code: 'asr-loop' | 'speech-in-silence'; asr: string; example: Example }[] = [];
+    const strays: (Strays & { asr: string; example: Example })[] = [];
     for (const planned of recordings) {
       const transcripts = transcriptsOf(planned, store, human);
       const verbatim = transcripts.find((one) => one.human);
@@ -45,6 +48,17 @@ export function transcriptFindings(plan: Plan, store: Store): AuditFinding[] {
         if (loop && !(verbatim && loopIn(verbatim)))
           signs.push({ code: 'asr-loop', asr, example: { ...example, note: loop } });
         if (silence) signs.push({ code: 'speech-in-silence', asr, example: { ...example, note: silence } });
+        const alone = silence ? undefined : verbatim && straysIn(own, verbatim);
+        if (alone) strays.push({ ...alone, asr, example });
+      }
+    }
+    for (const { name: asr } of plan.asr) {
+      const own = strays.filter((one) => one.asr === asr);
+      const usuallyFew = own.filter(({ share }) => share <= MOST_ALONE).length >= own.length / 2;
+      for (const { first, share, unsaid, example } of own) {
+        if (first === undefined || (share > MOST_ALONE && !(usuallyFew && unsaid))) continue;
+        const note = `words at ${first} s, where the human transcript has none`;
+        signs.push({ code: 'speech-in-silence', asr, example: { ...example, note } });
       }
     }
     return plan.asr.flatMap(({ name }) =>
@@ -90,7 +104,7 @@ function loopIn(transcript: Transcript): string | undefined {
       if (run > longest) longest = run;
     }
     const times = Math.floor(longest / length) + 1;
-    if (times >= LOOP.times && times * length >= LOOP.words)
+    if (times >= (times * length >= LOOP.words ? LOOP.times : LOOP.timesIfShort))
       return `${counted(length, 'word')}, ${times} times running`;
   }
   return undefined;
@@ -103,16 +117,28 @@ function speechInSilence(own: Transcript, verbatim: Transcript | undefined): str
   const doubts = [...own.bytes.toString().matchAll(/"no_speech_prob"\s*:\s*([\d.e+-]+)/g)];
   if (doubts.some(([, chance]) => Number(chance) >= SURELY_SILENT))
     return 'the recogniser itself rates a segment as no speech';
-  const timed = own.spoken.filter(isTimed);
-  const late = timed.find(({ start }) => start > (own.record.decoded?.seconds ?? Infinity));
-  if (late) return `words at ${late.start} s, after the audio has ended`;
-  const heard = verbatim?.spoken.filter(isTimed) ?? [];
+  const late = own.spoken.filter(isTimed).find(({ start }) => start > (own.record.decoded?.seconds ?? Infinity));
+  return late && `words at ${late.start} s, after the audio has ended`;
+}
+
+/** A recogniser's passages that lie far from any of the human transcript's. */
+interface Strays {
+  /** The start of the first, where there is one. */
+  first?: number;
+  share: number;
+  /** Most are in the human transcript at no other time either, so another clock does not explain them. */
+  unsaid: boolean;
+}
+
+function straysIn(own: Transcript, verbatim: Transcript): Strays | undefined {
+  const [timed, heard] = [own.spoken.filter(isTimed), verbatim.spoken.filter(isTimed)];
+  if (timed.length === 0 || heard.length === 0) return undefined;
+  if (own.words === verbatim.words) return { share: 0, unsaid: false };
   const alone = timed.filter(
     ({ start, end }) => !heard.some((other) => other.start < end + SLACK_SECONDS && other.end > start - SLACK_SECONDS),
   );
-  // Where many stand alone, the two transcripts keep different clocks, or the person left the examiner out.
-  if (alone.length === 0 || alone.length > timed.length / 4) return undefined;
-  return `words at ${alone[0]!.start} s, where the human transcript has none`;
+  const unsaid = alone.filter(({ text }) => !verbatim.words.includes(text)).length > alone.length / 2;
+  return { first: alone[0]?.start, share: alone.length / timed.length, unsaid };
 }
 
 function isTimed(passage: Passage): passage is Passage & { start: number; end: number } {

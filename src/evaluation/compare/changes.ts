@@ -23,6 +23,8 @@ export type Cause = (typeof CAUSES)[number];
 export interface Change {
   cause: Cause;
   task?: string;
+  /** For a change of the whole study: the only tasks that it touched, where that is known. */
+  touches?: string[];
   message: string;
 }
 
@@ -36,7 +38,7 @@ export function changesBetween(old: Manifest, now: Manifest): Change[] {
     a.workbooks.filter(({ sha256 }) => !b.workbooks.some((other) => other.sha256 === sha256)).length;
   const files = Math.max(lacking(old, now), lacking(now, old));
   note('software', old.software !== now.software, `Earwitness went from version ${old.software} to ${now.software}.`);
-  note('reference', files > 0, `${counted(files, 'reference file')} changed.`);
+  if (files > 0) changes.push(referenceChange(old, now, files));
   note('rulings', old.rulings !== now.rulings, "The reviewers' rulings changed.");
   note('plan', !isDeepStrictEqual(old.filters, now.filters), 'The two were made with different filters.');
   for (const { task } of old.tasks)
@@ -48,6 +50,19 @@ export function changesBetween(old: Manifest, now: Manifest): Change[] {
       note(cause, differs, message, after.task);
   }
   return changes;
+}
+
+function referenceChange(old: Manifest, now: Manifest, files: number): Change {
+  const message = `${counted(files, 'reference file')} changed`;
+  if ([...old.tasks, ...now.tasks].some(({ digests }) => !digests))
+    return { cause: 'reference', message: `${message}.` };
+  const touches = now.tasks
+    .filter(({ task, digests }) =>
+      old.tasks.some((one) => one.task === task && one.digests!.reference !== digests!.reference),
+    )
+    .map(({ task }) => task);
+  const effect = touches.length > 0 ? `the scores of ${listed(touches)} differ` : 'no score differs';
+  return { cause: 'reference', touches, message: `${message}, and ${effect}.` };
 }
 
 function taskChanges(old: Task, now: Task): [Cause, boolean, string][] {
@@ -72,6 +87,7 @@ function taskChanges(old: Task, now: Task): [Cause, boolean, string][] {
   const oneSided = differing(({ promptVersions }) => promptVersions.length === 0);
   const prompts = differing(({ promptVersions }) => promptVersions).filter((name) => !oneSided.includes(name));
   const models = differing(({ modelVersions }) => modelVersions).filter((name) => !oneSided.includes(name));
+  const cohorts = new Set([old, now].flatMap(({ digests }) => digests?.cohort ?? []));
   return [
     ['points', labels.length > 0, `Points changed: ${listed(labels)}.`],
     ['points', old.rules !== now.rules, "The protocol's scoring rules changed."],
@@ -79,6 +95,7 @@ function taskChanges(old: Task, now: Task): [Cause, boolean, string][] {
     ['settings', old.tolerance !== now.tolerance, `The tolerance went from ${old.tolerance} to ${now.tolerance}.`],
     ['settings', old.margin !== now.margin, `The margin went from ${old.margin ?? 'none'} to ${now.margin ?? 'none'}.`],
     ['settings', cutoffs(old) !== cutoffs(now), `The cut-offs went from ${cutoffs(old)} to ${cutoffs(now)}.`],
+    ['plan', cohorts.size > 1, 'Its recordings, or their subgroups, changed.'],
     ['plan', left.length > 0, `Cells left the plan: ${listed(left)}.`],
     ['plan', joined.length > 0, `Cells joined the plan: ${listed(joined)}.`],
     ['calls', oneSided.length > 0, `Only one of the two has calls in ${listed(oneSided)}.`],
@@ -93,5 +110,7 @@ export function lastResort(changes: readonly Change[]): Cause {
 }
 
 export function hasChange(changes: readonly Change[], wanted: Cause, task: string): boolean {
-  return changes.some((change) => change.cause === wanted && (change.task ?? task) === task);
+  return changes.some(
+    ({ cause, touches, ...change }) => cause === wanted && (touches?.includes(task) ?? (change.task ?? task) === task),
+  );
 }

@@ -93,6 +93,7 @@ function explainer(
     const changed = (cause: Cause): boolean => hasChange(changes, cause, task);
     if (figure.startsWith('adjudicated.') && changed('rulings')) causes.add('rulings');
     if (BY_SETTINGS.test(figure) && changed('settings')) causes.add('settings');
+    if (subgroup !== '' && changed('plan')) causes.add('plan');
     if (score !== '' && changed('points')) causes.add('points');
     // A typed total or a facet is in no item's row, and a shared copy's items are not compared at all.
     if (causes.size === 0) {

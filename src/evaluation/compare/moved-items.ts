@@ -1,5 +1,6 @@
 import type { Cell } from '../../metadata/records.js';
 import { agrees } from '../outcomes.js';
+import type { Manifest } from '../report/manifest.js';
 import { type Cause, type Change, hasChange, lastResort } from './changes.js';
 import { numberOf, rowsOf, type SavedEvaluation } from './saved-evaluation.js';
 
@@ -64,7 +65,8 @@ export async function compareItems(
     if (!was || !is) return void items.push({ ...where, direction: is ? 'added' : 'removed', why: ['plan'] });
     if (was.call !== is.call) recalled.set(JSON.stringify([task, cell]), { task, ...cell });
     const [matched, matches] = [isMatch(old, task, was), isMatch(now, task, is)];
-    const why = whyMoved(was, is, (cause) => hasChange(changes, cause, task));
+    const changed = (cause: Cause): boolean => hasChange(changes, cause, task);
+    const why = whyMoved(was, is, changed, followsProtocol(taskIn(old, task), taskIn(now, task), was, is, item));
     if (why.length === 0 && matched === matches) return;
     const direction = matched === matches ? 'same-verdict' : matches ? 'now-matches' : 'no-longer-matches';
     items.push({
@@ -83,14 +85,22 @@ export async function compareItems(
   return { items, recalled: [...recalled.values()] };
 }
 
+type Task = Manifest['tasks'][number];
 type Strings8 = [string, string, string, string, string, string, string, string];
 
 /** Undefined stands for a move that no changed input accounts for. */
-function whyMoved(was: ItemState, is: ItemState, changed: (cause: Cause) => boolean): (Cause | undefined)[] {
+function whyMoved(
+  was: ItemState,
+  is: ItemState,
+  changed: (cause: Cause) => boolean,
+  byProtocol: boolean | undefined,
+): (Cause | undefined)[] {
   const why = new Set<Cause | undefined>();
   if (was.reference !== is.reference || was.secondRater !== is.secondRater || was.leftOut !== is.leftOut) {
-    // A workbook of labels takes its points from the protocol, and a stop rule decides what is left out.
-    why.add((['reference', 'points', 'software'] as const).find(changed) ?? 'reference');
+    const suspects = (['reference', 'points', 'software'] as const).filter(changed);
+    // With a sum or a rule in between, there is no telling the two apart.
+    if (byProtocol === undefined && changed('reference') && changed('points')) why.add('reference').add('points');
+    else why.add(byProtocol ? 'points' : (suspects[0] ?? 'reference'));
   }
   if (was.status !== is.status || was.decision !== is.decision || was.points !== is.points) {
     const unanswered = [was, is].some(({ status }) => status === 'failed' || status === 'missing');
@@ -107,6 +117,25 @@ function whyMoved(was: ItemState, is: ItemState, changed: (cause: Cause) => bool
   return [...why];
 }
 
+/** Whether the raters' points moved just as a label's did, or undefined where more than a label lies behind them. */
+function followsProtocol(
+  old: Task | undefined,
+  now: Task | undefined,
+  was: ItemState,
+  is: ItemState,
+  item: string,
+): boolean | undefined {
+  if (!old || !now || item === '' || was.leftOut !== is.leftOut || is.leftOut !== '') return undefined;
+  return (['reference', 'secondRater'] as const).every(
+    (rater) =>
+      was[rater] === is[rater] ||
+      old.points.some(
+        ({ label, points }) =>
+          points === was[rater] && now.points.find((one) => one.label === label)?.points === is[rater],
+      ),
+  );
+}
+
 function isMatch(saved: SavedEvaluation, task: string, { points, reference, leftOut }: ItemState): boolean {
   return (
     !leftOut &&
@@ -116,8 +145,12 @@ function isMatch(saved: SavedEvaluation, task: string, { points, reference, left
   );
 }
 
-function toleranceOf({ manifest }: SavedEvaluation, name: string): number {
-  return manifest.tasks.find(({ task }) => task === name)?.tolerance ?? 0;
+function taskIn({ manifest }: SavedEvaluation, name: string): Task | undefined {
+  return manifest.tasks.find(({ task }) => task === name);
+}
+
+function toleranceOf(saved: SavedEvaluation, name: string): number {
+  return taskIn(saved, name)?.tolerance ?? 0;
 }
 
 async function* packedRows(saved: SavedEvaluation): AsyncGenerator<[key: string, state: string]> {

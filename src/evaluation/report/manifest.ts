@@ -26,6 +26,7 @@ export const manifestSchema = z.object({
       points: z.array(z.object({ label: z.string(), points: z.number() })),
       /** The SHA-256 of the arithmetic beside the points: practice items, groups, basal and stop rules, scores. */
       rules: z.string(),
+      digests: z.object({ reference: z.string(), cohort: z.string() }).optional(),
       tolerance: z.number(),
       margin: z.number().nullable(),
       cutoffs: z.array(z.object({ score: z.string(), cutoff: z.number() })),
@@ -64,6 +65,7 @@ function describeTask(task: ReportTask): Manifest['tasks'][number] {
     basis: task.basis,
     points: protocol.forms[0]!.labels.map(({ name, points }) => ({ label: name, points })),
     rules: rulesDigest(protocol.forms),
+    digests: task.digests,
     tolerance: outcomes.tolerance,
     margin: outcomes.margin ?? null,
     cutoffs: [...outcomes.cutoffs].map(([score, cutoff]) => ({ score, cutoff })),

@@ -9,6 +9,7 @@ import type { TaskOutcomes } from '../outcomes.js';
 import type { References } from '../references/references.js';
 import type { RulingsSummary } from '../rulings/summary.js';
 import type { SealCover } from './custody.js';
+import { digestsOf, type TaskDigests } from './digests.js';
 import { reviewOf, type Review } from './review.js';
 import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
 import { promptVersionsOf, usageOf, type PromptVersion, type Usage } from './usage.js';
@@ -48,6 +49,8 @@ export interface ReportTask extends TaskEvaluation {
   outcomes: TaskOutcomes;
   /** How many people gave the primary and the second scores. */
   raters: { primary: number; second: number };
+  /** Absent from a shared copy, where a guess at an id or a score could be checked against them. */
+  digests?: TaskDigests;
 }
 
 export function buildReport(
@@ -67,6 +70,7 @@ export function buildReport(
       protocol: plan.tasks[place]!.protocol,
       outcomes: outcomes.tasks[place]!,
       raters: ratersOf(references, task.task),
+      digests: digestsOf(plan.tasks[place]!, references.tasks.get(task.task)),
     })),
     figures,
     contrasts,

@@ -110,6 +110,7 @@ function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask {
   );
   return {
     ...task,
+    digests: undefined,
     protocol: { name, shape, restricted, context, forms: [...forms.values()] },
     outcomes: { ...task.outcomes, recordings: order.map((place) => renamed[place]!) },
     cells: [...cells.values()],

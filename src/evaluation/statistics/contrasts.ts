@@ -9,6 +9,7 @@ import type { Term } from './resampling.js';
 import { SIGNIFICANT, holm, signFlip } from './significance.js';
 
 const OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
+const OF_FORM = 'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
 /** Signed cells, by their places in the task, and the number of combinations of levels that they average over. */
 export interface Comparison {
@@ -25,7 +26,13 @@ interface LevelPair {
   second: string;
 }
 
-export function contrastsOf(group: Group, tallies: readonly CellTally[], crossing: Crossing): Contrast[] {
+/** `notScorable` holds the places of the cells whose replies mostly break the contract. */
+export function contrastsOf(
+  group: Group,
+  tallies: readonly CellTally[],
+  crossing: Crossing,
+  notScorable: readonly number[],
+): Contrast[] {
   const families = familiesOf(crossing);
   return OUTCOMES.flatMap((outcome) =>
     families.flatMap(([family, members]) => {
@@ -36,7 +43,8 @@ export function contrastsOf(group: Group, tallies: readonly CellTally[], crossin
         const shown = adjusted[place]! <= SIGNIFICANT;
         const row = { task: group.task.task, outcome, family, contrast: members[place]!.name, ...difference };
         const verdict = pHolm === null || shown ? [] : ['no difference shown'];
-        return withNote({ ...row, pHolm, shown, note }, [...verdict, ...crossing.notes].join('; '));
+        const ofForm = members[place]!.terms.some(({ index }) => notScorable.includes(index)) ? [OF_FORM] : [];
+        return withNote({ ...row, pHolm, shown, note }, [...verdict, ...ofForm, ...crossing.notes].join('; '));
       });
     }),
   );

@@ -37,8 +37,9 @@ function evaluateTask(
   const found = groupFigures(group, '', rulings && adjudicatedFigures(task, rulings));
   const tallies = found.cells.map(({ tally }) => tally);
   const crossing = crossingOf(task);
-  const contrasts = contrastsOf(group, tallies, crossing);
   const cells = found.cells.map((figures, index) => evaluateCell(group, index, figures));
+  const notScorable = cells.flatMap(({ unranked }, index) => (unranked?.why === 'not-scorable' ? index : []));
+  const contrasts = contrastsOf(group, tallies, crossing, notScorable);
   return {
     figures: [...found.rows, ...subgroups.flatMap((column) => subgroupFigures(task, column, intervals))],
     contrasts,

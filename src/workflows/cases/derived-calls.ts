@@ -60,8 +60,9 @@ export class DerivedCalls {
       flag.item === null || alike.includes(flag.item) ? flag.item : alike.length === 1 ? alike[0] : undefined;
     if (item === undefined) return 'the protocol no longer has its item';
     const now = this.rows.get(key);
+    // An item that has moved takes its kept reference, since the workbook's columns may not have moved with it.
     const reference =
-      now?.recording.take === flag.recording.take
+      now?.recording.take === flag.recording.take && item === flag.item
         ? comparedItems(now).find((one) => one.item === item)?.reference
         : null;
     const points = (flag.decision === null ? undefined : pointsOf(form, flag.decision)) ?? flag.points;

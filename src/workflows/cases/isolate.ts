@@ -8,6 +8,7 @@ import { type Probe, probesOf, type TypedEdit } from '../../stage2-score/probes/
 import { estimateTokens } from '../../stage2-score/question.js';
 import { decodeTranscript } from '../../views/decode.js';
 import { holdsQuotation } from '../../views/quotation.js';
+import type { View } from '../../views/view.js';
 import { inspectStudy } from '../open-study.js';
 import type { RunOptions } from '../options.js';
 import type { StageResult } from '../stage.js';
@@ -32,10 +33,12 @@ export interface IsolateResult {
   case: ReadCase;
   /** Why steps 1 and 4 could not be run. */
   notRun?: string;
+  /** Model versions that answered, other than the case's own. Their replies are listed, and count in no verdict. */
+  otherVersions: string[];
   repeat: { verdict: 'stable' | 'flipping' | 'undetermined'; trials: Retrial[] };
   input: {
     artifact: string;
-    /** The view in the prompt, and whether the stored messages hold it byte for byte. Null where its condition has changed. */
+    /** The view in the prompt, and whether the stored messages hold it byte for byte. Null where its condition is gone or has another view. */
     view: string | null;
     viewInMessages: boolean | null;
     /** Null where the scorer quoted nothing. */
@@ -48,7 +51,7 @@ export interface IsolateResult {
     threshold: Threshold;
   };
   probes: {
-    /** `systematic`: most of the built-in probes that got a valid reply are decided wrongly too. */
+    /** `systematic`: most of the built-in probes that got a valid reply are decided wrongly too. `isolated`: half or more are decided rightly. */
     verdict: 'isolated' | 'systematic' | 'undetermined';
     answered: number;
     stillWrong: number;
@@ -71,9 +74,10 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
   const flag = options.id === undefined ? mostConfident(log, options) : findFlag(log, options.id);
   const record = store.readCall(flag.recording, flag.call);
   const derived = new DerivedCalls(log);
-  const found = sameRequest(log, derived.place(flag));
+  const located = derived.place(flag);
+  const found = sameRequest(log, located);
   const placed = typeof found === 'string' ? undefined : found;
-  const view = placed?.calls().view(flag.cell.asr, flag.cell.condition);
+  const view = placed ? placed.calls().view(flag.cell.asr, flag.cell.condition) : storedView(log, located, record);
   const probes =
     placed && view ? probesOf({ view, quotations: quotationsFor(placed.terms, record), filler, typed }) : [];
   const useless = probes.findIndex((probe) => probe.typed && probe.skipped);
@@ -96,16 +100,19 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
   const calls = await derived.run(options);
   const described = readCase(store, describeFlags(log, [flag])[0]!);
   const declared = thresholdOf(log.opened.study.file.validInput);
+  const repeated = again.map((judge) => judge());
+  const probed = nearby.map(({ probe, judge }) => ({ ...probe, trial: judge?.() }));
+  const versions = [...repeated, ...probed.map(({ trial }) => trial)].flatMap((trial) => trial?.modelVersion ?? []);
+  const otherVersions = [...new Set(versions)].filter((version) => version !== (described.modelVersion ?? version));
+  const counts = ({ modelVersion }: Retrial): boolean => !otherVersions.some((other) => other === modelVersion);
   return {
     case: described,
+    otherVersions,
     notRun:
       typeof found === 'string'
         ? `The identical request cannot be made: ${found}. \`earwitness cases replay\` runs it as the study is now.`
         : undefined,
-    repeat: repeatStep(
-      described,
-      again.map((judge) => judge()),
-    ),
+    repeat: repeatStep(described, repeated, counts),
     input: {
       artifact: decodeTranscript(store.readArtifact(store.readFreeze(flag.recording, flag.cell.asr)!)).text,
       view: view?.text ?? null,
@@ -117,7 +124,7 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
       described,
       options.threshold === undefined ? declared : { value: options.threshold, declared: true },
     ),
-    probes: probeStep(nearby.map(({ probe, judge }) => ({ ...probe, trial: judge?.() }))),
+    probes: probeStep(probed, counts),
     caveat: CAVEAT,
     calls,
     warnings: log.warnings,
@@ -175,8 +182,20 @@ function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | str
     : "its prompt or its scorer's settings have changed";
 }
 
-function repeatStep({ decision, points }: Case, trials: Retrial[]): IsolateResult['repeat'] {
-  const answered = trials.filter(({ result }) => result !== 'failed');
+/** After an edit of the prompt or the scorer, today's view is still the case's if the stored messages hold it. */
+function storedView({ opened }: CaseLog, located: Placed | string, { request }: CallRecord): View | undefined {
+  if (typeof located === 'string') return undefined;
+  const { asr, condition } = located.flag.cell;
+  const wording = opened.wordings.get(condition);
+  if (!wording || !opened.asr.get(asr)?.views.includes(wording.view)) return undefined;
+  const view = located.calls().view(asr, condition);
+  return request.messages.some(({ content }) => content.includes(view.text)) ? view : undefined;
+}
+
+type Counts = (trial: Retrial) => boolean;
+
+function repeatStep({ decision, points }: Case, trials: Retrial[], counts: Counts): IsolateResult['repeat'] {
+  const answered = trials.filter((trial) => trial.result !== 'failed' && counts(trial));
   const same = answered.every((trial) => (decision === null ? trial.points === points : trial.decision === decision));
   return { verdict: answered.length === 0 ? 'undetermined' : same ? 'stable' : 'flipping', trials };
 }
@@ -196,11 +215,13 @@ function confidenceStep({ confidence: value }: Case, threshold: Threshold): Isol
   };
 }
 
-function probeStep(trials: IsolateResult['probes']['trials']): IsolateResult['probes'] {
+function probeStep(trials: IsolateResult['probes']['trials'], counts: Counts): IsolateResult['probes'] {
   const answered = trials.flatMap(({ typed, trial }) =>
-    typed || !trial || trial.status === 'failed' || trial.status === 'invalid' ? [] : trial,
+    typed || !trial || !counts(trial) || trial.status === 'failed' || trial.status === 'invalid' ? [] : trial,
   );
   const stillWrong = answered.filter(({ result, points }) => result !== 'fixed' && points !== null).length;
-  const verdict = answered.length === 0 ? 'undetermined' : stillWrong > answered.length / 2 ? 'systematic' : 'isolated';
+  const fixed = answered.filter(({ result }) => result === 'fixed').length;
+  const half = answered.length / 2;
+  const verdict = stillWrong > half ? 'systematic' : fixed > 0 && fixed >= half ? 'isolated' : 'undetermined';
   return { verdict, answered: answered.length, stillWrong, trials };
 }

@@ -25,25 +25,37 @@ const referenceOf = (participants, items = 15) =>
 const scoredWith = (reference, slips) =>
   reference.map((row) => row.map((points) => (happens(slips) ? 1 - points : points)));
 
+// A sound cell of a small study is now and then perfect, and is then meant to be read.
 test.each([1, 3, 10, 30, 300])('at most 1 in 40 sound studies of %i participants trips a smell', (participants) => {
   const tripped = times(participants > 100 ? 10 : 40, () => {
     const reference = referenceOf(participants);
     return smellsOf({ reference, cells: { [CELL]: scoredWith(reference, 0.08), 'b|s|c': scoredWith(reference, 0.1) } });
   });
-  expect(tripped.filter((codes) => codes.length > 0).length).toBeLessThanOrEqual(participants > 100 ? 0 : 1);
+  expect(tripped.filter((codes) => codes.some((code) => code !== 'perfect')).length).toBeLessThanOrEqual(
+    participants > 100 ? 0 : 1,
+  );
 });
 
-test('a perfect cell is believed in a small study, and for longer on a human transcript', () => {
-  const perfect = (participants, human) => {
-    const reference = referenceOf(participants);
-    return smellsOf({ reference, cells: { [CELL]: reference }, human });
+test('a perfect cell is believed in a pilot, and no longer', () => {
+  const perfect = (participants) => {
+    const reference = referenceOf(participants, 10);
+    return smellsOf({ reference, cells: { [CELL]: reference } });
   };
-  expect([perfect(5, []), perfect(6, []), perfect(15, ['a']), perfect(16, ['a'])]).toEqual([
-    [],
-    ['perfect'],
-    [],
-    ['perfect'],
-  ]);
+  expect([perfect(1), perfect(2)]).toEqual([[], ['perfect']]);
+});
+
+test('a scorer that is only ever harsh trips, though nearly every answer is right and leaves no room for leniency', () => {
+  const reference = times(8, () => times(10, (item) => Number(item > 0)));
+  const scored = reference.map((row, place) => row.with(1 + place, 0).with(1 + ((place + 4) % 9), 0));
+  expect(smellsOf({ reference, cells: { [CELL]: scored } })).toContain('harsh');
+});
+
+test('a cell that calls everything correct trips once it has let three errors by', () => {
+  const always = (errors) => {
+    const reference = times(6, (row) => times(5, (item) => Number(row >= errors || item !== row)));
+    return smellsOf({ reference, cells: { [CELL]: reference.map((row) => row.map(() => 1)) } });
+  };
+  expect([always(2), always(3)]).toEqual([[], ['constant']]);
 });
 
 test('a scorer that gives nearly everyone 0 is not taken for an inverted coding', () => {

@@ -34,6 +34,21 @@ describe('a clean study', () => {
     expect(codesOf(result)).not.toContain('inverted');
   });
 
+  test.each([
+    [(row) => row >= 8, 'from about place 9 on'],
+    [(row) => row < 8, 'up to about place 8'],
+  ])('is inverted where one rater of two marked errors with 1 (%#)', async (inverts, stretch) => {
+    const result = await withSheet(
+      study.truth.map((row, place) => row.map((points) => (inverts(place) ? 1 - points : points))),
+    );
+    expect(result.findings[0]).toMatchObject({ code: 'inverted', message: expect.stringContaining(stretch) });
+  });
+
+  test('does not claim a check that a pilot is too small for', async () => {
+    const { checks } = await audit({ ...study.at, limit: 1 });
+    expect(checks.find(({ code }) => code === 'perfect').status).toBe('skipped');
+  });
+
   test('is inverted once its workbook marks errors with 1', async () => {
     const result = await withSheet(study.truth.map((row) => row.map((points) => 1 - points)));
     expect(result.findings[0]).toMatchObject({
@@ -86,6 +101,9 @@ describe('a faulty scorer', () => {
     stern: slip((points, turn) => (turn === 0 ? 0 : points)),
     inventor: (asked) => careful(asked).replaceAll(/"heard":"/g, '"heard":"certainly a '),
     cutOff: (asked) => (asked.row === 1 ? completion('{"items": [', { finish: 'length' }) : careful(asked)),
+    fibber: (asked) =>
+      asked.row % 4 === 1 ? careful(asked).replace('"heard":"', '"heard":"surely a ') : careful(asked),
+    chatty: (asked) => (asked.row % 4 === 1 ? `Here: ${careful(asked)}` : careful(asked)),
     fenced: (asked) => `\`\`\`json\n${careful(asked)}\n\`\`\``,
   };
   let findings;
@@ -105,6 +123,8 @@ describe('a faulty scorer', () => {
     ['stern', ['harsh']],
     ['inventor', ['quotation-absent']],
     ['cutOff', ['truncated']],
+    ['fibber', ['quotation-absent']],
+    ['chatty', ['contract-broken']],
     ['fenced', ['not-scorable']],
   ])('%s trips %j, with raw replies to read', (scorer, codes) => {
     const own = findings.filter(({ cells }) => cells.some((cell) => cell.scorer === scorer));
@@ -175,10 +195,16 @@ test("a recogniser's loops and its words for silence trip, and a patient's own r
     perseverates: [stutter, stutter],
     noted: [[], [segment(0, ' [BLANK_AUDIO]')]],
     loops: [answers, [segment(0, ' It is a kettle.'.repeat(9))]],
+    thanks: [answers, [segment(0, ` A kettle.${' Okay.'.repeat(8)}`)]],
     mute: [[], [segment(0, ' A kettle.')]],
     credits: [answers, [...answers, segment(11, ' Thanks for watching!')]],
     doubted: [answers, [...answers, segment(11, ' So.', { no_speech_prob: 0.97 })]],
     pause: [answers, [...answers, segment(40, ' A violin.')]],
+    rambles: [
+      answers,
+      [...answers, ...['See you.', 'Good day.', 'Goodbye all.'].map((text, n) => segment(40 + 9 * n, text))],
+    ],
+    otherClock: [answers, answers.slice(1).map((one) => ({ ...one, start: one.start + 60, end: one.end + 60 }))],
   };
   const system = (folder) => ({ provider: 'import', format: 'whisper', files: `${folder}/{participant}.json` });
   const files = Object.entries(heard).flatMap(([id, sides]) =>
@@ -195,7 +221,7 @@ test("a recogniser's loops and its words for silence trip, and a patient's own r
   await freeze({ study: study.dir });
   const tripped = {};
   for (const id of Object.keys(heard)) {
-    const codes = codesOf(await audit({ study: study.dir, participant: [id] }));
+    const codes = codesOf(await audit({ study: study.dir, participant: ['clean', id] }));
     tripped[id] = codes.filter((code) => code !== 'incomplete' && code !== 'no-reference').join();
   }
   const silence = 'speech-in-silence';
@@ -204,9 +230,12 @@ test("a recogniser's loops and its words for silence trip, and a patient's own r
     perseverates: '',
     noted: '',
     loops: 'asr-loop',
+    thanks: 'asr-loop',
     mute: silence,
     credits: silence,
     doubted: silence,
     pause: silence,
+    rambles: silence,
+    otherClock: '',
   });
 });

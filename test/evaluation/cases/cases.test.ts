@@ -245,6 +245,35 @@ describe('isolate', () => {
     expect((await isolateCase(study.at)).probes).toMatchObject({ verdict: 'undetermined', answered: 0 });
   });
 
+  test('does not call an error isolated because its probes were uncertain', async () => {
+    const study = await namedStudy({ participants: 1, scorers: { stubborn } });
+    study.scorers.stubborn = ({ heard }) => replyOf(heard.with(0, null));
+    expect((await isolateCase(study.at)).probes).toMatchObject({ verdict: 'undetermined', stillWrong: 0 });
+  });
+
+  test('does not take a new model version for flipping', async () => {
+    const study = await namedStudy({ participants: 1, scorers: { stubborn } });
+    study.scorers.stubborn = (asked) => completion(right(asked), { model: 'june' });
+    await isolateCase(study.at);
+    const result = await isolateCase({ ...study.at, acceptModelVersion: true });
+    expect(result.repeat.trials[0].result).toBe('fixed');
+    expect(result).toMatchObject({
+      otherVersions: ['june'],
+      repeat: { verdict: 'undetermined' },
+      probes: { verdict: 'undetermined' },
+    });
+  });
+
+  test('still shows the view that entered the model after an edit of the prompt', async () => {
+    const study = await namedStudy({ participants: 1, scorers: { stubborn } });
+    const [{ id }] = (await cases(study.at)).cases;
+    study.write('prompts/default.md', `Be brief.\n${study.read('prompts/default.md')}`);
+    expect(await isolateCase({ ...study.at, id })).toMatchObject({
+      notRun: expect.stringContaining('its prompt'),
+      input: { viewInMessages: true, view: expect.stringContaining('Session 0') },
+    });
+  });
+
   test('draws no verdict from calls that fail, and refuses an edit that cannot be made before any call', async () => {
     const study = await namedStudy({ participants: 1, scorers: { stubborn }, settings: { retries: 0 } });
     for (const word of ['zebra=horse', 'kettle'])
@@ -276,6 +305,21 @@ describe('isolate', () => {
     expect(sent.length).toBeGreaterThan(8);
     expect(await sentWith(3)).toEqual(sent);
     expect(sent.join()).not.toMatch(/SECRET|Pt01|verbatim/);
+  });
+});
+
+test("an item that has moved in the protocol is replayed against its kept reference, and not another's column", async () => {
+  const study = await namedStudy({ participants: 1, scorers: { stubborn } });
+  const [kept] = (await cases(study.at)).cases;
+  const other = study.truth[0].indexOf(kept.points);
+  const items = PICTURES.with(0, PICTURES[other])
+    .with(other, PICTURES[0])
+    .map((target) => ({ target }));
+  study.write('protocols/naming.yaml', { ...NAMING, items });
+  study.scorers.stubborn = () => replyOf(PICTURES.map(() => kept.points));
+  expect(await replayCases({ ...study.at, scorer: 'stubborn' })).toMatchObject({
+    ok: false,
+    cases: [{ result: 'still-wrong', reference: kept.reference }],
   });
 });
 

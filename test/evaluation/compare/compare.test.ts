@@ -130,7 +130,8 @@ test('a figure that moves with no changed input is put down to the software or t
   expect((await nudged('odd', 'kappa', {})).figures).toMatchObject([{ direction: 'down', why: ['unexplained'] }]);
   expect((await nudged('later', 'kappa', { software: '9.0.0' })).figures).toMatchObject([{ why: ['software'] }]);
   const both = await nudged('both', 'kappa', { software: '9.0.0', workbooks: [] });
-  expect(both.figures).toMatchObject([{ why: ['reference', 'software'] }]);
+  expect(both.changes.at(-1).message).toBe('2 reference files changed, and no score differs.');
+  expect(both.figures).toMatchObject([{ why: ['software'] }]);
   expect((await nudged('ruled', 'adjudicated.agreementAll', { rulings: 'abc' })).figures[0]).toMatchObject({
     direction: 'added',
     why: ['rulings'],

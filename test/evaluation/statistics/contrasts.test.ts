@@ -133,6 +133,10 @@ describe('the conclusion', () => {
     expect(broken.agreementAll).toMatchObject({ numerator: 2, denominator: 8 });
     expect(dead.unranked).toEqual({ why: 'no-replies', message: 'No call was answered.' });
     expect(ranked(evaluation)).toEqual(['a|half']);
+    const marked = evaluation.contrasts
+      .filter(({ family }) => family === 'scorer')
+      .map(({ contrast, note }) => [contrast.includes(broken.cell.scorer), note.includes('is not scorable')]);
+    expect(new Set(marked.map(String))).toEqual(new Set(['true,true', 'false,false']));
     expect(evaluation.summary.conclusion.next).toBeUndefined();
   });
 

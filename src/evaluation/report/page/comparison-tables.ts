@@ -11,17 +11,24 @@ import { folded, notAvailable, stack, table } from './parts.js';
 
 export function effectTable(task: ReportTask, effects: readonly Effect[]): Content {
   if (effects.length === 0) return undefined;
-  const write = (row: Contrast | undefined): Content =>
+  const write = (row: Contrast | undefined, notScorable: boolean): Content =>
     !row || row.delta === null
       ? stack(NOT_AVAILABLE, row && reasonOf(row))
       : stack(
           points(row.delta),
           interval(row, points),
-          `${row.shown ? 'shown' : 'no difference shown'}, p ${probability(row.pHolm)}`,
+          notScorable && row.outcome !== 'coverage'
+            ? 'a gap of form, not of judgement'
+            : `${row.shown ? 'shown' : 'no difference shown'}, p ${probability(row.pHolm)}`,
         );
   const rows = effects.map(({ family, name, outcomes, notScorable }) => [
     stack(name, FAMILIES[family], notScorable && 'one side is not scorable'),
-    ...Object.keys(OUTCOMES).map((wanted) => write(outcomes.find(({ outcome }) => outcome === wanted))),
+    ...Object.keys(OUTCOMES).map((wanted) =>
+      write(
+        outcomes.find(({ outcome }) => outcome === wanted),
+        notScorable,
+      ),
+    ),
   ]);
   const title = 'The paired effects as numbers';
   const notes = [
