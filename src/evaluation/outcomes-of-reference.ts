@@ -40,17 +40,22 @@ function marksOf(rating: Rating | undefined): (Mark | undefined)[] {
 /**
  * Scores come from the items. A typed total stands where there are none, or where all are there and still leave the
  * score open, as points alone do for a count of cued answers. Beside a missing item it is not used: a spreadsheet's
- * sum reads a blank as zero. For the same reason a total of 0 beside a row of blank items is no score.
+ * sum reads a blank as zero. For the same reason a total of 0 beside a row of blank items is no score. Where the
+ * workbook holds other items than the score's, as a story's verbatim units beside a typed gist score, the total stands too.
  */
 function scoresOf(form: Form, rating: Rating | undefined): ScoreRange[] {
   const marks = marksOf(rating);
   const filled = filledByRules(form, marks);
   const none = marks.every((mark) => !mark);
   const all = form.items.every(({ number, practice }) => practice || marks[number - 1] || filled.has(number));
+  const hasBlanks = rating?.items.some((item) => item?.points === null);
   return [...scoresOfMarks(form, marks)].map(([name, range]) => {
     const typed = rating?.totals.get(name)?.points ?? null;
     if (typed === null || (typed === 0 && none && rating?.items.some(Boolean))) return range;
-    const settles = all && range !== null && !range.exact && range.lower <= typed && typed <= range.upper;
+    const open = scoresOfMarks(form, []).get(name);
+    const untouched = !hasBlanks && range?.lower === open?.lower && range?.upper === open?.upper;
+    const settles =
+      (all || untouched) && range !== null && !range.exact && range.lower <= typed && typed <= range.upper;
     return none || settles ? { lower: typed, upper: typed, exact: true } : range;
   });
 }

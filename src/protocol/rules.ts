@@ -54,9 +54,10 @@ export type Machine = (state: number, index: number, label: string | undefined) 
 interface State {
   /**
    * The basal is the last run of passes that begins at or before the starting item, so it is not known until later
-   * items are. The machine tries each place for it, and a wrong try has no move sooner or later.
+   * items are. The machine tries each place for it, and a wrong try has no move sooner or later. `none` tries
+   * that there is no basal.
    */
-  phase: 'first' | 'below' | 'run' | 'above';
+  phase: 'first' | 'below' | 'run' | 'above' | 'none';
   passes: Streak;
   failures: Streak;
 }
@@ -92,7 +93,10 @@ export function machineOf({ basal, stop }: Form, items: Item[]): Machine {
 
   const judge = (state: State, index: number, label: string | undefined): Move[] => {
     const stopped = state.failures[0] === stop?.after;
-    const failures = stop && !stopped ? extend(state.failures, stop, index, label) : state.failures;
+    // With no basal, items before the start may never have been given, and must not end a test that began after them.
+    const isEarly = state.phase === 'none' && items[index]!.number < basal!.start;
+    const failures =
+      stop && !stopped ? extend(state.failures, stop, index, isEarly ? undefined : label) : state.failures;
     let { phase, passes } = state;
     if (basal && index <= ends.at(-1)!) {
       passes = extend(passes, basal, index, label);
@@ -104,11 +108,11 @@ export function machineOf({ basal, stop }: Form, items: Item[]): Machine {
   };
 
   const moves = (state: State, index: number, label: string | undefined): Move[] => {
-    if (state.phase === 'run' || state.phase === 'above') return judge(state, index, label);
+    if (state.phase !== 'first' && state.phase !== 'below') return judge(state, index, label);
     // A group with a credited item has not failed.
     const failures = stop ? extend(FRESH, stop, index, undefined) : FRESH;
     return [
-      ...(state.phase === 'first' ? judge({ ...state, phase: 'above' }, index, label) : []),
+      ...(state.phase === 'first' ? judge({ ...state, phase: 'none' }, index, label) : []),
       ...(begins.includes(index) ? judge({ ...state, phase: 'run' }, index, label) : []),
       ...(index < begins.at(-1)!
         ? [{ to: numberOf({ ...state, phase: 'below', failures }), standing: 'credited' as const }]

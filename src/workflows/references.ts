@@ -27,6 +27,8 @@ export interface MappedWorkbook {
   mapping: string;
   /** False where references.yaml already maps the file, or there is no study: then it is left as it is. */
   added: boolean;
+  /** Of a draft: the headers of the columns that it does not read. */
+  unread?: string[];
 }
 
 /** Tries the mapping on the workbooks. It needs no run, and gives counts and no scores. */
@@ -45,12 +47,12 @@ export async function draftReferences(options: StudyOptions & { file: string }):
   const { sheets } = await readTable(path, options.file);
   const file = pathInStudy(dir, path);
   const recordings = study?.recordings ?? [];
-  const sources = draftSources(file, sheets, {
+  const { sources, unread } = draftSources(file, sheets, {
     protocols: study?.protocols ?? new Map(),
     participants: recordings.map(({ participant }) => participant),
     visits: [...new Set(recordings.map(({ visit }) => visit))].filter(Boolean),
   });
-  return { file, mapping: formatSources(sources), added: hasStudy && (await addSources(dir, sources)) };
+  return { file, mapping: formatSources(sources), unread, added: hasStudy && (await addSources(dir, sources)) };
 }
 
 /** Writes an empty workbook with a row for each recording and rater, and adds its mapping to references.yaml. */

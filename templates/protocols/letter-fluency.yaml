@@ -1,4 +1,5 @@
 # Each letter is a form: the cohort's `form` column says which one a recording has.
+# Where one person does several letters in a visit, list this file in study.yaml under a task for each letter.
 # The built-in baselines can judge a form only if it names a word list under `words`.
 format: 1
 name: Letter fluency

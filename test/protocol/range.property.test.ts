@@ -22,11 +22,13 @@ function standings({ items, basal, stop }, given) {
       .filter((run) => run.length === rule.after)
       .map((run) => run.flat())
       .filter((run) => run.every((index) => rule.labels.includes(given[index])));
-  const floor = (basal && runsOf(basal).findLast((run) => run[0] < basal.start)?.[0]) ?? 0;
+  const found = basal && runsOf(basal).findLast((run) => run[0] < basal.start)?.[0];
+  const floor = found ?? 0;
+  const earliestStop = found ?? (basal ? basal.start - 1 : 0);
   const ceiling =
     (stop &&
       runsOf(stop)
-        .find((run) => run[0] >= floor)
+        .find((run) => run[0] >= earliestStop)
         ?.at(-1)) ??
     Infinity;
   return items.map((item, index) =>

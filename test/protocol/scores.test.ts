@@ -84,6 +84,12 @@ describe('items', () => {
     ]);
   });
 
+  test('with no basal, the items before the start do not stop the test', () => {
+    const form = makeForm({ labels, items: targets(9), basal: { start: 4, after: 2 }, stop: { after: 2 } });
+    expect(scoresOf(form, '---+-+--+')).toEqual({ total: 2 });
+    expect(scoresOf(form, '-----+--+')).toEqual({ total: 0 });
+  });
+
   test('a facet is counted where it is known, and is a range where it is not', () => {
     const facets = {
       error: { values: ['semantic', 'sound'] },

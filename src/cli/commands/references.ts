@@ -8,6 +8,8 @@ type Json = { json?: boolean };
 
 const workflow = (): Promise<typeof import('../../workflows/references.js')> => import('../../workflows/references.js');
 
+const MOST_UNREAD = 20;
+
 export function addReferencesCommand(program: Command): void {
   const references = program.command('references').description("map the clinicians' workbooks, and try the mapping");
 
@@ -32,13 +34,18 @@ export function addReferencesCommand(program: Command): void {
     );
 }
 
-function printDraft({ file, mapping, added }: MappedWorkbook): void {
+function printDraft({ file, mapping, added, unread = [] }: MappedWorkbook): void {
   print(
     mapping,
+    ...(unread.length > 0
+      ? [
+          `It does not read ${count(unread.length, 'column')}: ${unread.slice(0, MOST_UNREAD).join(', ')}${unread.length > MOST_UNREAD ? ', ...' : '.'}`,
+        ]
+      : []),
     added
       ? 'Added this to references.yaml.'
       : 'Nothing was written: references.yaml maps this file already, or there is no study here.',
-    'Confirm what each value means, replace any FILL IN, and remove "draft: true". Then run: earwitness references check',
+    'Confirm that each column is the one meant and what each value means, replace any FILL IN, and remove "draft: true". Then run: earwitness references check',
   );
   if (added && file.startsWith('../')) print('The workbook lies outside the study, so it will not move with it.');
 }

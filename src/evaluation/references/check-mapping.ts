@@ -85,6 +85,12 @@ function checkKeys(source: Source, hasSeveralTasks: boolean, note: Note): void {
   if (source.items === undefined && source.totals === undefined) {
     note([], 'The source maps no scores.', 'Give it "items", such as "Item {n}", or "totals".');
   }
+  const totals = typeof source.totals === 'object' ? Object.entries(source.totals) : [];
+  for (const [name, column] of totals) {
+    const [first] = totals.find(([, other]) => other === column)!;
+    if (first !== name)
+      note(['totals', name], `"${column}" is mapped to both "${first}" and "${name}".`, 'Correct one.');
+  }
   const recodes = Object.entries(source.values ?? {}).some(([code, meaning]) => codeOf(code) !== String(meaning));
   if (source.items === undefined && recodes) {
     note(['values'], '"values" is for items, and this source has none.', 'To recode a total, put it under "columns".');

@@ -38,6 +38,9 @@ export class Gatherer {
   private readonly withNewVisit = new Set<Gathered>();
   private readonly usedFiles = new Set<string>();
   private readonly unknownTasks = new Set<string>();
+  /** In a table with a row per participant, the first row of each recording and rater, and those that repeat one. */
+  private readonly rows = new Map<PlannedRecording, Map<string, Line>>();
+  private readonly repeated: string[] = [];
   private readonly hidden = new Set<string>();
   private readonly taskNames: Map<string, string>;
   private readonly visitNames: Map<string, string>;
@@ -95,8 +98,17 @@ export class Gatherer {
       if (line.grid.sheet.hiddenColumns?.has(mark.column!)) this.hidden.add(columnPlace(line.grid, mark.column!));
     }
     if (planned && planned.recording.participant !== id) this.respelt.set(id, planned.recording.participant);
+    if (planned) this.noteRow(planned, line);
     if (planned && line.hidden) this.hidden.add(sourceOf(line.grid, { row: line.row }).place);
     if (listed === undefined && hasScores(line)) this.addStranger(task, line, id, visit);
+  }
+
+  private noteRow(planned: PlannedRecording, line: Line): void {
+    if (this.source.item !== undefined || !hasScores(line)) return;
+    const byRater = this.rows.get(planned) ?? this.rows.set(planned, new Map()).get(planned)!;
+    const first = byRater.get(raterKey(line.rater ?? ''));
+    if (first?.grid !== line.grid) byRater.set(raterKey(line.rater ?? ''), line);
+    else this.repeated.push([first, line].map(({ row }) => sourceOf(line.grid, { row }).place).join(' and '));
   }
 
   /** Null where the line could be of any of several visits, which has been reported. */
@@ -141,7 +153,7 @@ export class Gatherer {
     const sheet = sheets.get(key) ?? sheets.set(key, new ScoreSheet(rater, form, this.note)).get(key)!;
     if (this.source.emptyRows === 'scored') sheet.markAsScored();
     if (role === 'total') sheet.addTotal(line.grid, mark);
-    else if (role === 'score') sheet.addItem(item!.number, line.grid, mark);
+    else if (role === 'score') sheet.addItem(item!.number, line.grid, mark, this.source.attempts);
     else if (role === 'facet') sheet.addFacet(item!.number, line.grid, mark);
     else sheet.addRemark(item?.number, mark);
   }
@@ -186,6 +198,14 @@ export class Gatherer {
     if (this.respelt.size > 0) {
       const pairs = [...this.respelt].map(([typed, id]) => `${typed} as ${id}`);
       warn('reference-id-spelling', `Ids that differ in case, spaces or leading zeros are read: ${listSome(pairs)}.`);
+    }
+    if (this.repeated.length > 0) {
+      const cure = 'If they are two sittings or two raters, map the "visit" or "rater" that tells them apart.';
+      warn(
+        'reference-repeated-row',
+        `One participant's scores in two rows are read as one session: ${listSome(this.repeated)}.`,
+        cure,
+      );
     }
     if (this.hidden.size > 0) {
       warn('reference-hidden', `Hidden rows and columns are read like any other: ${listSome([...this.hidden])}.`);

@@ -61,6 +61,12 @@ const sourceSchema = z.strictObject({
     .union([heading, z.array(heading).min(1), z.record(z.string(), code)])
     .optional()
     .describe('How items are named: "Item {n}", "{target}", their headers in order, or each header to its item'),
+  attempts: z
+    .enum(['first', 'last'])
+    .optional()
+    .describe(
+      'Where a row has several cells for one item, as for an answer and then its cues: which filled one counts',
+    ),
   numbering: z.enum(['all', 'scored']).optional().describe("Whether the workbook's numbers count the practice items"),
   item: text.optional().describe('In a long table, the column that names the item'),
   score: z

@@ -5,9 +5,11 @@ import { scoresOfMarks } from '../../protocol/scores.js';
 import { type Decoded, decodeMeaning } from './coding.js';
 import { type Grid, type Mark, sourceOf } from './layouts/layout.js';
 import type { ItemReference, Rating, ReferenceValue, SourceCell } from './references.js';
+import type { Source } from './schema.js';
 
 const BLANK = 'blank';
 const DECLARE_CODE = 'If it is a code for a missing score, declare it under "missing".';
+const TELL_APART = 'Remove one, or map the "rater" or "visit" that tells them apart.';
 
 /** The codes that large cohorts use for a test that was not done. */
 const USUAL_CODES = new Set([88, 95, 96, 97, 98, 99, 777, 888, 995, 996, 997, 998, 999, 9999]);
@@ -28,6 +30,8 @@ export class ScoreSheet {
   private readonly blanks = new Map<ItemReference, Decoded>();
   private readonly remarks: [item: number | undefined, remark: Pick<ItemReference, 'response' | 'note'>][] = [];
   private readonly facets = new Map<string, FacetValue>();
+  /** The row that each item was last read from. */
+  private readonly rows = new Map<number, { grid: Grid; row?: number }>();
   private isTouched = false;
 
   constructor(
@@ -47,7 +51,7 @@ export class ScoreSheet {
     this.isTouched = true;
   }
 
-  addItem(number: number, grid: Grid, mark: Mark): void {
+  addItem(number: number, grid: Grid, mark: Mark, attempts?: Source['attempts']): void {
     const { cell, field } = mark;
     const held = this.items[number - 1];
     if (!cell && held) return;
@@ -63,7 +67,19 @@ export class ScoreSheet {
     const decoded = field.coding.item(cell, this.form);
     if ('code' in decoded) return this.note({ ...source, ...decoded });
     this.isTouched ||= decoded.points !== null;
-    this.items[number - 1] = this.merge(held, { ...decoded, source }, `Item ${number}`, cell);
+    const last = this.rows.get(number);
+    const isSameRow = last?.grid === grid && last.row === mark.row;
+    this.rows.set(number, { grid, row: mark.row });
+    const isAttempt = isSameRow && attempts !== undefined;
+    if (isAttempt && held?.points !== null && (attempts === 'first' || decoded.points === null)) return;
+    const cure = isSameRow ? 'If they are an answer and its cues, set "attempts" to first or last.' : undefined;
+    this.items[number - 1] = this.merge(
+      isAttempt ? undefined : held,
+      { ...decoded, source },
+      `Item ${number}`,
+      cell,
+      cure,
+    );
   }
 
   addTotal(grid: Grid, mark: Mark): void {
@@ -112,8 +128,9 @@ export class ScoreSheet {
   finish(): { rating: Rating; isScored: boolean } {
     const hasItemPoints = this.items.some((item) => typeof item?.points === 'number');
     const isScored = this.settleTotals(hasItemPoints);
+    const blanksStand = this.isTouched || (isScored && this.totalsFitBlanks());
     this.isTouched ||= isScored;
-    for (const [value, meaning] of this.isTouched ? this.blanks : []) {
+    for (const [value, meaning] of blanksStand ? this.blanks : []) {
       delete Object.assign(value, meaning).missing;
     }
     for (const [score, total] of this.totals) {
@@ -129,6 +146,29 @@ export class ScoreSheet {
       if (item && (!isBlank || item.points !== null)) item.facets = { ...item.facets, [name]: value };
     }
     return { rating, isScored: this.isTouched };
+  }
+
+  /** Where only a total was typed, the blanks beside it may be items that nobody ticked off, and no scores at all. */
+  private totalsFitBlanks(): boolean {
+    const marks = this.items.map((item) => {
+      const meaning = item && this.blanks.get(item);
+      return meaning && meaning.points !== null ? meaning : undefined;
+    });
+    const ranges = scoresOfMarks(this.form, marks);
+    const misfit = [...this.totals].find(([score, { points }]) => {
+      const range = ranges.get(score);
+      return points !== null && range && (points < range.lower || points > range.upper);
+    });
+    if (!misfit || !marks.some(Boolean)) return true;
+    const message = `The items beside "${misfit[0]}" are all blank, which does not give that total, so they are read as missing.`;
+    this.note({
+      severity: 'warning',
+      code: 'reference-all-blank',
+      ...misfit[1].source,
+      message,
+      cure: 'Fill them in.',
+    });
+    return false;
   }
 
   /** A formula adds up a row that nobody scored: blanks to 0, and missing codes to anything. True if a total is left. */
@@ -161,7 +201,7 @@ export class ScoreSheet {
     return this.items.flatMap((item) => (item?.source.file === source.file ? item : []));
   }
 
-  private merge<T extends ItemReference>(held: T | undefined, next: T, what: string, cell: Cell): T {
+  private merge<T extends ItemReference>(held: T | undefined, next: T, what: string, cell: Cell, cure?: string): T {
     if (cell.struck) {
       const message = 'The value is struck through, and is read like any other.';
       this.note({
@@ -174,7 +214,7 @@ export class ScoreSheet {
     }
     if (!held || held.missing === BLANK) return next;
     if (held.points !== next.points || (held.label && next.label && held.label !== next.label)) {
-      this.noteConflict(what, held.source, next.source);
+      this.noteConflict(what, held.source, next.source, cure);
     }
     return held;
   }
@@ -190,11 +230,27 @@ export class ScoreSheet {
   }
 
   private checkRange(score: string, { points, source }: ReferenceValue): void {
-    if (points === null || this.isPossible(score, points)) return;
+    if (points === null) return;
+    if (this.isPossible(score, points)) return this.checkStep(score, points, source);
     const { lower, upper } = this.rangeOf(score);
     const range = upper === Infinity ? `at least ${lower}` : `from ${lower} to ${upper}`;
     const message = `"${score}" is ${range}, and cannot be ${points}.`;
     this.note({ code: 'reference-value', ...source, message, cure: DECLARE_CODE });
+  }
+
+  /** Only a warning, since it may be the mean of two raters. */
+  private checkStep(score: string, points: number, source: SourceCell): void {
+    const op = this.form.scores.find(({ name }) => name === score)?.formula.op;
+    if ((op !== 'sum' && op !== 'count') || Number.isInteger(points * (op === 'sum' ? this.form.pointScale : 1)))
+      return;
+    const message = `No set of answers gives "${score}" the value ${points}, which is read as it stands.`;
+    this.note({
+      severity: 'warning',
+      code: 'reference-fraction',
+      ...source,
+      message,
+      cure: 'Check that the column is not a percentage.',
+    });
   }
 
   private isPossible(score: string, points: number): boolean {
@@ -206,9 +262,8 @@ export class ScoreSheet {
     return scoresOfMarks(this.form, []).get(score) ?? { lower: -Infinity, upper: Infinity };
   }
 
-  private noteConflict(what: string, held: SourceCell, source: SourceCell): void {
+  private noteConflict(what: string, held: SourceCell, source: SourceCell, cure = TELL_APART): void {
     const where = held.file === source.file ? held.place : `${held.file}, ${held.place}`;
-    const cure = 'Remove one, or map the "rater" or "visit" that tells them apart.';
     this.note({ code: 'reference-conflict', ...source, message: `${what} has another value in ${where}.`, cure });
   }
 

@@ -110,6 +110,18 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Ses
   const cure = 'If they were scored, set "emptyRows: scored".';
   list('reference-all-blank', allBlank, 'every cell is blank, and is read as missing, for', cure);
 
+  const sparse = [...references.sessions.values()].filter(
+    ({ primary, second }) => primary && second && scoredIn(primary) > 0 && scoredIn(primary) <= scoredIn(second) / 2,
+  );
+  const whole =
+    'One rater never fills the gaps of another, so a consensus must give every item, and not only the disputed ones.';
+  list(
+    'reference-sparse-primary',
+    sparse,
+    'the primary rater scored at most half as many items as the second for',
+    whole,
+  );
+
   const absent = holds === 'items' ? absentItems(task.recordings, references) : [];
   if (absent.length > 0) {
     const message = `In ${task.name}, the workbooks have no cell for these items: ${listSome(absent, 20)}.`;
@@ -120,6 +132,10 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Ses
     warnings.push({ code: 'reference-total', ...source, message, cure: 'Neither is changed: check both.' });
   }
   return warnings;
+}
+
+function scoredIn({ items }: Rating): number {
+  return items.filter((item) => typeof item?.points === 'number').length;
 }
 
 function absentItems(recordings: PlannedRecording[], { sessions }: TaskReferences): string[] {

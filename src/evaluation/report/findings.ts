@@ -53,6 +53,7 @@ export function findingOf(task: ReportTask): Finding {
   const sentences = [
     opening,
     describeBest(best, unit, tied.length > 1 ? 'The first' : 'It'),
+    ...describeReach(task, unit),
     ...describeBaseline(best, task.figures.get('baseline')),
     ...(task.basis === 'totals' ? describeDistance(best) : []),
     ...describeLosses(best, unit),
@@ -137,6 +138,13 @@ function describeLosses({ lost, figures }: CellEvaluation, unit: string): string
         ? ` On ${whole(unanimous)} the reference is suspect only in that all scorers agree, and they may share a mistake.`
         : ''),
   ];
+}
+
+/** Coverage is of the plan and agreement of the reference, so a thin reference shows in neither. */
+function describeReach({ figures }: ReportTask, unit: string): string[] {
+  const [referenced, planned] = ['R', 'N'].map((name) => figures.get(name)?.value ?? 0) as [number, number];
+  if (referenced >= 0.9 * planned) return [];
+  return [`Only ${whole(referenced)} of the ${counted(planned, `planned ${unit}`)} have a reference to agree with.`];
 }
 
 function describeBaseline({ agreementAll }: CellEvaluation, baseline: Figure | undefined): string[] {

@@ -48,7 +48,11 @@ export interface ReportTask extends TaskEvaluation {
   protocol: Pick<Protocol, 'name' | 'shape' | 'restricted' | 'context' | 'forms'>;
   outcomes: TaskOutcomes;
   /** How many people gave the primary and the second scores. */
-  raters: { primary: number; second: number };
+  raters: {
+    primary: number;
+    second: number;
+    /** Who was compared with whom, as `B against A`. Empty in a shared copy. */ pairs: string[];
+  };
   /** Absent from a shared copy, where a guess at an id or a score could be checked against them. */
   digests?: TaskDigests;
 }
@@ -94,5 +98,8 @@ function ratersOf(references: References, task: string): ReportTask['raters'] {
   const sessions = [...(references.tasks.get(task)?.sessions.values() ?? [])];
   const count = (side: 'primary' | 'second'): number =>
     new Set(sessions.flatMap((session) => (session[side] ? [session[side].rater] : []))).size;
-  return { primary: count('primary'), second: count('second') };
+  const pairs = sessions.flatMap(({ primary, second }) =>
+    primary?.rater && second?.rater ? `${second.rater} against ${primary.rater}` : [],
+  );
+  return { primary: count('primary'), second: count('second'), pairs: [...new Set(pairs)].sort() };
 }

@@ -111,6 +111,7 @@ function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask {
   return {
     ...task,
     digests: undefined,
+    raters: { ...task.raters, pairs: [] },
     protocol: { name, shape, restricted, context, forms: [...forms.values()] },
     outcomes: { ...task.outcomes, recordings: order.map((place) => renamed[place]!) },
     cells: [...cells.values()],

@@ -51,6 +51,30 @@ describe('draft', () => {
     expect(await problemsOf(() => checkReferences({ study: study.dir }))).toHaveLength(3);
   });
 
+  test.each([
+    ['ID,Total repetitions,Total correct\nP1,1,11', 'totals: { total: Total correct, repetitions: Total repetitions }'],
+    ['ID,fluency_complete,fluency_total\nP1,2,11', 'totals: fluency_total'],
+    ['ID,Item,Self-corrected,Score\nP1,1,0,1\nP1,2,0,1', 'score: Score'],
+    ['record_id,r___1,r___2,r___3,r_complete\nP1,1,0,1,2', 'where: { r_complete: [ "1", "2" ] }'],
+    [
+      'ID,naming_1,naming_2,naming_3,fluency_total\nP1,1,0,1,11',
+      /task: naming\n +items: naming_\{n\}\n[^]*task: fluency\n +totals: fluency_total/,
+    ],
+  ])('among columns with like names, the right one is chosen (%#)', async (content, wanted) => {
+    const file = /otal/.test(content) ? 'fluency.csv' : 'naming.csv';
+    const study = studyWith({
+      [file]: content,
+      'fluency.yaml': readFileSync(`${ROOT}/templates/protocols/letter-fluency.yaml`),
+    });
+    study.set({ tasks: { naming: 'protocols/naming.yaml', fluency: 'fluency.yaml' } });
+    expect((await draftReferences({ study: study.dir, file })).mapping).toMatch(wanted);
+  });
+
+  test('the columns that a draft leaves unread are named', async () => {
+    const study = studyWith({ 'a.csv': 'ID,v1_q1,v1_q2,v1_q3,v2_q1,v2_q2,v2_q3\nP1,1,0,1,1,1,1' });
+    expect((await study.cli(['references', 'draft', 'a.csv'])).stdout).toContain('3 columns: v2_q1, v2_q2, v2_q3.');
+  });
+
   test("the file's comments stay, and a workbook that is mapped already is not mapped twice", async () => {
     const study = studyWith({ 'a.csv': 'ID,Total\nP1,2' });
     const draft = () => draftReferences({ study: study.dir, file: 'a.csv' });

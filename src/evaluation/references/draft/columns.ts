@@ -14,6 +14,10 @@ const HEADERS = {
   note: /note|comment|remark/,
 };
 
+const PLAIN_SCORE = /^(item )?(score|correct|points)$/;
+/** Headers that name a task or hold "total", and are still not its main score. */
+const NOT_MAIN = /\b(complete|date|time|notes?|comments?|err\w*|repet\w*|intrus\w*|persever\w*|incorrect)\b/;
+
 /** The keys of a source that say where things are, and the columns whose coding has to be declared. */
 export interface Found {
   keys: Partial<Source>;
@@ -28,7 +32,9 @@ export function columnLike({ columns }: Survey, kind: keyof typeof HEADERS): Col
 export function findLong(survey: Survey): Found | undefined {
   const item = columnLike(survey, 'item');
   const others = survey.columns.filter((it) => it !== item && it !== survey.id && looksScored(it));
-  const score = others.find(({ names }) => HEADERS.score.test(headerKey(names[0]!))) ?? others.at(-1);
+  const score =
+    [PLAIN_SCORE, HEADERS.score].flatMap((pattern) => others.filter((it) => pattern.test(keyOf(it))))[0] ??
+    others.at(-1);
   const isOnePerRow = survey.id !== undefined && survey.id.values.length === survey.id.cells.length;
   if (!item || !score || isOnePerRow) return undefined;
   const [response, note] = (['response', 'note'] as const).map((kind) => columnLike(survey, kind));
@@ -72,10 +78,16 @@ export function findWide(survey: Survey, protocol: Protocol | undefined): Found 
       ([pattern, { length }]) => length === best[1].length && HEADERS[kind].test(pattern.toLowerCase()),
     )?.[0];
   const total = columns.find(
-    ({ names }) => !best[1].some((it) => it.names === names) && /total|\bsum\b/i.test(names[0]!),
+    ({ names }) =>
+      !best[1].some((it) => it.names === names) &&
+      /total|\bsum\b/i.test(names[0]!) &&
+      !NOT_MAIN.test(headerKey(names[0]!)),
   );
+  // REDCap exports the checkboxes of a form that nobody opened as zeros.
+  const status = columns.slice(columns.indexOf(best[1][0]!)).find(({ names }) => names[0]!.endsWith('_complete'));
+  const where = status && best[0].endsWith('___{n}') ? { [status.names[0]!]: ['1', '2'] } : undefined;
   return {
-    keys: { items: best[0], response: remark('response'), note: remark('note'), totals: total?.names[0] },
+    keys: { items: best[0], response: remark('response'), note: remark('note'), totals: total?.names[0], where },
     scored: best[1],
   };
 }
@@ -101,17 +113,31 @@ export function findTotals(
   protocol: Protocol | undefined,
 ): Found | undefined {
   const columns = survey.columns.filter((column) => column !== survey.id);
-  const named = (word: string): Column | undefined =>
-    columns.find(({ names }) => headerKey(names[0]!).includes(headerKey(word)));
   const [main = 'total', ...others] = protocol?.scoreNames ?? [];
-  const first = (task ? named(task) : undefined) ?? named(main) ?? columnLike({ ...survey, columns }, 'total');
-  if (!first) return undefined;
-  const pairs = [
-    [main, first] as const,
-    ...others.flatMap((name) => (named(name) ? [[name, named(name)!] as const] : [])),
+  const named = (word: string, among: Column[]): Column[] => among.filter((it) => keyOf(it).includes(headerKey(word)));
+  const lesser = new Map<Column, string>();
+  for (const name of others) {
+    const [column] = named(
+      name,
+      columns.filter((it) => !lesser.has(it)),
+    );
+    if (column) lesser.set(column, name);
+  }
+  const free = columns.filter((it) => !lesser.has(it) && !NOT_MAIN.test(keyOf(it)));
+  const ofTask = task ? named(task, free) : [];
+  const totalsIn = (among: Column[]): Column[] => [
+    ...named(main, among),
+    ...among.filter((it) => HEADERS.total.test(keyOf(it))),
   ];
+  const [first] = [...totalsIn(ofTask), ...ofTask, ...totalsIn(free)];
+  if (!first) return undefined;
+  const pairs = [[main, first] as const, ...[...lesser].map(([column, name]) => [name, column] as const)];
   const totals = Object.fromEntries(pairs.map(([name, { names }]) => [name, names[0]!]));
   return { keys: { totals: pairs.length > 1 ? totals : first.names[0] }, scored: pairs.map(([, column]) => column) };
+}
+
+function keyOf({ names }: Column): string {
+  return headerKey(names[0]!);
 }
 
 function looksScored({ values }: Column): boolean {

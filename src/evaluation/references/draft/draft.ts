@@ -4,10 +4,12 @@ import { headerKey, type Sheet } from '../../../formats/sheet.js';
 import { looseId } from '../../../metadata/cohort-ids.js';
 import type { Protocol } from '../../../protocol/protocol.js';
 import { allowedPoints } from '../coding.js';
+import { compileName } from '../layouts/header.js';
+import { namesAnItem } from '../layouts/names.js';
 import { transpose } from '../layouts/transposed.js';
 import { FILL_IN, type Source } from '../schema.js';
 import { columnLike, findLong, findTotals, findWide, type Found } from './columns.js';
-import { type Survey, surveySheet } from './survey.js';
+import { type Column, type Survey, surveySheet } from './survey.js';
 
 const USUAL_MISSING = /^(n\/?a|nd|nt|nan|null|missing|\.|-[1-9]|88|9[5-9]|99[5-9]|888|777)$/i;
 
@@ -17,17 +19,30 @@ export interface KnownStudy {
   visits: string[];
 }
 
+/** A proposed source, and the headers of its sheet that it leaves unread. */
+interface Draft {
+  source: Source;
+  unread: string[];
+}
+
 /** Proposes a source for each table of scores in a workbook. Each is marked as a draft, for a person to confirm. */
-export function draftSources(file: string, sheets: Sheet[], study: KnownStudy): Source[] {
+export function draftSources(
+  file: string,
+  sheets: Sheet[],
+  study: KnownStudy,
+): { sources: Source[]; unread: string[] } {
   const ids = new Set(study.participants.map(looseId));
   const filled = sheets.filter(({ rows, hidden }) => rows.length > 1 && !hidden);
   const personal = filled.filter(({ name }) => ids.has(looseId(name ?? '')));
-  const sources =
+  const drafts =
     personal.length > filled.length / 2 || personal.length > 1
-      ? [draftPersonal(file, personal, study)]
-      : filled.map((sheet) => draftSheet(file, sheet, filled.length > 1, ids, study));
-  const found = sources.filter((source) => source !== undefined);
-  if (found.length > 0) return found;
+      ? draftPersonal(file, personal, study)
+      : filled.flatMap((sheet) => draftSheet(file, sheet, filled.length > 1, ids, study));
+  if (drafts.length > 0)
+    return {
+      sources: drafts.map(({ source }) => source),
+      unread: [...new Set(drafts.flatMap(({ unread }) => unread))],
+    };
   throw new InputError({
     code: 'reference-draft',
     file,
@@ -36,13 +51,7 @@ export function draftSources(file: string, sheets: Sheet[], study: KnownStudy): 
   });
 }
 
-function draftSheet(
-  file: string,
-  sheet: Sheet,
-  isOneOfMany: boolean,
-  ids: Set<string>,
-  study: KnownStudy,
-): Source | undefined {
+function draftSheet(file: string, sheet: Sheet, isOneOfMany: boolean, ids: Set<string>, study: KnownStudy): Draft[] {
   const upright = surveySheet(sheet, ids);
   const turned = sheet.rows.length <= 500 ? surveySheet(transpose(sheet), ids) : undefined;
   const task = guessTask(`${sheet.name ?? ''}\n${file}`, upright, study);
@@ -51,12 +60,14 @@ function draftSheet(
     turned?.id !== undefined && findWide(turned, protocol) && (!upright.id || turned.knownIds > upright.knownIds);
   const survey = isTurned ? turned : upright;
   const long = isTurned ? undefined : findLong(survey);
+  const battery = long ? [] : findBattery(survey, study);
   const found = long ?? findWide(survey, protocol) ?? findTotals(survey, task, protocol);
+  const parts = battery.length > 1 ? battery : found ? [{ task, found }] : [];
   const id = survey.id ?? (found?.keys.items ? survey.columns[0] : undefined);
-  if (!found || !id) return undefined;
+  if (!id) return [];
   const visit = columnLike(survey, 'visit');
   const unknownVisits = visit?.values.filter((it) => !study.visits.some((known) => looseId(known) === looseId(it)));
-  return {
+  const sources = parts.map(({ task, found }): Source => ({
     file,
     // Not first: that line holds the entry's dash, and this one is to be removed.
     draft: true,
@@ -71,19 +82,66 @@ function draftSheet(
         : undefined,
     rater: columnLike(survey, 'rater')?.names[0],
     ...found.keys,
-    ...draftCoding(found, protocol),
-  };
+    ...draftCoding(found, study.protocols.get(task ?? '')),
+  }));
+  const unread = unreadIn(
+    survey,
+    sources,
+    parts.flatMap((part) => part.found.scored),
+  );
+  return sources.map((source) => ({ source, unread }));
 }
 
-function draftPersonal(file: string, sheets: Sheet[], study: KnownStudy): Source | undefined {
+/** A sheet that holds several tasks side by side, each under headers that have its name in them. */
+function findBattery(survey: Survey, { protocols }: KnownStudy): { task: string | undefined; found: Found }[] {
+  return [...protocols].flatMap(([task, protocol]) => {
+    const isNamed = (name: string, column: Column): boolean =>
+      column.names.some((it) => headerKey(it).includes(headerKey(name)));
+    const longer = [...protocols.keys()].filter(
+      (other) => other !== task && headerKey(other).includes(headerKey(task)),
+    );
+    const columns = survey.columns.filter((it) => isNamed(task, it) && !longer.some((other) => isNamed(other, it)));
+    const found = findWide({ ...survey, columns }, protocol) ?? findTotals({ ...survey, columns }, task, protocol);
+    return found ? { task, found } : [];
+  });
+}
+
+function unreadIn({ columns }: Survey, sources: Source[], scored: Column[]): string[] {
+  const patterns = sources.flatMap(({ participant, task, visit, rater, item, response, note, totals, where = {} }) =>
+    [
+      participant,
+      task,
+      visit,
+      rater,
+      item,
+      response,
+      note,
+      typeof totals === 'string' ? totals : undefined,
+      ...Object.keys(where),
+    ].flatMap((name) => name ?? []),
+  );
+  const isNamed = (name: string): boolean =>
+    patterns.some((it) => it === name || (namesAnItem(it) && compileName(it)(name)));
+  return columns.filter((it) => !scored.includes(it) && !it.names.some(isNamed)).map(({ names }) => names[0]!);
+}
+
+function draftPersonal(file: string, sheets: Sheet[], study: KnownStudy): Draft[] {
   const surveys = sheets.map((sheet) => ({ ...surveySheet(sheet, new Set()), id: undefined }));
   const task = guessTask(file, surveys[0]!, study);
   const protocol = study.protocols.get(task ?? '');
   const all = surveys.flatMap((survey) => findLong(survey) ?? findWide(survey, protocol) ?? []);
-  if (all.length === 0) return undefined;
+  if (all.length === 0) return [];
   const found = { keys: all[0]!.keys, scored: all.flatMap(({ scored }) => scored) };
   const layout = 'sheet-per-participant';
-  return { file, draft: true, layout, task: task ?? FILL_IN, ...found.keys, ...draftCoding(found, protocol) };
+  const source: Source = {
+    file,
+    draft: true,
+    layout,
+    task: task ?? FILL_IN,
+    ...found.keys,
+    ...draftCoding(found, protocol),
+  };
+  return [{ source, unread: unreadIn(surveys[0]!, [source], found.scored) }];
 }
 
 /** The study's one task, the one that the sheet or file is named after, or the only one that its columns fit. */

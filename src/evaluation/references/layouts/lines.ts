@@ -20,6 +20,8 @@ import { findOtherHeader, twinFault } from './row-faults.js';
 const SUMMARY =
   /^((grand|sub|overall) ?)?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|mean|average|avg|mittelwert|moyenne|media|median|sd|stdev|min|max|maximum|minimum|count|n|%|percent|合计|合計|итого)(?![\p{L}\d_-])/iu;
 
+const ID_LABELS = ['ID', ...['Participant', 'Subject', 'Patient'].flatMap((word) => [word, `${word} ID`])];
+
 const KEYS = ['participant', 'visit', 'task', 'rater'] as const;
 type Key = (typeof KEYS)[number];
 
@@ -132,6 +134,7 @@ function keyReader(
   const { source } = reading;
   const name = source[key];
   const constant = (spot: Spot | undefined): KeyReader => ({ columns: [], read: () => spot });
+  if (name === undefined && key === 'participant') problems.push(...otherIdOn(grid, header, reading));
   if (name === undefined) return constant(grid.known[key] ? { cell: { text: grid.known[key] } } : undefined);
   const isTask = key === 'task' && reading.isTask(name);
   const headed = isTask ? [] : header.findOwn(name);
@@ -161,10 +164,27 @@ function keyReader(
   const labelled = isValue ? undefined : header.findCell(name, !isOnePerson);
   if (labelled) return constant(labelled);
   const headers = header.names.flatMap((names) => names[0] ?? []);
-  const meansColumn = headerKey(name) === key || (key === 'visit' && name.length > 8 && nearest(name, headers));
+  const isCutShort = headers.some(
+    (it) => headerKey(it).replace(/ (id|initials|name|code|no\.?|number)$/, '') === headerKey(name),
+  );
+  const meansColumn =
+    headerKey(name) === key ||
+    (isCutShort && !isValue) ||
+    (key === 'visit' && name.length > 8 && nearest(name, headers));
   const isInId = placeholdersOf(source.ids ?? '').includes(key);
   if (key === 'participant' || (meansColumn && !isInId)) problems.push(noColumn(grid, header, name));
   return constant({ cell: { text: name } });
+}
+
+/** A sheet that was copied for the next participant can keep the id of the last, or be given the wrong name. */
+function otherIdOn(grid: Grid, header: Header, { known }: Reading): ProblemInput[] {
+  const named = grid.known.participant;
+  const other = ID_LABELS.map((label) => header.findCell(label, false)).find(
+    (spot) => named && spot?.cell && known.participant?.(spot.cell.text) && looseId(spot.cell.text) !== looseId(named),
+  );
+  if (!other) return [];
+  const message = `By its name this is the sheet of ${named}, and this cell says ${other.cell!.text}.`;
+  return [{ code: 'reference-conflict', ...sourceOf(grid, other), message, cure: 'Correct the one that is wrong.' }];
 }
 
 function widestRow({ sheet }: Grid, { anchor, last }: Header): Row {

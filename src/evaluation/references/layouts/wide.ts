@@ -49,6 +49,9 @@ export function findFields(
       if (seen.has(identity)) problems.push(twoColumns(grid, header, fitting, seen.get(identity)!, column));
       seen.set(identity, column);
       const item = itemOf(shown, captures, isOrdered ? ++position : given);
+      // A column that is read by its place must not be headed with another item's target.
+      if (isOrdered && /\p{L}/u.test(shown) && reading.isTarget(shown))
+        Object.assign(item, { target: shown, either: true });
       const isNamed = item.number !== undefined || item.target !== undefined;
       const coding = reading.codingOf(role, [...headers, `$${columnName(column)}`, pattern]);
       fields.push({ column, field: { role, name, item: isNamed ? item : undefined, rater: captures.rater, coding } });

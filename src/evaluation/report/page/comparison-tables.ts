@@ -4,7 +4,17 @@ import { FAMILIES, OUTCOMES, type Effect } from '../effects.js';
 import { featuredCells } from '../featured.js';
 import { unitOf } from '../findings.js';
 import type { Report, ReportTask } from '../report.js';
-import { cellNamer, distinct, interval, NOT_AVAILABLE, percent, points, probability, whole } from '../wording.js';
+import {
+  cellNamer,
+  distinct,
+  interval,
+  listed,
+  NOT_AVAILABLE,
+  percent,
+  points,
+  probability,
+  whole,
+} from '../wording.js';
 import { AS, reasonOf } from './figure-table.js';
 import type { Content } from './html.js';
 import { folded, notAvailable, stack, table } from './parts.js';
@@ -56,6 +66,8 @@ export function clinicianTable(task: ReportTask): Content {
   const reasons = distinct(coefficients.filter(({ value }) => value === null).map(reasonOf));
   const notes = [
     `Coverage here is the share of planned ${unitOf(task)}s that both clinicians scored.`,
+    task.raters.pairs.length > 0 &&
+      `Compared: ${listed(task.raters.pairs)}. Where one is a consensus of the other and a colleague, this overstates how well two clinicians agree.`,
     reasons.length > 0 && `${NOT_AVAILABLE} where ${reasons.join(', or where ')}.`,
   ];
   return folded(title, 1, table({ label: `${task.task}: ${title}`, header, rows: [row], notes }));
