@@ -5,6 +5,7 @@ import { codeOf } from '../errors.js';
 import { VERSION } from '../workflows/version.js';
 import { EXIT } from './command.js';
 import { COMMANDS } from './commands.js';
+import { printJson } from './print.js';
 
 // Node 22 and later can keep compiled code between runs.
 (module as { enableCompileCache?(): unknown }).enableCompileCache?.();
@@ -30,5 +31,8 @@ try {
   await program.parseAsync();
 } catch (error) {
   if (!(error instanceof CommanderError)) throw error;
+  if (error.exitCode !== 0 && process.argv.includes('--json')) {
+    printJson({ error: 'bad-option', problems: [{ severity: 'error', code: 'bad-option', message: error.message }] });
+  }
   process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
 }

@@ -9,13 +9,18 @@ const STANDARD = [
 ] as const;
 export type StandardColumn = (typeof STANDARD)[number];
 
+const edgeLike = (words: string): RegExp =>
+  new RegExp(
+    `^((task|test|cut|clip|segment|audio) ?)?(${words})( ?time)?( ?[([]?(ms|s|secs?|seconds|mins?|minutes)[)\\]]?)?$`,
+  );
+
 /** Headers that people use for a standard column. None is taken for it: "start time" could be the time of day. */
 const LOOKALIKES: Partial<Record<StandardColumn, RegExp>> = {
   participant: /^((participant|subject|patient|record|study) ?(id|code|no\.?|number)?|p?id)$/,
   task: /^(test|task ?name)$/,
   audio: /^(audio ?(file|path)|file ?(name|path)?|recording|wav)$/,
-  start: /^(start ?(time|ms|\(ms\))|begin)$/,
-  end: /^(end ?(time|ms|\(ms\))|stop)$/,
+  start: edgeLike('start|begin'),
+  end: edgeLike('end|stop'),
   language: /^lang$/,
   exclude: /^(exclu(ded|sion)|exclu(de|sion) ?reason)$/,
 };
@@ -64,9 +69,18 @@ export function findColumns(sheets: Sheet[], file: string): CohortColumns {
   }
 
   const others = subgroups.filter(({ name }) => !INCLUDE.test(headerKey(name)));
+  // Alone, "onset" is as likely that of an illness, and "duration" that of the whole file.
+  const hasOther = (key: string): boolean => others.some(({ name }) => headerKey(name) === key);
+  const paired: Partial<Record<StandardColumn, string[]>> = {
+    start: hasOther('offset') ? ['onset'] : [],
+    end: [...(hasOther('onset') ? ['offset'] : []), ...(standard.has('start') ? ['duration', 'length'] : [])],
+  };
   for (const wanted of STANDARD.filter((name) => !standard.has(name))) {
     const alike = others.filter(
-      ({ name }) => nearest(name, STANDARD) === wanted || LOOKALIKES[wanted]?.test(headerKey(name)),
+      ({ name }) =>
+        nearest(name, STANDARD) === wanted ||
+        LOOKALIKES[wanted]?.test(headerKey(name)) ||
+        paired[wanted]?.includes(headerKey(name)),
     );
     if (wanted === 'participant' || wanted === 'task') {
       const names = listSome(header.cells.flatMap((cell) => (cell ? `"${cell.text.slice(0, 40)}"` : [])));

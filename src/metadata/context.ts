@@ -6,7 +6,7 @@ import type { Study } from './study.js';
 
 const IDENTIFYING = /^(participant|audio|cuts|task|visit|take|start|end|channel|exclude|form)$/i;
 const PATH =
-  /^(\/|~\/|\.\.?[\\/]|[a-z]:[\\/]|\\\\)|:\/\/|\.(wav|mp3|m4a|flac|ogg|opus|wma|webm|mp4|txt|json|vtt|srt|cha|csv|xlsx)$/i;
+  /^(\/|~\/|\.\.?[\\/]|[a-z]:[\\/]|\\\\)|:\/\/|^[a-z][\w-]{3,}([\\/][\w-]*[a-z][\w-]*[_\d][\w-]*)+|\.(wav|mp3|m4a|flac|ogg|opus|wma|webm|mp4|mov|aac|aiff?|amr|mkv|avi|txt|json|vtt|srt|cha|csv|xlsx)$/i;
 
 /** The values of the cohort columns that a protocol declares as context, and of no others. */
 export function contextOf(recording: Recording, columns: readonly string[]): Record<string, string | undefined> {
@@ -46,8 +46,13 @@ export function contextProblems(study: Study, task: string, protocol: Protocol):
   });
 }
 
-/** An id of a few digits alone is not looked for: the 14 in a date is not participant 14. */
+/** An id of a few digits alone is not looked for inside a value: the 14 in a date is not participant 14. */
 function leaks(value: string, participant: string): boolean {
-  const words = (text: string): string => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
-  return PATH.test(value) || (!/^\d{1,4}$/.test(participant) && words(value).includes(words(participant)));
+  const words = (text: string): string =>
+    ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+|(?<=\p{N})(?=\p{L})/gu, ' ')} `;
+  return (
+    PATH.test(value) ||
+    (participant.length > 3 && value === participant) ||
+    (!/^\d{1,4}$/.test(participant) && words(value).includes(words(participant)))
+  );
 }

@@ -1,5 +1,5 @@
 import { sha256 } from '../artifacts/hash.js';
-import { EvidenceError } from '../errors.js';
+import { EvidenceError, type Problem } from '../errors.js';
 import { STUDY_FOLDERS } from './layout.js';
 import { RESTORE_CURE } from './record-files.js';
 import { RECORD_FORMAT } from './records.js';
@@ -44,6 +44,18 @@ export function readSeal(store: Store, digest: string): Seal | undefined {
 
 export function sealDigests(store: Store): string[] {
   return store.files.list(STUDY_FOLDERS.seals).flatMap((name) => /^([0-9a-f]{64})\.json$/.exec(name)?.[1] ?? []);
+}
+
+/** The files among these that a seal lists. They are lost, and a new call in their place would replace the evidence. */
+export function lostFromSeals(store: Store, unfilled: Iterable<{ file: string; about: string }>): Problem[] {
+  const sealed = new Set(readSeals(store).flatMap(({ entries }) => entries.map(({ file }) => file)));
+  if (sealed.size === 0) return [];
+  return [...unfilled]
+    .filter(({ file }) => sealed.has(file) && !store.files.has(file))
+    .map(({ file, about }) => {
+      const message = `The sealed record of ${about} is missing, and is not made again.`;
+      return { severity: 'error', code: 'missing-record', file, message, cure: RESTORE_CURE };
+    });
 }
 
 /** Every seal, oldest first. */

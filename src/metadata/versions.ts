@@ -114,9 +114,13 @@ function versionOf(record: Answered): string | null {
 
 /** A scorer's settings can name another model, and a service can have one model for each language. */
 function pinFolder(record: Answered): string {
-  const scope =
-    record.kind === 'call' ? record.identity.settings : record.source.kind === 'audio' ? record.source.language : null;
+  const scope = record.kind === 'call' ? record.identity.settings : otherLanguageOf(record);
   return `${STUDY_FOLDERS.versions}/${sha256OfValue([record.kind, systemOf(record), scope ?? null]).slice(0, 20)}`;
+}
+
+/** The cohort's language for a recording, where it is not the one that the ASR system would have used anyway. */
+export function otherLanguageOf({ source, settings }: FreezeRecord): string | undefined {
+  return source.kind === 'audio' && source.language !== settings.language ? source.language : undefined;
 }
 
 function acceptedPath(record: Answered, version: string): string {

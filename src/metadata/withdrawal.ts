@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { codeOf, InputError } from '../errors.js';
-import { PERSONAL_ROOTS, REPORTS_FOLDER, STUDY_FOLDERS, tombstonePath } from './layout.js';
+import { looseId } from './cohort-ids.js';
+import { folderNameOf, PERSONAL_ROOTS, REPORTS_FOLDER, STUDY_FOLDERS, tombstonePath } from './layout.js';
 import type { RecordFiles } from './record-files.js';
 import { RECORD_FORMAT } from './records.js';
 
@@ -11,6 +12,8 @@ export interface Tombstone {
   at: string;
   /** The hosts that had been sent their data, which must be asked separately. */
   hosts: string[];
+  /** The folder name that their id has without its case, spaces and leading zeros, to know them by when it is respelt. */
+  alike?: string;
 }
 
 export function readTombstone(files: RecordFiles, folderName: string): Tombstone | undefined {
@@ -18,8 +21,15 @@ export function readTombstone(files: RecordFiles, folderName: string): Tombstone
 }
 
 /** The tombstone comes first, so that the next command finishes a withdrawal that was interrupted. */
-export async function withdrawFolder(files: RecordFiles, folderName: string, hosts: string[]): Promise<void> {
-  const tombstone: Tombstone = { format: RECORD_FORMAT, kind: 'withdrawal', at: new Date().toISOString(), hosts };
+export async function withdrawFolder(files: RecordFiles, participant: string, hosts: string[]): Promise<void> {
+  const [folderName, alike] = [folderNameOf(participant), folderNameOf(looseId(participant))];
+  const tombstone: Tombstone = {
+    format: RECORD_FORMAT,
+    kind: 'withdrawal',
+    at: new Date().toISOString(),
+    hosts,
+    alike,
+  };
   await files.write(tombstonePath(folderName), tombstone);
   await erase(files, folderName);
 }

@@ -3,7 +3,8 @@ import { CallFailure, type FailureKind } from './failure.js';
 
 type HeaderValues = Record<string, string | string[] | undefined>;
 
-const QUOTA = /insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded|ASR_PAYMENT_REQUIRED/;
+const QUOTA =
+  /insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded|billing_hard_limit_reached|credit balance is too low|ASR_PAYMENT_REQUIRED/;
 const CONTEXT_CODE = /context_length_exceeded|exceed_context_size/;
 const CONTEXT =
   /maximum context length|context (size|window)|prompt is too long|input token count.*exceeds|maximum model length/i;
@@ -62,6 +63,9 @@ function classify(status: number, text: string): [FailureKind, string, string] {
   // A 5xx that speaks of the context can be a server's shared cache, full for the moment.
   if (CONTEXT_CODE.test(text) || (status < 500 && CONTEXT.test(text)))
     return ['final', 'context-length', "The evidence does not fit the model's context"];
+  // A proxy's page, or a limit of the account's tier, is no refusal of the evidence: another address or tier takes it.
+  if (status === 413 && /^\s*<|rate_limit/.test(text))
+    return ['failed', 'too-large', "The request is larger than a proxy, or the account's rate limit, allows"];
   if (status === 413) return ['final', 'too-large', 'The request is larger than the server takes'];
   if (status === 400 && FILTERED.test(text)) return ['final', 'content-filter', 'A content filter refused the request'];
   if (status === 404)

@@ -50,7 +50,10 @@ export function asrLane(
     recording: idOf(job.recording),
     asr: name,
     settings: system.identity,
-    source: await sources.describe(job.recording, system, job.file),
+    source:
+      result && system.kind === 'import'
+        ? { kind: 'import', sha256: sha256(result.bytes) }
+        : await sources.describeAudio(job.recording, job.file),
     decoded: result?.decoded,
     outcome: result
       ? { kind: 'artifact', sha256: sha256(result.bytes), bytes: result.bytes.length, transcriptFormat: system.format }
@@ -76,7 +79,7 @@ export function asrLane(
     noteSend: ({ recording: { participant } }, host) =>
       store.noteSend({ participant, host, data: 'audio', system: name }),
     attempt: async (job, recogniser, context) =>
-      recogniser ? transcribe(recogniser, job, context) : { bytes: await readFile(job.file.path) },
+      recogniser ? transcribe(recogniser, job, sources, context) : { bytes: await readFile(job.file.path) },
     noteFailure: ({ recording }, attempt) => store.writeAttempt(idOf(recording), slotOf(recording, name), attempt),
     async receive(job, outcome, attempts) {
       const result = outcome instanceof CallFailure ? undefined : outcome;
@@ -87,10 +90,26 @@ export function asrLane(
   };
 }
 
-async function transcribe(recogniser: Recogniser, job: FreezeJob, context: AttemptContext): Promise<Transcript> {
+async function transcribe(
+  recogniser: Recogniser,
+  job: FreezeJob,
+  sources: Sources,
+  context: AttemptContext,
+): Promise<Transcript> {
   const { start, end, channel, language } = job.recording;
+  // The record's hash must be of the sound that was heard, though a sync tool may replace the file at any moment.
+  const requireUnchanged = async (): Promise<void> => {
+    if (await sources.isUnchanged(job.file)) return;
+    throw new CallFailure('failed', 'audio-changed', 'The audio file changed during the run. Run the command again.');
+  };
   try {
-    return await recogniser.transcribe({ path: job.file.path, start, end, channel, language }, context);
+    await sources.hashOf(job.file).catch(() => {
+      throw new CallFailure('failed', 'audio-unreadable', 'The audio file can no longer be read.');
+    });
+    await requireUnchanged();
+    const transcript = await recogniser.transcribe({ path: job.file.path, start, end, channel, language }, context);
+    await requireUnchanged();
+    return transcript;
   } catch (error) {
     throw error instanceof InputError ? new CallFailure('failed', error.code, error.message) : error;
   }

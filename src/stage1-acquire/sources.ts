@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sha256OfFile } from '../artifacts/hash.js';
 import type { Recording } from '../metadata/recording.js';
-import type { AudioSource, ImportSource } from '../metadata/records.js';
+import type { AudioSource } from '../metadata/records.js';
 import type { AsrSystem } from './provider.js';
 
 /** The file that a recording's transcript is made from. */
@@ -12,6 +12,8 @@ export interface SourceFile {
   path: string;
   /** Absent where there is no such file. */
   bytes?: number;
+  /** When it was last written to, as it was found. */
+  changedMs?: number;
 }
 
 /** Finds and hashes a study's audio and imported files, each once. */
@@ -38,10 +40,15 @@ export class Sources {
     return this.hashes.get(path)!;
   }
 
-  async describe(recording: Recording, system: AsrSystem, file: SourceFile): Promise<AudioSource | ImportSource> {
-    const sha256 = await this.hashOf(file);
-    if (system.kind === 'import') return { kind: 'import', sha256 };
-    return { kind: 'audio', sha256, bytes: file.bytes ?? 0, ...cutOf(recording) };
+  /** Whether a file that was hashed is still those bytes. One that has gone since is no other file. */
+  async isUnchanged(file: SourceFile): Promise<boolean> {
+    const now = locate(this.dir, file.name);
+    if (now.bytes === undefined || (now.bytes === file.bytes && now.changedMs === file.changedMs)) return true;
+    return now.bytes === file.bytes && (await sha256OfFile(now.path)) === (await this.hashOf(file));
+  }
+
+  async describeAudio(recording: Recording, file: SourceFile): Promise<AudioSource> {
+    return { kind: 'audio', sha256: await this.hashOf(file), bytes: file.bytes ?? 0, ...cutOf(recording) };
   }
 }
 
@@ -61,7 +68,7 @@ function locate(dir: string, name: string): SourceFile {
     const path = resolve(dir, spelling);
     try {
       const status = statSync(path, { throwIfNoEntry: false });
-      if (status?.isFile()) return { name, path, bytes: status.size };
+      if (status?.isFile()) return { name, path, bytes: status.size, changedMs: status.ctimeMs };
     } catch {
       // A folder on the way is a file, or is closed to us: there is no such source.
     }

@@ -19,6 +19,13 @@ const MARKUP = /<\/?(?:[cibu]|ruby|rt)(?:\.[^\s<>]*)?>|<\/?(?:lang|font|span)\b[
 const PREFIX = /^(?:(?:-|>>)\s?)?([^:：]{1,80}?)(?::(?:\s+|$)|：\s*)/u;
 const PARTICLES = /^(?:d[aeiou]|d[ao]s|de[lnr]|della|v[ao]n|te[nr]|l[ae]|[ae]l|bin|ibn|y|[-–|&/])$/;
 const BRACKETED_NAME = /^[[(]\p{Lu}\p{Ll}+\.?(?: \p{Lu}[\p{L}'’-]+){1,3}[\])]/u;
+/** `[Margaret] a kettle`, where `[Laughs] a kettle` is a caption's note. */
+const BRACKETED_WORD = /^\[\p{Lu}\p{Ll}+\]\s*\S/u;
+const SOUND =
+  /^\[(?:\w+ing|laugh|music|cough|sigh|inaudible|unintelligible|unclear|silence|pause|noise|crosstalk|applause)/i;
+/** A full name before a colon, wherever it stands in a line, with or without a time between them. */
+const NAME_AND_COLON = /(?<!\p{L})\p{Lu}\p{L}{1,30} \p{Lu}[\p{L}'’-]{1,30}(?: ?[([][\d:.]+[)\]])?[:：]/u;
+const MOST_NAMES = 50;
 
 /** Each cue's runs, with the speakers that `<v Name>` tags and `Name: ` prefixes give taken out of the text. */
 export function runsOf(cues: readonly Cue[], decode: (text: string) => string): Run[][] {
@@ -41,13 +48,18 @@ export function warnOfPrefixes(all: readonly Run[][]): ProblemInput[] {
   const counts = countOf(taken.map((run) => run.voice));
   // A label that is used once is in doubt among unlabelled cues, or among many such, as with `Picture 7: `.
   const unlikeZoom = taken.length * 2 <= all.length || counts.size > 4;
+  // So is one that only ever stands further down a cue, as `Kettle: yes` may.
+  const opening = new Set(all.map(([first]) => first?.voice));
   const doubtful = taken.filter(({ voice }) => {
     const label = voice ?? '';
-    return !isRoleCode(label) && (!looksLikeName(label) || (unlikeZoom && counts.get(label) === 1));
+    const isLone = counts.get(label) === 1 && (unlikeZoom || !opening.has(label));
+    return !isRoleCode(label) && (!looksLikeName(label) || isLone);
   });
+  const names = [...new Set(runs.flatMap(({ voice }) => voice || []))].slice(0, MOST_NAMES);
   const left = runs.filter(({ voice, text }) => {
     const words = splitPrefix(text).label?.split(' ').length ?? Infinity;
-    return !voice && (words <= 3 || BRACKETED_NAME.test(text));
+    const opensWithName = words <= 3 || BRACKETED_NAME.test(text) || (BRACKETED_WORD.test(text) && !SOUND.test(text));
+    return (!voice && opensWithName) || NAME_AND_COLON.test(text) || names.some((name) => text.includes(`${name}:`));
   });
   return [
     ...warnOfLines(
@@ -59,8 +71,8 @@ export function warnOfPrefixes(all: readonly Run[][]): ProblemInput[] {
     ...warnOfLines(
       left.map((run) => run.line),
       'speaker-names',
-      'A cue starts with what could be a name. It was read as speech, so it reaches the scorer.',
-      'If it is a name, write it as "Name: " with capitals before you freeze.',
+      'A cue holds what could be a name. It was read as speech, so it reaches the scorer.',
+      'If it is a name, write it as "Name: " with capitals, once at the start of its line, before you freeze.',
     ),
   ];
 }

@@ -1,19 +1,20 @@
 import { EvidenceError, type Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
-import { shelfPath } from '../metadata/layout.js';
+import { freezePath, shelfPath } from '../metadata/layout.js';
 import type { Plan } from '../metadata/plan.js';
-import { keyOf } from '../metadata/recording.js';
+import { describeRecording, keyOf } from '../metadata/recording.js';
 import type { FreezeRecord } from '../metadata/records.js';
-import { filtersOf, selects, sortCohort } from '../metadata/selection.js';
+import { lostFromSeals } from '../metadata/seal.js';
+import { filtersOf, selects } from '../metadata/selection.js';
 import type { Parcel } from '../metadata/store.js';
 import type { Budget } from '../runtime/budget.js';
 import { dealer, parseShard, shardLimits } from '../runtime/shard.js';
 import { audioConflict } from '../stage1-acquire/conflicts.js';
-import { inspectIntake, type Intake } from '../stage1-acquire/intake.js';
+import type { Intake } from '../stage1-acquire/intake.js';
 import { asrLane, type FreezeJob, IMPORT_LIMITS } from '../stage1-acquire/lane.js';
-import { sharedAudio, sharedImports } from '../stage1-acquire/shared-sources.js';
+import { absentSources, intakeProblems } from './intake-problems.js';
 import { type OpenStudy, openStudy } from './open-study.js';
-import type { Interaction, RunOptions } from './options.js';
+import type { RunOptions } from './options.js';
 import { buildPlan } from './plan-study.js';
 import { audioRecordsOf } from './planning/evidence.js';
 import { calleesOf, openContext } from './readiness.js';
@@ -49,7 +50,7 @@ export interface FreezeWork {
   alreadyDone: number;
   refused: number;
   noInput: number;
-  /** Frozen recordings whose audio has changed. */
+  /** Frozen recordings whose audio has changed, or whose sealed record is lost. */
   conflicts: Problem[];
 }
 
@@ -81,49 +82,14 @@ export async function findFreezeWork(opened: OpenStudy, plan: Plan, isMine = ():
     }
     work.intakes.push({ name, system, jobs: [...fresh, ...again] });
   }
+  const unfilled = work.intakes.flatMap(({ name, jobs }) =>
+    jobs.map(({ recording }) => ({
+      file: freezePath(recording, name),
+      about: `${describeRecording(recording)} by ${name}`,
+    })),
+  );
+  if (unfilled.length > 0) work.conflicts.push(...lostFromSeals(opened.store, unfilled));
   return work;
-}
-
-/** Everything wrong with the files that are about to be frozen, alone or beside the rest of the cohort. */
-export async function intakeProblems(opened: OpenStudy, intakes: Intake[], options: Interaction): Promise<Problem[]> {
-  const { study, sources, store } = opened;
-  const busy = intakes.filter(({ jobs }) => jobs.length > 0);
-  const onStep = (done: number, total: number): void =>
-    options.onProgress?.({ stage: 'check audio', done, failed: 0, total });
-  const { problems, sounds } = await inspectIntake(study, busy, onStep, options.signal);
-  const { current } = sortCohort(study, new Inventory(store.files).withdrawn);
-  if (busy.some(({ system }) => system.kind === 'recogniser'))
-    problems.push(...(await sharedAudio(study, sources, current, sounds)));
-  for (const { name, system } of busy) {
-    if (system.kind === 'import') problems.push(...sharedImports(study, name, system, sources, current));
-  }
-  return problems;
-}
-
-/** Some recordings may lack a source, and count as missing. Where a whole cohort does, a pattern or a column is wrong. */
-export function absentSources({ study, sources, asr }: OpenStudy, plan: Plan): Problem[] {
-  const recordings = plan.tasks.flatMap((task) => task.recordings);
-  return plan.asr.flatMap(({ name }): Problem[] => {
-    const absent = recordings.filter(({ evidence }) => evidence[name]?.state === 'no-source');
-    const [first] = absent;
-    if (!first) return [];
-    const file = sources.fileOf(first.recording, asr.get(name)!);
-    const lack = file
-      ? `no file to import, such as ${file.name}`
-      : `no audio, such as ${study.file.cohort} ${first.recording.place}`;
-    const all = absent.length === recordings.length && plan.leftOut.filtered.recordings === 0;
-    return [
-      {
-        severity: all ? 'error' : 'warning',
-        code: 'no-source',
-        ...study.locate('asr', name),
-        message: `For "${name}", ${absent.length} of ${recordings.length} recordings have ${lack}.`,
-        cure: all
-          ? `Correct ${file ? 'its files pattern' : "the cohort's audio column"}.`
-          : 'Their items count as missing.',
-      },
-    ];
-  });
 }
 
 /** A run that was killed while it stored a transcript has paid for it already. */

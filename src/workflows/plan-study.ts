@@ -64,6 +64,7 @@ export function buildPlan(
         recordings,
       };
     });
+  frozen.checkSpellings(selected);
   frozen.refuseConflicts();
   for (const { cells, recordings } of depth === 'evidence' ? [] : tasks) {
     for (const planned of recordings) planned.calls = planCalls(opened, inventory, cells, planned);

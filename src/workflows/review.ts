@@ -7,14 +7,11 @@ import { readReferences } from '../evaluation/references/read.js';
 import type { SampleOptions } from '../evaluation/rulings/draw.js';
 import { type ImportResult, mergeRulings } from '../evaluation/rulings/import.js';
 import type { Plan } from '../metadata/plan.js';
-import type { Recording } from '../metadata/recording.js';
 import { sheetKeyOf } from '../review/desk/sheet.js';
 import { disagrees, StudyMaterial } from '../review/material/study-material.js';
 import { writePacket, type WrittenPacket } from '../review/packet.js';
 import type { RunningApp } from '../review/server/listen.js';
 import { serveReview } from '../review/server/review-server.js';
-import type { AsrSystem } from '../stage1-acquire/provider.js';
-import { type SourceFile, Sources } from '../stage1-acquire/sources.js';
 import { inspectStudy, openStudy } from './open-study.js';
 import type { GridOptions, Interaction, StudyOptions } from './options.js';
 import { buildPlan } from './plan-study.js';
@@ -119,7 +116,7 @@ async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: S
   if (!blind && (agreements ?? seed) !== undefined)
     throw needsBlind(agreements === undefined ? '--seed' : '--agreements');
   const opened = await openStudy(options);
-  const plan = buildPlan({ ...opened, sources: new UncheckedAudio(opened.study.dir) }, options, 'calls');
+  const plan = buildPlan(opened, options, 'calls');
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
   const material = new StudyMaterial(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
@@ -133,14 +130,6 @@ async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: S
     warnings.push({ severity: 'warning', code: 'calls-to-run', message, cure: 'Finish them with `earwitness run`.' });
   }
   return { plan, material, warnings };
-}
-
-/** Changed audio stops a run, but not a review: the item's page says so, and its transcripts can still be read. */
-class UncheckedAudio extends Sources {
-  override fileOf(recording: Recording, system: AsrSystem): SourceFile | undefined {
-    const file = super.fileOf(recording, system);
-    return file && system.kind === 'recogniser' ? { ...file, bytes: undefined } : file;
-  }
 }
 
 function needsBlind(option: string): InputError {

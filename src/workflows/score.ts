@@ -1,8 +1,10 @@
-import type { Problem } from '../errors.js';
+import { EvidenceError, type Problem } from '../errors.js';
 import { noteDeclaration } from '../metadata/declarations.js';
+import { callPath } from '../metadata/layout.js';
 import type { Plan, SupersededCalls } from '../metadata/plan.js';
-import { idOf, keyOf } from '../metadata/recording.js';
+import { describeRecording, idOf, keyOf } from '../metadata/recording.js';
 import type { CallRecord } from '../metadata/records.js';
+import { lostFromSeals } from '../metadata/seal.js';
 import { filtersOf, selects } from '../metadata/selection.js';
 import type { Form } from '../protocol/form.js';
 import { validateReply } from '../protocol/validate.js';
@@ -34,9 +36,17 @@ export async function scoreStudy(opened: OpenStudy, options: RunOptions, budget:
   const start = await startStage(opened, 'call', names, options);
   const plan = buildPlan(opened, options, shard.index === 1 ? 'history' : 'calls', start.inventory);
   const { jobs, alreadyDone, noInput } = findScoreWork(opened, plan, dealer(shard));
+  const lost = [...jobs.values()].some((some) => some.length > 0) ? lostFromSeals(opened.store, filesOf(jobs)) : [];
+  if (lost.length > 0) throw new EvidenceError(lost);
   const result = await makeCalls(opened, jobs, options, { start, budget });
   const warnings = [...plan.warnings, ...result.warnings];
   return { ...result, alreadyDone, noInput, warnings, outOfDate: plan.leftOut.superseded };
+}
+
+function* filesOf(jobs: ScoreWork['jobs']): Generator<{ file: string; about: string }> {
+  for (const { id, recording, purpose } of [...jobs.values()].flat()) {
+    yield { file: callPath(recording.participant, id, purpose), about: `a call on ${describeRecording(recording)}` };
+  }
 }
 
 /** Makes scoring calls, given by scorer. Probes and replays come through here as the grid's calls do. */

@@ -1,4 +1,5 @@
 import type { Problem } from '../errors.js';
+import { Inventory } from '../metadata/inventory.js';
 import type { PlannedCall, PlannedRecording, PlannedTask, SupersededCalls } from '../metadata/plan.js';
 import type { Cell, Failure } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
@@ -35,7 +36,8 @@ type NoteFailure = (name: string, failure: Failure, final: boolean) => void;
 /** How far the grid has got. It opens no reference. */
 export async function status(options: GridOptions = {}): Promise<StatusResult> {
   const opened = await openStudy(options);
-  const plan = buildPlan(opened, options);
+  const inventory = new Inventory(opened.store.files);
+  const plan = buildPlan(opened, options, 'history', inventory);
   const failures: StatusResult['failures'] = [];
   const note: NoteFailure = (name, { reason, message }, final) => {
     const known = failures.find((failure) => failure.name === name && failure.reason === reason);
@@ -64,8 +66,16 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
     outOfDate: plan.leftOut.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,
     jobs: await latestJobs(opened.store.files),
-    warnings: plan.warnings,
+    warnings: [...plan.warnings, ...heldReplies(inventory)],
   };
+}
+
+/** They count as still to do, and no run will do them until the user has chosen. */
+function heldReplies(inventory: Inventory): Problem[] {
+  const held = [...inventory.folders].flatMap((folderName) => inventory.names(folderName, 'held')).length;
+  const message = `Replies from a changed model version are held aside: ${held}.`;
+  const cure = 'Run again with --accept-model-version or --reject-model-version.';
+  return held > 0 ? [{ severity: 'warning', code: 'replies-held', message, cure }] : [];
 }
 
 function countTranscripts(

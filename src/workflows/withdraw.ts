@@ -1,10 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { decodeChecked } from '../artifacts/checked-json.js';
 import { InputError } from '../errors.js';
+import { removeOrphanedAudio } from '../formats/audio/scratch.js';
 import { suggest } from '../formats/nearest.js';
+import { Inventory } from '../metadata/inventory.js';
 import { folderNameOf, PERSONAL_ROOTS, personalFolder, REPORTS_FOLDER, shelfPath } from '../metadata/layout.js';
 import type { RecordFiles } from '../metadata/record-files.js';
 import type { SendRecord } from '../metadata/records.js';
+import { storedSpelling } from '../metadata/respelt-ids.js';
 import { readTombstone, withdrawFolder } from '../metadata/withdrawal.js';
 import { findUnreachable, type Unreachable } from './custody/unreachable.js';
 import { inspectStudy } from './open-study.js';
@@ -36,6 +39,11 @@ export async function withdraw(options: WithdrawOptions): Promise<WithdrawResult
     rulings: count('rulings'),
     cases: count('cases'),
   };
+  const spelling = tombstone ? undefined : storedSpelling(files, new Inventory(files), participant);
+  if (spelling !== undefined) {
+    const message = `The records spell "${participant}" as "${spelling}". Nothing was erased.`;
+    throw new InputError({ code: 'id-respelt', message, cure: `Did you mean "${spelling}"?` });
+  }
   const ids = [...new Set(opened.study.recordings.map((row) => row.participant))];
   if (!tombstone && !ids.includes(participant) && Object.values(personal).every((number) => number === 0)) {
     const message = `Neither the cohort nor the records have a participant "${participant}".`;
@@ -56,7 +64,8 @@ export async function withdraw(options: WithdrawOptions): Promise<WithdrawResult
       cure: 'To go on, add --yes.',
     });
   }
-  await withdrawFolder(files, folderName, hosts);
+  await withdrawFolder(files, participant, hosts);
+  await removeOrphanedAudio();
   return result;
 }
 

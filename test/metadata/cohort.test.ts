@@ -89,6 +89,10 @@ describe('reading', () => {
     for (const [header, value] of Object.entries({ stop: '1:30', strat: '12', chanel: 'left', cut: 'a.TextGrid' })) {
       expect(await severityOf(header, value)).toBe('error');
     }
+    for (const header of ['task start,task end', 'onset,offset', 'start (min),end (min)', 'start,duration']) {
+      expect(await severityOf(header, '2,8')).toContain('error');
+    }
+    expect(await severityOf('onset,duration', '2,8')).toBe('');
     expect((await read('participant,task,Include\nP1,a,yes')).problems).toMatchObject([
       { severity: 'warning', code: 'cohort-column-include', cure: expect.stringContaining('--where') },
     ]);

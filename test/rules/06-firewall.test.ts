@@ -127,6 +127,8 @@ describe('rule 6: firewall', () => {
     ['audio', 'P1', /identifies a recording/],
     ['site', 'room of P1', /holds a participant's id or a path/],
     ['site', 'C:/clinic/a.wav', /holds a participant's id or a path/],
+    ['site', 'recordings/ann_hale/session1', /id or a path/],
+    ['site', 'P1naming', /id or a path/],
     ['absent', 'Leeds', /has no column "absent"/],
   ])('context cannot be %s when a value is "%s"', async (column, value, message) => {
     const files = {

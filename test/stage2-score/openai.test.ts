@@ -169,6 +169,12 @@ describe('a call that gives no reply', () => {
       () => ({ status: 400, body: { error: { code: 'unsupported_value', param: 'temperature' } } }),
       'rejected',
     ],
+    ["a proxy's limit on size", () => ({ status: 413, body: '<html>Too Large</html>' }), 'too-large'],
+    [
+      'spent credit as a 400',
+      () => ({ status: 400, body: { error: { code: 'billing_hard_limit_reached' } } }),
+      'quota',
+    ],
     ['a reply past the limit', () => ({ status: 200, body: ' '.repeat(33 * 2 ** 20) }), 'reply-too-large'],
   ])('%s fills no slot, and its items are failed', async (_, respond, reason) => {
     const { study, result, record, server } = await scoreWith(
@@ -181,6 +187,22 @@ describe('a call that gives no reply', () => {
       3,
     );
   });
+});
+
+test.each([
+  [
+    'an odd tool call beside its content',
+    completion(decisions(), { message: { tool_calls: {} } }),
+    { content: decisions() },
+  ],
+  ['a refusal among its parts', completion([{ type: 'refusal', refusal: 'No.' }]), { refusal: 'No.' }],
+  [
+    'thinking tokens in its total alone',
+    completion(decisions(), { usage: { prompt_tokens: 1000, completion_tokens: 100, total_tokens: 9100 } }),
+    { tokens: { completion: 8100 } },
+  ],
+])('a completion is read whole, with %s', async (_, body, outcome) => {
+  expect((await scoreWith({}, () => body)).record.outcome).toMatchObject(outcome);
 });
 
 describe('serve', () => {

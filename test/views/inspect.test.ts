@@ -62,6 +62,21 @@ test('a prefix that could be a name or speech gets a warning, whichever way it w
   expect(codes('vtt', vtt('(Ann Hale)\nkettle'))).toEqual(['warning speaker-names']);
 });
 
+test.each([
+  ['ANN HALE (00:02): a kettle', ['warning speaker-names']],
+  ['[00:01] Ann Hale: a kettle', ['warning speaker-names']],
+  ['Ann Hale:a kettle', ['warning speaker-names']],
+  ['Bo Li: and this? Ann Hale: a kettle', ['warning speaker-names']],
+  ['[Ann] a kettle', ['warning speaker-names']],
+  ['Bo Li: a kettle\nKettle: yes', ['warning speaker-guessed']],
+  ['[Laughs] a kettle', []],
+])('among cues as Zoom writes them, %j gives %j', (cue, wanted) => {
+  const cues = ['Bo Li: what is this', cue, 'Bo Li: and this', 'Bo Li: good'];
+  expect(codes('vtt', `WEBVTT\n\n${cues.map((text) => `00:01.000 --> 00:02.000\n${text}`).join('\n\n')}`)).toEqual(
+    wanted,
+  );
+});
+
 test('a guessed encoding gets a warning', () => {
   expect(codes('text', Buffer.from('café', 'latin1'))).toEqual(['warning encoding-guessed']);
 });

@@ -4,6 +4,7 @@ import { freezePath, shelfPath, STUDY_FOLDERS } from '../../metadata/layout.js';
 import { selects } from '../../metadata/selection.js';
 import type { Resources, ServerRecord } from '../../metadata/records.js';
 import type { Parcel, Store } from '../../metadata/store.js';
+import { otherLanguageOf } from '../../metadata/versions.js';
 import type { Outcomes } from '../outcomes.js';
 import { counted, distinct, listed, whole } from '../report/wording.js';
 import { type AuditFinding, type Example, finding, replyExample } from './findings.js';
@@ -52,7 +53,7 @@ function systemsOf({ plan, tasks }: Outcomes, store: Store): System[] {
     for (const [name, found] of Object.entries(evidence)) {
       if (found.state !== 'frozen') continue;
       const example = (): Example => ({ recording: found.record.recording, file: freezePath(recording, name) });
-      note(asr.get(name)!, found.record, example, recording.language);
+      note(asr.get(name)!, found.record, example, otherLanguageOf(found.record));
     }
   }
   for (const { cells, recordings } of tasks) {

@@ -12,7 +12,7 @@ let swept: Promise<void> | undefined;
 /** Lends a private temporary folder. It will hold speech, so those of a killed process are removed by the next. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
   if (!swept) process.on('exit', () => inUse.forEach((folder) => rmSync(folder, REMOVAL)));
-  await (swept ??= removeOrphans());
+  await (swept ??= removeOrphanedAudio());
   const folder = await mkdtemp(join(tmpdir(), `${PREFIX}${process.pid}-`));
   inUse.add(folder);
   try {
@@ -23,7 +23,8 @@ export async function withScratchFolder<T>(use: (folder: string) => Promise<T>):
   }
 }
 
-async function removeOrphans(): Promise<void> {
+/** Removes the folders that killed processes left on this machine. */
+export async function removeOrphanedAudio(): Promise<void> {
   const names = await readdir(tmpdir()).catch(() => []);
   const orphans = names.filter((name) => name.startsWith(PREFIX) && hasEnded(parseInt(name.slice(PREFIX.length))));
   await Promise.allSettled(orphans.map((name) => rm(join(tmpdir(), name), REMOVAL)));

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, win32 } from 'node:path';
 import { z } from 'zod';
@@ -7,6 +8,7 @@ import { withCutFile } from '../../formats/audio.js';
 import type { OpenContext } from '../../runtime/call.js';
 import { CallFailure } from '../../runtime/failure.js';
 import { limitSettings, limitsOf } from '../../runtime/limits.js';
+import { hashNamedFiles, WEIGHTS_FILE } from '../../runtime/program-identity.js';
 import { fillArguments, programSetting, runProgram } from '../../runtime/program.js';
 import { inspectTranscript, MAX_TRANSCRIPT_BYTES } from '../../views/inspect.js';
 import { viewsOf } from '../../views/render.js';
@@ -43,7 +45,7 @@ const schema = z
       .string()
       .min(1)
       .optional()
-      .describe("The model's file, whose hash is recorded. The default is the file after -m or --model."),
+      .describe("The model's file or folder, whose hash is recorded. The default is the one after -m or --model."),
     ...limitSettings,
   })
   .superRefine(({ command, language }, context) => {
@@ -92,9 +94,9 @@ async function checkCommand(
   languages: readonly string[],
 ): Promise<Problem[]> {
   const problems: Problem[] = [];
-  if (settings.weights !== undefined && !(await isFile(resolve(dir, settings.weights)))) {
+  if (settings.weights !== undefined && !existsSync(resolve(dir, settings.weights))) {
     const cure = 'Correct weights; a relative path starts at the study folder.';
-    problems.push({ severity: 'error', code: 'weights-missing', message: `${settings.weights} is not a file.`, cure });
+    problems.push({ severity: 'error', code: 'weights-missing', message: `${settings.weights} does not exist.`, cure });
   }
   if (languages.length > 0 && !uses(settings.command, '{language}')) {
     const message = "The command has no {language}, so the cohort's language column does not reach the program.";
@@ -105,8 +107,11 @@ async function checkCommand(
 
 async function openCommand(settings: Settings, { dir }: OpenContext): Promise<Recogniser> {
   const { command, format } = settings;
-  const weights = resolve(dir, settings.weights ?? modelArgument(command) ?? '.');
-  const modelVersion = (await isFile(weights)) ? `sha256:${await sha256OfFile(weights)}` : null;
+  const named = settings.weights ?? (modelArgument(command) || undefined);
+  const weights = resolve(dir, named ?? '.');
+  const modelVersion = (await isFile(weights))
+    ? `sha256:${await sha256OfFile(weights)}`
+    : ((named && (await hashNamedFiles(dir, [named], WEIGHTS_FILE))) ?? null);
   return {
     transcribe: (audio, { signal }) =>
       withCutFile(audio, { format: 'wav', signal }, async (path, decoded) => {

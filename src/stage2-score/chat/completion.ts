@@ -20,9 +20,15 @@ const choiceSchema = z.object({
   logprobs: z.unknown().optional(),
   message: z
     .object({
-      content: z.union([z.string(), z.array(z.object({ type: text, text }))]).nullish(),
+      content: z
+        .union([z.string(), z.array(z.object({ type: text, text, refusal: text }))])
+        .nullish()
+        .catch(null),
       refusal: text,
-      tool_calls: z.array(z.object({ function: z.object({ arguments: z.string() }) })).nullish(),
+      tool_calls: z
+        .array(z.object({ function: z.object({ arguments: z.string() }) }))
+        .nullish()
+        .catch(null),
     })
     .catch({})
     .optional(),
@@ -32,7 +38,7 @@ const completionSchema = z.object({
   model: text,
   system_fingerprint: text,
   choices: z.tuple([choiceSchema], z.unknown()),
-  usage: z.object({ prompt_tokens: count, completion_tokens: count }).optional().catch(undefined),
+  usage: z.object({ prompt_tokens: count, completion_tokens: count, total_tokens: count }).optional().catch(undefined),
 });
 
 /** Takes a chat completion's parts out of its body, which is kept whole beside them. */
@@ -52,13 +58,17 @@ export function readCompletion(
   const { model, usage, system_fingerprint: fingerprint } = parsed.data;
   // No prompt has zero tokens: some servers write that where they do not count.
   const prompt = usage?.prompt_tokens || null;
+  // Some servers leave thinking tokens out of the completion's count, and bill them as output all the same.
+  const beyondPrompt = prompt && usage?.total_tokens ? usage.total_tokens - prompt : 0;
+  const completion = beyondPrompt > (usage?.completion_tokens ?? 0) ? beyondPrompt : (usage?.completion_tokens ?? null);
+  const parts = Array.isArray(choice.message?.content) ? choice.message.content : [];
   const reply: Reply = {
     body: body.toString(),
     content: contentOf(choice.message),
-    refusal: choice.message?.refusal || null,
+    refusal: choice.message?.refusal || parts.find((part) => part.refusal)?.refusal || null,
     finishReason: choice.finish_reason ?? null,
     modelVersion: model || null,
-    tokens: { prompt, completion: usage?.completion_tokens ?? null },
+    tokens: { prompt, completion },
   };
   const sentAbout = estimateTokens(messages);
   if (prompt && prompt < sentAbout * SHORTFALL_SHARE) reply.promptShortfall = { sentAbout, reported: prompt };

@@ -4,6 +4,7 @@ import { folderNameOf, isHashName, shelfPath, slotOf } from '../../metadata/layo
 import type { Evidence } from '../../metadata/plan.js';
 import { describeRecording, type Recording } from '../../metadata/recording.js';
 import type { FreezeRecord } from '../../metadata/records.js';
+import { respeltIds } from '../../metadata/respelt-ids.js';
 import { mixedAudio, settingsConflict, sourceConflict } from '../../stage1-acquire/conflicts.js';
 import type { OpenStudy } from '../open-study.js';
 
@@ -59,6 +60,14 @@ export class FrozenEvidence {
     const file = sources.fileOf(recording, system);
     // Not everyone has a transcript to import. Audio that the cohort names is expected, and `freeze` asks for it.
     return { state: file && (system.kind === 'recogniser' || file.bytes !== undefined) ? 'pending' : 'no-source' };
+  }
+
+  /** Notes the rows whose id is another spelling of one that is frozen or withdrawn. */
+  checkSpellings(rows: readonly Recording[]): void {
+    const { store, study } = this.opened;
+    const stored = [...this.records.values()].map(({ recording }) => recording.participant);
+    const where = { files: store.files, inventory: this.inventory, cohortFile: study.file.cohort };
+    this.conflicts.push(...respeltIds(where, rows, stored));
   }
 
   /** Throws every conflict between the study and what is frozen that has been met so far. */

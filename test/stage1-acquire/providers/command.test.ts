@@ -39,11 +39,12 @@ test('the program gets a neutral WAV that is then removed, the language, and its
   expect(existsSync(audio)).toBe(false);
 });
 
-test("the hash of the model's file is its version", async () => {
+test("the hash of the model's file, or of those in its folder, is its version", async () => {
   const dir = temporaryFolder();
   writeFileSync(join(dir, 'model.bin'), 'weights');
   expect((await run('', ['{audio}', '-m', 'model.bin'], {}, { dir })).modelVersion).toBe(`sha256:${sha256('weights')}`);
   expect((await run('', ['{audio}', '--model', 'large-v3'], {}, { dir })).modelVersion).toBeNull();
+  expect((await run('', ['{audio}', '--model', dir], {}, { dir })).modelVersion).toBe(`sha256:${sha256('weights')}`);
 });
 
 test.each([
