@@ -84,6 +84,21 @@ describe('items', () => {
     ]);
   });
 
+  test('practice items need no group where a rule runs over groups', () => {
+    const items = targets(3, (index) => (index === 0 ? { practice: true } : { group: `length ${index}` }));
+    expect(problemsOf({ items, stop: { after: 1, over: 'groups' } })).toEqual([]);
+  });
+
+  test('an unknown facet opens a score that is made from its count and from a plain sum', () => {
+    const scores = {
+      total: { sum: {} },
+      slips: { count: { where: { facet: { error: 'sound' } } } },
+      net: { linear: { of: { total: 1, slips: -1 } } },
+    };
+    const form = makeForm({ labels, facets: { error: { values: ['sound', 'word'] } }, scores });
+    expect(scoresOf(form, '++')).toEqual({ total: 2, slips: [0, 2], net: [0, 2] });
+  });
+
   test('with no basal, the items before the start do not stop the test', () => {
     const form = makeForm({ labels, items: targets(9), basal: { start: 4, after: 2 }, stop: { after: 2 } });
     expect(scoresOf(form, '---+-+--+')).toEqual({ total: 2 });

@@ -202,3 +202,10 @@ test('a damaged reply never throws, and is valid only if the JSON Schema agrees'
     { seed: 8, numRuns: 2000 },
   );
 });
+
+test('a quotation mark or a colon inside a quotation neither hides a doubled key nor makes one', () => {
+  const form = makeForm();
+  const text = JSON.stringify(itemsReply(form, [{ decision: 'correct', heard: 'a 5" nail: no, a kettle' }, 'correct']));
+  expect(validate(form, text).status).toBe('valid');
+  expect(validate(form, text.replace('"item":2', '"item":1,"item":2')).reason).toBe('duplicate-key');
+});

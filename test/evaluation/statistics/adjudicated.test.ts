@@ -63,3 +63,14 @@ test('rulings on what the plan does not count are not used', () => {
   expect(adjudicate([...disagreed, ...agreed, ...strays]).value('adjudicated.agreementAll')).toBe(14 / 20);
   expect(adjudicate(agreed, {}, 'fluency').figure('adjudicated.agreementAll')).toBeUndefined();
 });
+
+test('a sample that was drawn under a filter gives no figure for a wider set', () => {
+  const strata = { disagreed: { size: 4 }, agreed: { size: 16 } };
+  const { figure } = evaluateGrid(grid, {
+    blind: [{ task: 'naming', rulings: [...disagreed, ...agreed], strata, isPartial: true }],
+  });
+  expect(figure('adjudicated.agreementAll')).toMatchObject({
+    value: null,
+    note: expect.stringContaining('under a filter'),
+  });
+});

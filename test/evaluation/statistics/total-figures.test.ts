@@ -53,10 +53,11 @@ test('a longest span is compared by its own range, beside the sum', () => {
   expect([value('bias', { score: 'trials' }), value('bias', { score: 'longest' })]).toEqual([0, 1]);
   expect(figure('biasBounds', { score: 'longest' })).toMatchObject({ lower: 1, upper: 2 });
   expect(value('cutoff.sensitivity', { score: 'longest' })).toBe(0);
-  expect(figure('cutoff.sensitivity', { score: 'trials' })).toMatchObject({
-    value: null,
-    note: 'no cut-off is declared',
-  });
+  for (const name of ['coverage', 'agreementAll', 'agreementAnswered', 'sensitivity', 'specificity'])
+    expect(figure(`cutoff.${name}`, { score: 'trials' })).toMatchObject({
+      value: null,
+      note: 'no cut-off is declared',
+    });
   expect(summary.cells[0].scores[1].figures.get('bias').value).toBe(1);
   expect(summary.cells[0].scores[1].totals[1]).toEqual({
     participant: 'P002',
