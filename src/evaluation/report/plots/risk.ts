@@ -13,13 +13,11 @@ export function riskChart(task: ReportTask): Chart | NoChart {
   const confident = orderedCells(task).filter(({ riskCoverage }) => riskCoverage.length > 0);
   if (confident.length === 0) return { title, why: `no answered ${unitOf(task)} has a confidence` };
   const name = cellNamer(task.outcomes.cells);
-  const curves = confident
-    .slice(0, MOST_CURVES)
-    .map(({ cell, riskCoverage }, place) => ({
-      label: fit(name(cell), WIDTH - 60),
-      fill: SERIES[place]!,
-      riskCoverage,
-    }));
+  const curves = confident.slice(0, MOST_CURVES).map(({ cell, riskCoverage }, place) => ({
+    label: fit(name(cell), WIDTH - 60),
+    fill: SERIES[place]!,
+    riskCoverage,
+  }));
   const highest = Math.max(0.05, ...curves.flatMap(({ riskCoverage }) => riskCoverage.map(({ risk }) => risk)));
   const axis = { ...TITLED, tickFormat: percentTick, grid: true };
   const lines = plot({
