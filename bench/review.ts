@@ -54,7 +54,7 @@ async function timePages(url: string, runs: number): Promise<Omit<ReviewBench, '
   try {
     const page = await browser.newPage();
     await page.addInitScript(`
-      localStorage.setItem('earwitness.reviewer', 'Bench');
+      if (location.host) sessionStorage.setItem('earwitness.reviewer', 'Bench');
       addEventListener('keydown', (event) => (window.pressedAt = event.timeStamp), true);
       window.when = (test) => new Promise((resolve) => {
         const observer = new MutationObserver(() => {

@@ -6,7 +6,8 @@ import type { Study } from './study.js';
 
 const IDENTIFYING = /^(participant|audio|cuts|task|visit|take|start|end|channel|exclude|form)$/i;
 const PATH =
-  /^(\/|~\/|\.\.?[\\/]|[a-z]:[\\/]|\\\\)|:\/\/|^[a-z][\w-]{3,}([\\/][\w-]*[a-z][\w-]*[_\d][\w-]*)+|\.(wav|mp3|m4a|flac|ogg|opus|wma|webm|mp4|mov|aac|aiff?|amr|mkv|avi|txt|json|vtt|srt|cha|csv|xlsx)$/i;
+  /^(\/|~\/|\.\.?[\\/]|[a-z]:[\\/]|\\\\)|:\/\/|^[a-z][\w-]{3,}([\\/][\w-]*[a-z][\w-]*[_\d][\w-]*){2,}$|\.(wav|mp3|m4a|flac|ogg|opus|wma|webm|mp4|mov|aac|aiff?|amr|mkv|avi|txt|json|vtt|srt|cha|csv|xlsx)$/i;
+const YEAR = /^(19|20)\d\d$/;
 
 /** The values of the cohort columns that a protocol declares as context, and of no others. */
 export function contextOf(recording: Recording, columns: readonly string[]): Record<string, string | undefined> {
@@ -52,7 +53,7 @@ function leaks(value: string, participant: string): boolean {
     ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+|(?<=\p{N})(?=\p{L})/gu, ' ')} `;
   return (
     PATH.test(value) ||
-    (participant.length > 3 && value === participant) ||
+    (value === participant && participant.length > 3 && !YEAR.test(value)) ||
     (!/^\d{1,4}$/.test(participant) && words(value).includes(words(participant)))
   );
 }

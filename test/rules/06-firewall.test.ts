@@ -138,6 +138,15 @@ describe('rule 6: firewall', () => {
     await expect(score({ study: makeStudy({ files }).dir })).rejects.toThrow(message);
   });
 
+  test.each(['Clinic/Room2', 'America/New_York', '2025', '12/03/2025'])('context can be "%s"', async (value) => {
+    const files = {
+      'protocols/naming.yaml': { ...NAMING, context: ['site'] },
+      'cohort.csv': `participant,task,audio,site\n2025,naming,,${value}\n2026,naming,,Leeds\n`,
+    };
+    const study = makeStudy({ files, transcripts: { 2025: 'A kettle.', 2026: 'A ladder.' } });
+    expect((await check({ study: study.dir })).problems).toEqual([]);
+  });
+
   test('a template can name only the protocol and the evidence', async () => {
     const study = makeStudy({
       files: { 'prompts/default.md': '{{contract}}\n{{ participant }}\n{{evidence}} {{reference}}' },

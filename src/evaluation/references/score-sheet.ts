@@ -6,13 +6,17 @@ import { type Decoded, decodeMeaning } from './coding.js';
 import { type Grid, type Mark, sourceOf } from './layouts/layout.js';
 import type { ItemReference, Rating, ReferenceValue, SourceCell } from './references.js';
 import type { Source } from './schema.js';
+import { doubtOfCode, faultOfTotal, isInRange } from './total-checks.js';
 
 const BLANK = 'blank';
-const DECLARE_CODE = 'If it is a code for a missing score, declare it under "missing".';
 const TELL_APART = 'Remove one, or map the "rater" or "visit" that tells them apart.';
 
-/** The codes that large cohorts use for a test that was not done. */
-const USUAL_CODES = new Set([88, 95, 96, 97, 98, 99, 777, 888, 995, 996, 997, 998, 999, 9999]);
+interface Attempt {
+  grid: Grid;
+  row?: number;
+  value: ItemReference;
+  cell: Cell;
+}
 
 interface FacetValue {
   number: number;
@@ -30,8 +34,8 @@ export class ScoreSheet {
   private readonly blanks = new Map<ItemReference, Decoded>();
   private readonly remarks: [item: number | undefined, remark: Pick<ItemReference, 'response' | 'note'>][] = [];
   private readonly facets = new Map<string, FacetValue>();
-  /** The row that each item was last read from. */
-  private readonly rows = new Map<number, { grid: Grid; row?: number }>();
+  /** By item, the cell that counts so far in the row being read. It meets other rows' values only once its row is done. */
+  private readonly attempts = new Map<number, Attempt>();
   private isTouched = false;
 
   constructor(
@@ -53,8 +57,7 @@ export class ScoreSheet {
 
   addItem(number: number, grid: Grid, mark: Mark, attempts?: Source['attempts']): void {
     const { cell, field } = mark;
-    const held = this.items[number - 1];
-    if (!cell && held) return;
+    if (!cell && (this.items[number - 1] ?? this.attempts.has(number))) return;
     const source = sourceOf(grid, mark);
     if (!cell) {
       const value = (this.items[number - 1] = { points: null, missing: BLANK, source });
@@ -67,19 +70,14 @@ export class ScoreSheet {
     const decoded = field.coding.item(cell, this.form);
     if ('code' in decoded) return this.note({ ...source, ...decoded });
     this.isTouched ||= decoded.points !== null;
-    const last = this.rows.get(number);
-    const isSameRow = last?.grid === grid && last.row === mark.row;
-    this.rows.set(number, { grid, row: mark.row });
-    const isAttempt = isSameRow && attempts !== undefined;
-    if (isAttempt && held?.points !== null && (attempts === 'first' || decoded.points === null)) return;
-    const cure = isSameRow ? 'If they are an answer and its cues, set "attempts" to first or last.' : undefined;
-    this.items[number - 1] = this.merge(
-      isAttempt ? undefined : held,
-      { ...decoded, source },
-      `Item ${number}`,
-      cell,
-      cure,
-    );
+    const next = { grid, row: mark.row, value: { ...decoded, source }, cell };
+    const last = this.attempts.get(number);
+    if (last?.grid !== grid || last.row !== mark.row) this.settleItem(number);
+    else if (attempts === undefined) {
+      const cure = 'If they are an answer and its cues, set "attempts" to first or last.';
+      return void this.merge(last.value, next.value, `Item ${number}`, cell, cure);
+    } else if (last.value.points !== null && (attempts === 'first' || decoded.points === null)) return;
+    this.attempts.set(number, next);
   }
 
   addTotal(grid: Grid, mark: Mark): void {
@@ -97,8 +95,8 @@ export class ScoreSheet {
     }
     const decoded = field.coding.total(cell);
     if ('code' in decoded) return this.note({ ...source, ...decoded });
-    const doubt = this.doubtCode(score, decoded, cell);
-    if (doubt) this.note({ severity: 'warning', code: 'reference-code', ...source, ...doubt });
+    const doubt = doubtOfCode(this.form, score, decoded, cell);
+    if (doubt) this.note({ ...source, ...doubt });
     this.totals.set(score, this.merge(held, { ...decoded, source }, `The score "${score}"`, cell));
   }
 
@@ -126,6 +124,7 @@ export class ScoreSheet {
 
   /** `isScored` is false where it holds nothing but missing values. */
   finish(): { rating: Rating; isScored: boolean } {
+    for (const number of this.attempts.keys()) this.settleItem(number);
     const hasItemPoints = this.items.some((item) => typeof item?.points === 'number');
     const isScored = this.settleTotals(hasItemPoints);
     const blanksStand = this.isTouched || (isScored && this.totalsFitBlanks());
@@ -135,7 +134,9 @@ export class ScoreSheet {
     }
     for (const [score, total] of this.totals) {
       // Beside its items, a wrong total is only a mismatch. Otherwise it is the reference itself.
-      if (!hasItemPoints || this.itemsBeside(total).length === 0) this.checkRange(score, total);
+      if (total.points === null || (hasItemPoints && this.itemsBeside(total).length > 0)) continue;
+      const fault = faultOfTotal(this.form, score, total.points);
+      if (fault) this.note({ ...total.source, ...fault });
     }
     const rating: Rating = { rater: this.rater, items: this.items, totals: this.totals };
     for (const [number, text] of this.remarks) {
@@ -146,6 +147,13 @@ export class ScoreSheet {
       if (item && (!isBlank || item.points !== null)) item.facets = { ...item.facets, [name]: value };
     }
     return { rating, isScored: this.isTouched };
+  }
+
+  private settleItem(number: number): void {
+    const attempt = this.attempts.get(number);
+    if (!attempt) return;
+    this.items[number - 1] = this.merge(this.items[number - 1], attempt.value, `Item ${number}`, attempt.cell);
+    this.attempts.delete(number);
   }
 
   /** Where only a total was typed, the blanks beside it may be items that nobody ticked off, and no scores at all. */
@@ -184,7 +192,7 @@ export class ScoreSheet {
       if (!isBesideCodes(total) && (hasScore || this.isTouched)) continue;
       const { points, source } = total;
       this.totals.set(score, { points: null, missing: 'no item is scored', source });
-      if (points === 0 || !this.isPossible(score, points!)) continue;
+      if (points === 0 || !isInRange(this.form, score, points!)) continue;
       const message = `"${score}" is read as missing, since its items hold missing codes and no score.`;
       this.note({
         severity: 'warning',
@@ -217,49 +225,6 @@ export class ScoreSheet {
       this.noteConflict(what, held.source, next.source, cure);
     }
     return held;
-  }
-
-  private doubtCode(score: string, { points }: Decoded, cell: Cell): { message: string; cure: string } | undefined {
-    const isBounded = this.rangeOf(score).upper !== Infinity;
-    if (points === null && isBounded && this.isPossible(score, Number(cell.text))) {
-      const message = `${cell.text} is read as missing, though "${score}" can be ${cell.text}.`;
-      return { message, cure: 'If it is a score, give this column its own "missing" under "columns".' };
-    }
-    if (points === null || isBounded || !USUAL_CODES.has(points)) return undefined;
-    return { message: `${points} is read as a score.`, cure: DECLARE_CODE };
-  }
-
-  private checkRange(score: string, { points, source }: ReferenceValue): void {
-    if (points === null) return;
-    if (this.isPossible(score, points)) return this.checkStep(score, points, source);
-    const { lower, upper } = this.rangeOf(score);
-    const range = upper === Infinity ? `at least ${lower}` : `from ${lower} to ${upper}`;
-    const message = `"${score}" is ${range}, and cannot be ${points}.`;
-    this.note({ code: 'reference-value', ...source, message, cure: DECLARE_CODE });
-  }
-
-  /** Only a warning, since it may be the mean of two raters. */
-  private checkStep(score: string, points: number, source: SourceCell): void {
-    const op = this.form.scores.find(({ name }) => name === score)?.formula.op;
-    if ((op !== 'sum' && op !== 'count') || Number.isInteger(points * (op === 'sum' ? this.form.pointScale : 1)))
-      return;
-    const message = `No set of answers gives "${score}" the value ${points}, which is read as it stands.`;
-    this.note({
-      severity: 'warning',
-      code: 'reference-fraction',
-      ...source,
-      message,
-      cure: 'Check that the column is not a percentage.',
-    });
-  }
-
-  private isPossible(score: string, points: number): boolean {
-    const { lower, upper } = this.rangeOf(score);
-    return points >= lower && points <= upper;
-  }
-
-  private rangeOf(score: string): { lower: number; upper: number } {
-    return scoresOfMarks(this.form, []).get(score) ?? { lower: -Infinity, upper: Infinity };
   }
 
   private noteConflict(what: string, held: SourceCell, source: SourceCell, cure = TELL_APART): void {

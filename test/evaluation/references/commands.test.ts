@@ -70,6 +70,15 @@ describe('draft', () => {
     expect((await draftReferences({ study: study.dir, file })).mapping).toMatch(wanted);
   });
 
+  test('a task that is named repetition keeps its total', async () => {
+    const study = studyWith({
+      'a.csv': 'ID,repetition_total\nP1,2',
+      'cohort.csv': 'participant,task,audio\nP1,repetition,\n',
+    });
+    study.set({ tasks: { repetition: 'protocols/naming.yaml' } });
+    expect((await draftReferences({ study: study.dir, file: 'a.csv' })).mapping).toContain('totals: repetition_total');
+  });
+
   test('the columns that a draft leaves unread are named', async () => {
     const study = studyWith({ 'a.csv': 'ID,v1_q1,v1_q2,v1_q3,v2_q1,v2_q2,v2_q3\nP1,1,0,1,1,1,1' });
     expect((await study.cli(['references', 'draft', 'a.csv'])).stdout).toContain('3 columns: v2_q1, v2_q2, v2_q3.');

@@ -58,6 +58,20 @@ describe('a workbook that contradicts its mapping', () => {
     expect(codesOf((await readOne(content, source, ALONE, rest)).warnings)).toEqual([code]);
   });
 
+  test('a title that is the name of the visit, and a tab of examples, contradict nothing', async () => {
+    const titled = await readOne(`Baseline\n,${HEAD}\n,P01,1,0,1`, `${WIDE}, visit: Baseline`);
+    const tab = [
+      ['ID:', 'P01'],
+      ['Item', 'Score'],
+      [1, 1],
+    ];
+    const tabs = await readOne(
+      await workbookOf({ P01: tab, Example: tab }),
+      'layout: sheet-per-participant, item: Item, score: Score',
+    );
+    expect([pointsIn(titled), pointsIn(tabs)]).toEqual([{ P01: '1 0 1' }, { P01: '1 - -' }]);
+  });
+
   test('columns read by place under their own targets are read', async () => {
     expect(pointsIn(await readOne('ID,kettle,ladder,café\nP01,1,0,1', 'participant: ID, items: "$B:$D"'))).toEqual({
       P01: '1 0 1',
@@ -98,6 +112,10 @@ test('an answer and its cues, each marked 0 or 1, are read by the attempt that t
   const read = (more, content = sheet) => readOne(content, source + more, { ...ALONE, tasks: { naming: CUED } });
   expect(await problemsOf(() => read(''))).toMatchObject([{ cure: expect.stringContaining('"attempts"') }]);
   expect(pointsIn(await read(', attempts: last'))).toEqual({ P01: '1 0.5 0' });
+  expect(pointsIn(await read(', attempts: last', `${sheet}\nP01,1,,0,1,0,0`))).toEqual({ P01: '1 0.5 0' });
+  expect(codesOf(await problemsOf(() => read(', attempts: last', `${sheet}\nP01,,,,,0,1`)))).toEqual([
+    'reference-conflict',
+  ]);
   expect(pointsIn(await read(', attempts: first'))).toEqual({ P01: '1 0 0' });
   expect(codesOf(await problemsOf(() => read(', attempts: last', `${sheet}\nP01,0,,,,,`)))).toEqual([
     'reference-conflict',

@@ -79,9 +79,7 @@ export function findWide(survey: Survey, protocol: Protocol | undefined): Found 
     )?.[0];
   const total = columns.find(
     ({ names }) =>
-      !best[1].some((it) => it.names === names) &&
-      /total|\bsum\b/i.test(names[0]!) &&
-      !NOT_MAIN.test(headerKey(names[0]!)),
+      !best[1].some((it) => it.names === names) && /total|\bsum\b/i.test(names[0]!) && mayBeMain(names[0]!, protocol),
   );
   // REDCap exports the checkboxes of a form that nobody opened as zeros.
   const status = columns.slice(columns.indexOf(best[1][0]!)).find(({ names }) => names[0]!.endsWith('_complete'));
@@ -123,7 +121,7 @@ export function findTotals(
     );
     if (column) lesser.set(column, name);
   }
-  const free = columns.filter((it) => !lesser.has(it) && !NOT_MAIN.test(keyOf(it)));
+  const free = columns.filter((it) => !lesser.has(it) && mayBeMain(it.names[0]!, protocol, task));
   const ofTask = task ? named(task, free) : [];
   const totalsIn = (among: Column[]): Column[] => [
     ...named(main, among),
@@ -134,6 +132,13 @@ export function findTotals(
   const pairs = [[main, first] as const, ...[...lesser].map(([column, name]) => [name, column] as const)];
   const totals = Object.fromEntries(pairs.map(([name, { names }]) => [name, names[0]!]));
   return { keys: { totals: pairs.length > 1 ? totals : first.names[0] }, scored: pairs.map(([, column]) => column) };
+}
+
+/** A word that names the test itself, as in sentence repetition, does not speak against a header. */
+function mayBeMain(header: string, protocol: Protocol | undefined, task = ''): boolean {
+  const own = headerKey(`${task} ${protocol?.name ?? ''} ${protocol?.scoreNames[0] ?? ''}`).split(/[ -]/);
+  const words = headerKey(header).split(' ');
+  return !NOT_MAIN.test(words.filter((word) => !own.includes(word)).join(' '));
 }
 
 function keyOf({ names }: Column): string {

@@ -165,7 +165,7 @@ function keyReader(
   if (labelled) return constant(labelled);
   const headers = header.names.flatMap((names) => names[0] ?? []);
   const isCutShort = headers.some(
-    (it) => headerKey(it).replace(/ (id|initials|name|code|no\.?|number)$/, '') === headerKey(name),
+    (it) => /^(.+) (?:id|initials|name|code|no\.?|number)$/.exec(headerKey(it))?.[1] === headerKey(name),
   );
   const meansColumn =
     headerKey(name) === key ||
@@ -179,8 +179,9 @@ function keyReader(
 /** A sheet that was copied for the next participant can keep the id of the last, or be given the wrong name. */
 function otherIdOn(grid: Grid, header: Header, { known }: Reading): ProblemInput[] {
   const named = grid.known.participant;
+  if (named === undefined || !known.participant?.(named)) return [];
   const other = ID_LABELS.map((label) => header.findCell(label, false)).find(
-    (spot) => named && spot?.cell && known.participant?.(spot.cell.text) && looseId(spot.cell.text) !== looseId(named),
+    (spot) => spot?.cell && known.participant?.(spot.cell.text) && looseId(spot.cell.text) !== looseId(named),
   );
   if (!other) return [];
   const message = `By its name this is the sheet of ${named}, and this cell says ${other.cell!.text}.`;
