@@ -144,7 +144,7 @@ describe('rule 6: firewall', () => {
       'cohort.csv': `participant,task,audio,site\n2025,naming,,${value}\n2026,naming,,Leeds\n`,
     };
     const study = makeStudy({ files, transcripts: { 2025: 'A kettle.', 2026: 'A ladder.' } });
-    expect((await check({ study: study.dir })).problems).toEqual([]);
+    expect(await check({ study: study.dir })).toMatchObject({ ok: true, context: [{ columns: ['site'] }] });
   });
 
   test('a template can name only the protocol and the evidence', async () => {

@@ -231,8 +231,8 @@ describe('matching', () => {
       },
     );
     expect((await readOne(bytes, WIDE)).warnings.map(({ code }) => code)).toEqual([
-      'reference-struck',
       'reference-hidden',
+      'reference-struck',
       'reference-items-absent',
     ]);
   });
