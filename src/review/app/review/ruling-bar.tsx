@@ -35,7 +35,7 @@ export function RulingBar(props: RulingProps): JSX.Element {
         <Button hint={isTotal ? 'X' : '0'} pressed={score === UNCERTAIN} onPress={() => ruler.save(UNCERTAIN)}>
           Cannot tell
         </Button>
-        <span class="grow saved" role="status">
+        <span class={unsaved ? 'grow warn' : 'grow saved'} role="status">
           {statusOf(ruler, props)}
         </span>
         <Button hint="U" kind="quiet" onPress={ruler.undo}>
