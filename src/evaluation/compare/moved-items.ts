@@ -97,10 +97,10 @@ function whyMoved(
 ): (Cause | undefined)[] {
   const why = new Set<Cause | undefined>();
   if (was.reference !== is.reference || was.secondRater !== is.secondRater || was.leftOut !== is.leftOut) {
-    const suspects = (['reference', 'points', 'software'] as const).filter(changed);
+    const suspect = (['reference', 'points', 'software'] as const).find(changed) ?? 'reference';
     // With a sum or a rule in between, there is no telling the two apart.
     if (byProtocol === undefined && changed('reference') && changed('points')) why.add('reference').add('points');
-    else why.add(byProtocol ? 'points' : (suspects[0] ?? 'reference'));
+    else why.add(byProtocol ? 'points' : suspect);
   }
   if (was.status !== is.status || was.decision !== is.decision || was.points !== is.points) {
     const unanswered = [was, is].some(({ status }) => status === 'failed' || status === 'missing');

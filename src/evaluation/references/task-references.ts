@@ -55,7 +55,7 @@ export function assembleTask(
 /** Another rater's items are nothing to compare a scorer's with, where the primary rater gave only totals. */
 function heldBy({ sessions }: TaskReferences): TaskReferences['holds'] | undefined {
   const ratings = [...sessions.values()].flatMap(({ primary }) => primary ?? []);
-  if (ratings.some(({ items }) => items.some((item) => typeof item?.points === 'number'))) return 'items';
+  if (ratings.some((rating) => scoredIn(rating) > 0)) return 'items';
   return ratings.some(({ totals }) => [...totals.values()].some(({ points }) => points !== null))
     ? 'totals'
     : undefined;
@@ -70,8 +70,9 @@ function mixedRaters({ name }: PlannedTask, { raters, unnamed }: Gathered): Prob
   };
 }
 
-function findMismatches(session: Session, { rater, items, totals }: Rating, form: Form): TotalMismatch[] {
-  if (totals.size === 0 || !items.some((item) => typeof item?.points === 'number')) return [];
+function findMismatches(session: Session, rating: Rating, form: Form): TotalMismatch[] {
+  const { rater, items, totals } = rating;
+  if (totals.size === 0 || scoredIn(rating) === 0) return [];
   const marks = items.map((item) => {
     if (typeof item?.points !== 'number') return undefined;
     return { points: item.points, label: item.label, facets: item.facets as Record<string, string | null> | undefined };

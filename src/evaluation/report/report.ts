@@ -13,6 +13,7 @@ import { digestsOf, type TaskDigests } from './digests.js';
 import { reviewOf, type Review } from './review.js';
 import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
 import { promptVersionsOf, usageOf, type PromptVersion, type Usage } from './usage.js';
+import { distinct } from './wording.js';
 
 /** All that the page, the workbook and the tables may show. They read nothing else, so `sharedCopy` can vouch for them. */
 export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
@@ -51,7 +52,8 @@ export interface ReportTask extends TaskEvaluation {
   raters: {
     primary: number;
     second: number;
-    /** Who was compared with whom, as `B against A`. Empty in a shared copy. */ pairs: string[];
+    /** Who was compared with whom, as `B against A`. Empty in a shared copy. */
+    pairs: string[];
   };
   /** Absent from a shared copy, where a guess at an id or a score could be checked against them. */
   digests?: TaskDigests;
@@ -101,5 +103,5 @@ function ratersOf(references: References, task: string): ReportTask['raters'] {
   const pairs = sessions.flatMap(({ primary, second }) =>
     primary?.rater && second?.rater ? `${second.rater} against ${primary.rater}` : [],
   );
-  return { primary: count('primary'), second: count('second'), pairs: [...new Set(pairs)].sort() };
+  return { primary: count('primary'), second: count('second'), pairs: distinct(pairs).sort() };
 }

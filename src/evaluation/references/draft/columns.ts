@@ -25,7 +25,7 @@ export interface Found {
 }
 
 export function columnLike({ columns }: Survey, kind: keyof typeof HEADERS): Column | undefined {
-  return columns.find(({ names }) => HEADERS[kind].test(headerKey(names[0]!)));
+  return columns.find((column) => HEADERS[kind].test(keyOf(column)));
 }
 
 /** An item column and a score column. */
