@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import { findFfmpeg } from '../src/formats/audio/find-ffmpeg.js';
-import { availableCores } from '../src/runtime/limits.js';
 import { cachePath, packagePath } from '../src/runtime/package.js';
+import { availableCores } from '../src/runtime/scheduler/limits.js';
 
 interface Heard {
   texts: string[];

@@ -10,7 +10,7 @@ run('node_modules/typescript/bin/tsc', '--noCheck');
 run('node_modules/vite/bin/vite.js', 'build', '--logLevel', 'warn');
 chmodSync('dist/cli/main.js', 0o755);
 
-const { jsonSchemas } = await import('../dist/workflows/schemas.js');
+const { jsonSchemas } = await import('../dist/workflows/steps/schemas.js');
 mkdirSync('dist/schemas');
 for (const [name, schema] of Object.entries(jsonSchemas())) writeFileSync(`dist/schemas/${name}`, schema);
 writeFileSync(STAMP, sourceDigest());

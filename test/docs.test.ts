@@ -3,8 +3,8 @@ import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import * as library from '../src/index.js';
-import { isAllowed } from '../src/runtime/hosts.js';
-import { defineScorer, studySchema } from '../src/workflows/providers.js';
+import { defineScorer, studySchema } from '../src/plan/providers.js';
+import { isAllowed } from '../src/runtime/http/hosts.js';
 import { ROOT } from './support/study.js';
 
 const pages = [

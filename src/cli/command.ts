@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { EarwitnessError, InputError } from '../errors.js';
-import type { Interaction } from '../workflows/options.js';
+import type { Interaction } from '../workflows/steps/options.js';
 import { confirm } from './confirm.js';
 import { printJson, printProblems } from './print.js';
 import { ProgressDisplay } from './progress.js';

@@ -1,8 +1,8 @@
 import { type Case, type CasesResult, percent, type ReadCase } from '../workflows/cases.js';
-import type { IsolateResult } from '../workflows/cases/isolate.js';
-import type { ReplayResult } from '../workflows/cases/replay.js';
-import { printStage } from './print-stage.js';
+import type { IsolateResult } from '../workflows/isolate.js';
+import type { ReplayResult } from '../workflows/replay.js';
 import { count, print, printProblems, table } from './print.js';
+import { printStage } from './print-stage.js';
 
 type Trial = IsolateResult['repeat']['trials'][number];
 

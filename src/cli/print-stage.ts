@@ -1,5 +1,5 @@
 import type { ScoreResult } from '../workflows/score.js';
-import type { StageResult } from '../workflows/stage.js';
+import type { StageResult } from '../workflows/steps/stage.js';
 import { EXIT } from './command.js';
 import { count, money, print, printProblems } from './print.js';
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type CliProgress from 'cli-progress';
-import type { Progress } from '../workflows/options.js';
+import type { Progress } from '../workflows/steps/options.js';
 import { printable } from './print.js';
 
 const PLAIN_LINE_MS = 10_000;

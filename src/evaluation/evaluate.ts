@@ -1,12 +1,12 @@
-import type { Plan } from '../metadata/plan.js';
+import type { Plan } from '../plan/plan.js';
+import { readReferences } from '../references/read.js';
+import type { References } from '../references/references.js';
 import type { BlindSample, Evaluation } from './evaluation.js';
-import type { Outcomes } from './outcomes.js';
-import { readOutcomes } from './read-outcomes.js';
-import { readReferences } from './references/read.js';
-import type { References } from './references/references.js';
+import type { Outcomes } from './outcomes/outcomes.js';
+import { readOutcomes } from './outcomes/read.js';
 import { evaluateOutcomes } from './statistics/evaluate-outcomes.js';
 
-export interface EvaluateOptions {
+export interface EvaluatePlanOptions {
   /** By default the study's own, read now. */
   references?: References;
   /** The blind rulings. Their strata depend on the outcomes. */
@@ -14,9 +14,9 @@ export interface EvaluateOptions {
 }
 
 /** Opens the references, reads the stored replies, and works out every figure. It makes no call and writes nothing. */
-export async function evaluate(
+export async function evaluatePlan(
   plan: Plan,
-  options: EvaluateOptions = {},
+  options: EvaluatePlanOptions = {},
 ): Promise<Evaluation & { references: References }> {
   const references = options.references ?? (await readReferences(plan));
   const outcomes = await readOutcomes(plan, references);

@@ -1,12 +1,12 @@
-import type { Cell } from '../metadata/records.js';
-import type { Outcomes, ScoreRange, Status, TaskOutcomes } from './outcomes.js';
+import type { Cell } from '../study/cell.js';
+import type { Outcomes, ScoreRange, Status, TaskOutcomes } from './outcomes/outcomes.js';
 
 /** Every number of a study. The same outcomes always give the same evaluation, in the same order. */
 export interface Evaluation {
   /** Large, and it holds speech: never serialise it whole. */
   outcomes: Outcomes;
   /** The rows of `figures.csv`. */
-  figures: Figure<number | Verdict>[];
+  figures: Figure<number | NonInferiorityVerdict>[];
   /** The rows of `contrasts.csv`. */
   contrasts: Contrast[];
   /** In the plan's order. */
@@ -14,7 +14,7 @@ export interface Evaluation {
 }
 
 /** The value of `nonInferiority.verdict`, the one figure that is not a number. */
-export type Verdict = 'non-inferior' | 'not shown';
+export type NonInferiorityVerdict = 'non-inferior' | 'not shown';
 
 /** Null is N/A, and `note` then says why. Bounds and limits of agreement have `lower` and `upper` alone. */
 export interface Estimate<Value = number> {
@@ -120,7 +120,7 @@ export interface CellEvaluation {
   wrong: Figure;
   /** Every numeric item figure by name. */
   figures: ReadonlyMap<string, Figure>;
-  nonInferiority: Verdict | null;
+  nonInferiority: NonInferiorityVerdict | null;
   /** The planned items by status. They add up to N. */
   counts: Record<Status, number>;
   /** Where the items that did not agree went. They add up to R - G. */

@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../errors.js';
-import { type Cell, requireSize, type Row, type Sheet, tidyText } from './sheet.js';
+import { type SheetCell, requireSize, type SheetRow, type Sheet, tidyText } from './sheet.js';
 
 /** Where two fit equally, the earlier wins: a comma is the likeliest to be a decimal mark or part of the text. */
 const DELIMITERS = ['\t', ';', ',', '|'];
@@ -15,9 +15,9 @@ export interface CsvRecords {
 
 export function parseCsv(text: string, shownAs: string): Sheet {
   const { delimiter, records } = splitCsv(text, shownAs);
-  const rows: Row[] = [];
-  const known = new Map<string, Cell | undefined>();
-  const cellOf = (field: string): Cell | undefined => {
+  const rows: SheetRow[] = [];
+  const known = new Map<string, SheetCell | undefined>();
+  const cellOf = (field: string): SheetCell | undefined => {
     if (field.length > 8) return readField(field);
     if (!known.has(field)) known.set(field, readField(field));
     return known.get(field);
@@ -97,7 +97,7 @@ function guessDelimiter(text: string): string {
   return best.delimiter;
 }
 
-function readField(field: string): Cell | undefined {
+function readField(field: string): SheetCell | undefined {
   // ="007" is how exports stop a spreadsheet from dropping the zeros.
   const text = tidyText(field).replace(/^="([^"]*)"$/, '$1');
   if (text === '') return undefined;

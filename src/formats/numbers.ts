@@ -1,4 +1,4 @@
-import type { Cell } from './sheet.js';
+import type { SheetCell } from './sheet.js';
 
 type DecimalMark = '.' | ',';
 
@@ -6,7 +6,7 @@ type DecimalMark = '.' | ',';
 const THOUSANDS_OR_DECIMAL = /^[1-9]\d{0,2}([.,])\d{3}$/;
 
 /** A cell's number, typed with a decimal point or a decimal comma. `mark` is what the rest of the file uses. */
-export function numberOf(cell: Cell, mark?: DecimalMark): number | 'ambiguous' | undefined {
+export function numberOf(cell: SheetCell, mark?: DecimalMark): number | 'ambiguous' | undefined {
   if (cell.number !== undefined) return cell.number;
   if (cell.kind) return undefined;
   const text = cell.text.normalize('NFKC').replace(/^'/, '').replace(/^[−–]/, '-');
@@ -19,7 +19,7 @@ export function numberOf(cell: Cell, mark?: DecimalMark): number | 'ambiguous' |
 }
 
 /** The decimal mark that these cells show beyond doubt, if they show one. */
-export function decimalMarkOf(cells: readonly Cell[]): DecimalMark | undefined {
+export function decimalMarkOf(cells: readonly SheetCell[]): DecimalMark | undefined {
   const typed = cells.filter(({ text, number }) => number === undefined && !THOUSANDS_OR_DECIMAL.test(text));
   const marks = new Set(typed.flatMap(({ text }) => /\d([.,])\d+$/.exec(text)?.[1] ?? []));
   return marks.size === 1 ? ([...marks][0] as DecimalMark) : undefined;

@@ -4,7 +4,7 @@ export const MAX_COLUMNS = 16_384;
 const MAX_CELLS = 20_000_000;
 
 /** One cell that is not blank. */
-export interface Cell {
+export interface SheetCell {
   /** As a person reads it: trimmed, accents composed, a date as 2025-03-31, an id formatted `000` with its zeros. */
   text: string;
   /** Present where a workbook stores a number. */
@@ -16,11 +16,11 @@ export interface Cell {
   struck?: boolean;
 }
 
-export interface Row {
+export interface SheetRow {
   /** From 1, as a spreadsheet shows it. */
   number: number;
   /** By column, from 0. */
-  cells: (Cell | undefined)[];
+  cells: (SheetCell | undefined)[];
   hidden?: boolean;
 }
 
@@ -32,7 +32,7 @@ export interface Sheet {
   hidden?: boolean;
   hiddenColumns?: ReadonlySet<number>;
   /** Only the rows that hold something. */
-  rows: Row[];
+  rows: SheetRow[];
 }
 
 /** Refuses a table past the limits. `cells` counts the blanks between its values too. */
@@ -86,12 +86,12 @@ export function headerKey(text: string): string {
 }
 
 /** The cells of a row that were typed, not repeated by a merge. */
-export function filledCells(row: Row): Cell[] {
-  return row.cells.filter((cell): cell is Cell => cell !== undefined && cell.merged !== 'across');
+export function filledCells(row: SheetRow): SheetCell[] {
+  return row.cells.filter((cell): cell is SheetCell => cell !== undefined && cell.merged !== 'across');
 }
 
 /** Why a cell has no value to read, if it has none. */
-export function faultOf(cell: Cell | undefined): { code: string; message: string; cure: string } | undefined {
+export function faultOf(cell: SheetCell | undefined): { code: string; message: string; cure: string } | undefined {
   if (cell?.kind === 'error') {
     return { code: 'cell-error', message: `The cell holds the error ${cell.text}.`, cure: 'Mend its formula.' };
   }

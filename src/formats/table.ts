@@ -1,6 +1,6 @@
 import { InputError, type ProblemInput } from '../errors.js';
 import { parseCsv } from './csv.js';
-import { faultOf, filledCells, headerKey, placeIn, type Row, type Sheet } from './sheet.js';
+import { faultOf, filledCells, headerKey, placeIn, type SheetRow, type Sheet } from './sheet.js';
 import { decodePlainText, MIB, readBytes } from './text.js';
 
 const MAX_TABLE_BYTES = 64 * MIB;
@@ -61,7 +61,7 @@ export async function readRows(path: string, shownAs: string, expected: readonly
   if (!found) return { headers: [], rows: [] };
   const { sheet, header } = found;
   const problems: ProblemInput[] = [];
-  const note = (row: Row, column: number, problem: ProblemInput | undefined): void => {
+  const note = (row: SheetRow, column: number, problem: ProblemInput | undefined): void => {
     if (problem) problems.push({ file: shownAs, place: placeIn(sheet, row.number, column), ...problem });
   };
   const columns = header.cells.flatMap((cell, column) => (cell ? [{ name: cell.text, column }] : []));
@@ -81,10 +81,13 @@ export async function readRows(path: string, shownAs: string, expected: readonly
 }
 
 /** The row that holds most of the expected headers, on any sheet; a visible sheet and an earlier row win ties. */
-export function findHeader(sheets: Sheet[], expected: readonly string[]): { sheet: Sheet; header: Row } | undefined {
+export function findHeader(
+  sheets: Sheet[],
+  expected: readonly string[],
+): { sheet: Sheet; header: SheetRow } | undefined {
   const wanted = new Set(expected.map(headerKey));
   const filled = sheets.filter(({ rows }) => rows.length > 0).sort((a, b) => Number(a.hidden) - Number(b.hidden));
-  let best: { sheet: Sheet; header: Row; hits: number } | undefined;
+  let best: { sheet: Sheet; header: SheetRow; hits: number } | undefined;
   for (const sheet of filled) {
     for (const header of sheet.rows.slice(0, HEADER_SEARCH_ROWS)) {
       const keys = new Set(filledCells(header).map(({ text }) => headerKey(text)));
@@ -100,17 +103,17 @@ export function findHeader(sheets: Sheet[], expected: readonly string[]): { shee
 }
 
 /** The rows under a header, less those that repeat it, as a printed page or a pasted second file does. */
-export function rowsBelow(sheet: Sheet, header: Row): Row[] {
+export function rowsBelow(sheet: Sheet, header: SheetRow): SheetRow[] {
   return sheet.rows.filter((row) => row.number > header.number && !repeats(row, header));
 }
 
-export function repeats(row: Row, header: Row): boolean {
-  const keyOf = ({ cells }: Row, column: number): string => headerKey(cells[column]?.text ?? '');
+export function repeats(row: SheetRow, header: SheetRow): boolean {
+  const keyOf = ({ cells }: SheetRow, column: number): string => headerKey(cells[column]?.text ?? '');
   return [header, row].every(({ cells }) => cells.every((_, column) => keyOf(row, column) === keyOf(header, column)));
 }
 
 /** Whether a row is a header too: it has the key column's name, in its place or beside another of the names. */
-export function isHeaderLike(row: Row, header: Row, keyColumn: number): boolean {
+export function isHeaderLike(row: SheetRow, header: SheetRow, keyColumn: number): boolean {
   const name = header.cells[keyColumn]?.text.toLowerCase();
   if (name === undefined || !/[\p{L}#]/u.test(name)) return false;
   const isInPlace = row.cells[keyColumn]?.text.toLowerCase() === name;
@@ -121,7 +124,7 @@ export function isHeaderLike(row: Row, header: Row, keyColumn: number): boolean 
   return isInPlace ? shared > 1 || keys.size > names.size / 2 : shared > Math.max(1, keys.size / 2);
 }
 
-export function repeatedHeaders(header: Row): [column: number, problem: ProblemInput][] {
+export function repeatedHeaders(header: SheetRow): [column: number, problem: ProblemInput][] {
   const seen = new Set<string>();
   return header.cells.flatMap((cell, column): [number, ProblemInput][] => {
     if (!cell || seen.size < seen.add(headerKey(cell.text)).size) return [];
@@ -134,7 +137,7 @@ export function repeatedHeaders(header: Row): [column: number, problem: ProblemI
  * In a CSV file, a row longer than its header has had its values pushed into the wrong columns, though it may end
  * in a blank. Blanks past the header are harmless only where every row has as many.
  */
-export function overflowCheck(sheet: Sheet, header: Row): (row: Row) => ProblemInput | undefined {
+export function overflowCheck(sheet: Sheet, header: SheetRow): (row: SheetRow) => ProblemInput | undefined {
   if (!sheet.delimiter) return () => undefined;
   const width = header.cells.length;
   let narrowest = Infinity;

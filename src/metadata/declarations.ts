@@ -1,8 +1,11 @@
 import { sha256OfValue } from '../artifacts/hash.js';
+import type { ValidInput } from '../study/study-file.js';
 import { STUDY_FOLDERS } from './layout.js';
-import type { DeclarationTiming, ValidInput } from './plan.js';
 import type { RecordFiles } from './record-files.js';
 import { RECORD_FORMAT } from './records.js';
+
+/** Whether `validInput` has stood as it is since before the grid's first call. */
+export type DeclarationTiming = 'before-scoring' | 'after-scoring';
 
 /** Notes the `validInput` that grid calls are about to be made under, or that there is none. Only its hash is kept. */
 export async function noteDeclaration(files: RecordFiles, declaration: ValidInput | undefined): Promise<void> {

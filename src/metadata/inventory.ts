@@ -1,4 +1,11 @@
-import { folderNameOf, isHashName, PERSONAL_ROOTS, type Shelf, shelfPath, STUDY_FOLDERS } from './layout.js';
+import {
+  folderNameOf,
+  isHashName,
+  PERSONAL_ROOTS,
+  type RecordFolder,
+  recordFolderPath,
+  STUDY_FOLDERS,
+} from './layout.js';
 import type { RecordFiles } from './record-files.js';
 import type { Attempt, AttemptRecord } from './records.js';
 
@@ -18,12 +25,12 @@ export class Inventory {
   }
 
   /** The names of the records on one shelf, without `.json`. */
-  names(folderName: string, shelf: Shelf): string[] {
+  names(folderName: string, shelf: RecordFolder): string[] {
     if (!this.hasShelf(folderName, shelf)) return [];
-    return this.listing(shelfPath(folderName, shelf), stems);
+    return this.listing(recordFolderPath(folderName, shelf), stems);
   }
 
-  hasShelf(folderName: string, shelf: Shelf): boolean {
+  hasShelf(folderName: string, shelf: RecordFolder): boolean {
     if (!this.folders.has(folderName)) return false;
     return this.listing(`${PERSONAL_ROOTS.records}/${folderName}`, (names) => names).includes(shelf);
   }
@@ -34,7 +41,7 @@ export class Inventory {
     return this.names(folderName, 'attempts')
       .filter((name) => name.startsWith(`${slot}.`))
       .flatMap((name) => {
-        const file = `${shelfPath(folderName, 'attempts')}/${name}.json`;
+        const file = `${recordFolderPath(folderName, 'attempts')}/${name}.json`;
         const record = this.files.read<AttemptRecord>(file, 'attempt', `an attempt for ${participant}`);
         if (!record) return [];
         const { startedAt, latencyMs, sends, failure } = record;

@@ -1,5 +1,5 @@
 import { sha256, sha256OfValue } from '../artifacts/hash.js';
-import { keyOf, type RecordingId } from './recording.js';
+import { keyOf, type RecordingId } from '../study/recording.js';
 import { type CallIdentity, type Purpose, RECORD_FORMAT } from './records.js';
 
 // Every path here starts at the study folder and uses forward slashes. All of it is part of the format.
@@ -28,7 +28,7 @@ export const STUDY_FOLDERS = {
  * The folders inside a participant's records. `probes` holds probes and replays. `pending` holds a transcript on its
  * way to its slot, and `held` a reply from a model version that the user has not accepted.
  */
-export type Shelf = 'frozen' | 'calls' | 'probes' | 'attempts' | 'sends' | 'pending' | 'held' | 'tmp';
+export type RecordFolder = 'frozen' | 'calls' | 'probes' | 'attempts' | 'sends' | 'pending' | 'held' | 'tmp';
 
 let latest: { participant: string; name: string } | undefined;
 
@@ -43,7 +43,7 @@ export function personalFolder(root: keyof typeof PERSONAL_ROOTS, participant: s
   return `${PERSONAL_ROOTS[root]}/${folderNameOf(participant)}`;
 }
 
-export function shelfPath(folderName: string, shelf: Shelf): string {
+export function recordFolderPath(folderName: string, shelf: RecordFolder): string {
   return `${PERSONAL_ROOTS.records}/${folderName}/${shelf}`;
 }
 
@@ -57,7 +57,7 @@ export function artifactFolder(recording: RecordingId, asr: string): string {
 }
 
 export function freezePath(recording: RecordingId, asr: string): string {
-  return `${shelfPath(folderNameOf(recording.participant), 'frozen')}/${slotOf(recording, asr)}.json`;
+  return `${recordFolderPath(folderNameOf(recording.participant), 'frozen')}/${slotOf(recording, asr)}.json`;
 }
 
 export function callIdOf(identity: CallIdentity): string {
@@ -65,7 +65,7 @@ export function callIdOf(identity: CallIdentity): string {
 }
 
 export function callPath(participant: string, id: string, purpose: Purpose): string {
-  return `${shelfPath(folderNameOf(participant), purpose === 'grid' ? 'calls' : 'probes')}/${id}.json`;
+  return `${recordFolderPath(folderNameOf(participant), purpose === 'grid' ? 'calls' : 'probes')}/${id}.json`;
 }
 
 export function tombstonePath(folderName: string): string {

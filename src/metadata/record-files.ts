@@ -5,7 +5,7 @@ import { decodeChecked, encodeChecked } from '../artifacts/checked-json.js';
 import { listFolder, readIfThere } from '../artifacts/files.js';
 import { publish } from '../artifacts/publish.js';
 import { EvidenceError, InputError } from '../errors.js';
-import { folderNameOf, PERSONAL_ROOTS, shelfPath, tombstonePath } from './layout.js';
+import { folderNameOf, PERSONAL_ROOTS, recordFolderPath, tombstonePath } from './layout.js';
 import { RECORD_FORMAT } from './records.js';
 
 /** What every record has. */
@@ -82,7 +82,7 @@ export class RecordFiles {
       return withdrawn;
     };
     try {
-      const won = await write(this.path(shelfPath(folderName, 'tmp')));
+      const won = await write(this.path(recordFolderPath(folderName, 'tmp')));
       return !overtaken() && won;
     } catch (error) {
       if (overtaken()) return false;
@@ -103,7 +103,7 @@ export class RecordFiles {
 
   /** Removes the temporary files that killed runs left. A live run's are seconds old. */
   sweep(folderName: string): void {
-    const scratch = this.path(shelfPath(folderName, 'tmp'));
+    const scratch = this.path(recordFolderPath(folderName, 'tmp'));
     for (const name of listFolder(scratch, { hidden: true })) {
       const changed = statSync(join(scratch, name), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
       if (Date.now() - changed > STALE_TEMPORARY_MS) rmSync(join(scratch, name), { recursive: true, force: true });

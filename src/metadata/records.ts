@@ -1,15 +1,9 @@
 import type { JsonObject } from '../artifacts/hash.js';
-import type { RecordingId } from './recording.js';
+import type { Cell } from '../study/cell.js';
+import type { RecordingId } from '../study/recording.js';
 
 /** The format version of every record, and of the folders that hold them. */
 export const RECORD_FORMAT = 1;
-
-/** One cell of the grid, by names. */
-export interface Cell {
-  asr: string;
-  scorer: string;
-  condition: string;
-}
 
 export interface Message {
   role: 'system' | 'user';
@@ -69,7 +63,7 @@ export interface ImportSource {
 }
 
 /** What the decoder made of the cut. */
-export interface Decoded {
+export interface DecodedAudio {
   decoder: string;
   pcmSha256: string;
   seconds: number;
@@ -84,7 +78,7 @@ export interface FreezeRecord {
   /** The settings that make this ASR system what it is, with `provider`. */
   settings: JsonObject;
   source: AudioSource | ImportSource;
-  decoded?: Decoded;
+  decoded?: DecodedAudio;
   /** A refusal that trying again cannot change fills the slot, with no artifact. */
   outcome:
     { kind: 'artifact'; sha256: string; bytes: number; transcriptFormat: string } | ({ kind: 'refused' } & Failure);

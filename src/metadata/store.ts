@@ -2,9 +2,9 @@ import { rmSync } from 'node:fs';
 import { listContent, readContent, writeContent } from '../artifacts/content.js';
 import { sha256OfValue } from '../artifacts/hash.js';
 import { EvidenceError } from '../errors.js';
-import { artifactFolder, callPath, folderNameOf, freezePath, shelfPath, slotOf } from './layout.js';
+import { describeRecording, type RecordingId } from '../study/recording.js';
+import { artifactFolder, callPath, folderNameOf, freezePath, recordFolderPath, slotOf } from './layout.js';
 import { RecordFiles, RESTORE_CURE, uniqueName } from './record-files.js';
-import { describeRecording, type RecordingId } from './recording.js';
 import {
   type Attempt,
   type AttemptRecord,
@@ -16,7 +16,7 @@ import {
 } from './records.js';
 
 /** A record that has not reached its slot, with its artifact where it has one. */
-export interface Parcel<T extends FreezeRecord | CallRecord = FreezeRecord | CallRecord> {
+export interface PendingRecord<T extends FreezeRecord | CallRecord = FreezeRecord | CallRecord> {
   format: typeof RECORD_FORMAT;
   kind: 'parcel';
   record: T;
@@ -24,7 +24,10 @@ export interface Parcel<T extends FreezeRecord | CallRecord = FreezeRecord | Cal
   artifact?: string;
 }
 
-export function parcelOf<T extends FreezeRecord | CallRecord>(record: T, artifact?: Uint8Array): Parcel<T> {
+export function pendingRecordOf<T extends FreezeRecord | CallRecord>(
+  record: T,
+  artifact?: Uint8Array,
+): PendingRecord<T> {
   return {
     format: RECORD_FORMAT,
     kind: 'parcel',
@@ -92,14 +95,18 @@ export class Store {
     }
     // Two runs can get different bytes for one slot. They race for one file that holds record and bytes together, so
     // only the winner's bytes become an artifact, and a kill between artifact and record leaves the means to finish.
-    await this.files.writeFor(participant, pendingPath(record.recording, record.asr), parcelOf(record, artifact));
+    await this.files.writeFor(
+      participant,
+      pendingPath(record.recording, record.asr),
+      pendingRecordOf(record, artifact),
+    );
     await this.finishPending(record.recording, record.asr);
   }
 
   /** Moves a slot's pending transcript, if there is one, to its place. */
   async finishPending(recording: RecordingId, asr: string): Promise<void> {
     const file = pendingPath(recording, asr);
-    const parcel = this.files.read<Parcel<FreezeRecord>>(file, 'parcel', describeRecording(recording));
+    const parcel = this.files.read<PendingRecord<FreezeRecord>>(file, 'parcel', describeRecording(recording));
     if (!parcel) return;
     if (!this.files.has(freezePath(recording, asr))) {
       await this.files.unlessWithdrawn(recording.participant, async (scratch) => {
@@ -122,7 +129,7 @@ export class Store {
 
   async writeAttempt(recording: RecordingId, slot: string, attempt: Attempt): Promise<void> {
     const record: AttemptRecord = { format: RECORD_FORMAT, kind: 'attempt', recording, slot, ...attempt };
-    const file = `${shelfPath(folderNameOf(recording.participant), 'attempts')}/${slot}.${uniqueName()}.json`;
+    const file = `${recordFolderPath(folderNameOf(recording.participant), 'attempts')}/${slot}.${uniqueName()}.json`;
     await this.files.writeFor(recording.participant, file, record);
   }
 
@@ -130,7 +137,7 @@ export class Store {
   async noteSend(send: Pick<SendRecord, 'participant' | 'host' | 'data' | 'system'>): Promise<void> {
     const key = JSON.stringify(send);
     if (!this.sends.has(key)) {
-      const file = `${shelfPath(folderNameOf(send.participant), 'sends')}/${sha256OfValue(send).slice(0, 20)}.json`;
+      const file = `${recordFolderPath(folderNameOf(send.participant), 'sends')}/${sha256OfValue(send).slice(0, 20)}.json`;
       const record: SendRecord = { format: RECORD_FORMAT, kind: 'send', ...send, at: new Date().toISOString() };
       this.sends.set(
         key,
@@ -142,5 +149,5 @@ export class Store {
 }
 
 function pendingPath(recording: RecordingId, asr: string): string {
-  return `${shelfPath(folderNameOf(recording.participant), 'pending')}/${slotOf(recording, asr)}.json`;
+  return `${recordFolderPath(folderNameOf(recording.participant), 'pending')}/${slotOf(recording, asr)}.json`;
 }

@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
 import { sha256, sha256OfValue } from '../artifacts/hash.js';
 import type { Inventory } from './inventory.js';
-import { folderNameOf, shelfPath, STUDY_FOLDERS } from './layout.js';
+import { folderNameOf, recordFolderPath, STUDY_FOLDERS } from './layout.js';
 import { uniqueName } from './record-files.js';
 import { type CallRecord, type FreezeRecord, RECORD_FORMAT } from './records.js';
-import { type Parcel, parcelOf, recordingOf, type Store } from './store.js';
+import { type PendingRecord, pendingRecordOf, recordingOf, type Store } from './store.js';
 
 type Answered = FreezeRecord | CallRecord;
 
@@ -40,8 +40,8 @@ export class VersionGuard {
     const change = await this.changeIn(record);
     if (!change) return undefined;
     const { participant } = recordingOf(record);
-    const file = `${shelfPath(folderNameOf(participant), 'held')}/${uniqueName()}.json`;
-    await this.store.files.writeFor(participant, file, parcelOf(record, artifact));
+    const file = `${recordFolderPath(folderNameOf(participant), 'held')}/${uniqueName()}.json`;
+    await this.store.files.writeFor(participant, file, pendingRecordOf(record, artifact));
     return describeVersionChange(change);
   }
 
@@ -55,8 +55,8 @@ export class VersionGuard {
     const waiting = new Map<string, string>();
     for (const folderName of inventory.folders) {
       for (const name of inventory.names(folderName, 'held')) {
-        const file = `${shelfPath(folderName, 'held')}/${name}.json`;
-        const parcel = this.store.files.read<Parcel>(file, 'parcel');
+        const file = `${recordFolderPath(folderName, 'held')}/${name}.json`;
+        const parcel = this.store.files.read<PendingRecord>(file, 'parcel');
         if (parcel?.record.kind !== kind || !systems.includes(systemOf(parcel.record))) continue;
         const { record, artifact } = parcel;
         const change = await this.changeIn(record);

@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { codeOf, InputError } from '../errors.js';
-import { looseId } from './cohort-ids.js';
+import { looseId } from '../study/cohort/ids.js';
 import { folderNameOf, PERSONAL_ROOTS, REPORTS_FOLDER, STUDY_FOLDERS, tombstonePath } from './layout.js';
 import type { RecordFiles } from './record-files.js';
 import { RECORD_FORMAT } from './records.js';

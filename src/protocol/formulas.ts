@@ -1,6 +1,6 @@
 import type { Form, Formula, Item, Score, Where } from './form.js';
 import { chosenFrom, labelsNamed } from './labels.js';
-import type { Complain, KeyPath, ScoreFile, WhereFile } from './schema.js';
+import type { Complain, ProtocolKeys, ScoreFile, WhereFile } from './schema.js';
 
 type Parts = Pick<Form, 'shape' | 'labels' | 'facets' | 'items'>;
 
@@ -34,10 +34,10 @@ export function buildScores(written: Record<string, ScoreFile>, parts: Parts, co
 
 function buildFormula(
   score: ScoreFile,
-  at: KeyPath,
+  at: ProtocolKeys,
   parts: Parts,
   complain: Complain,
-  use: (name: string, path: KeyPath) => Formula,
+  use: (name: string, path: ProtocolKeys) => Formula,
 ): Formula {
   const operators = Object.keys(score);
   if (operators.length !== 1) {
@@ -94,7 +94,7 @@ function buildFormula(
 
 function buildWhere(
   written: WhereFile = {},
-  path: KeyPath,
+  path: ProtocolKeys,
   { labels, facets, items }: Parts,
   complain: Complain,
 ): Where {
@@ -126,7 +126,7 @@ function buildWhere(
   return { ...where, items: chosen.map((item) => item.number) };
 }
 
-function checkAttr(attr: string, items: Item[], path: KeyPath, complain: Complain): void {
+function checkAttr(attr: string, items: Item[], path: ProtocolKeys, complain: Complain): void {
   const lacking = items.filter((item) => !(item.attrs.get(attr)! >= 0)).map((item) => item.number);
   if (items.length === 0) complain(path, 'A max has no items to look at.', 'Use count or sum.');
   if (lacking.length > 0) {
@@ -138,7 +138,7 @@ function checkAttr(attr: string, items: Item[], path: KeyPath, complain: Complai
   }
 }
 
-function checkBands(from: [number, number][], path: KeyPath, complain: Complain): void {
+function checkBands(from: [number, number][], path: ProtocolKeys, complain: Complain): void {
   const steps = from
     .slice(1)
     .map(([least, value], index) => ({ run: least - from[index]![0], rise: value - from[index]![1] }));

@@ -1,5 +1,5 @@
 import { type Facet, type Label, NOT_SAID, UNCERTAIN } from './form.js';
-import type { Complain, KeyPath, ProtocolFile } from './schema.js';
+import type { Complain, ProtocolKeys, ProtocolFile } from './schema.js';
 
 const MAX_NAMES = 50;
 
@@ -51,7 +51,7 @@ export function buildFacets({ facets = {} }: ProtocolFile, complain: Complain): 
 export function labelsNamed(
   written: string | number | (string | number)[] | undefined,
   labels: Label[],
-  path: KeyPath,
+  path: ProtocolKeys,
   complain: Complain,
 ): string[] | undefined {
   return written === undefined
@@ -69,7 +69,7 @@ export function chosenFrom(
   written: string | number | (string | number)[],
   known: string[],
   kind: string,
-  path: KeyPath,
+  path: ProtocolKeys,
   complain: Complain,
 ): string[] {
   const names = [written].flat().map(String);

@@ -5,7 +5,7 @@ import { buildHints, doubtHints } from './hints.js';
 import { buildItems, readItemTable } from './items.js';
 import { buildFacets, buildLabels } from './labels.js';
 import { buildRules } from './rules.js';
-import type { Complain, KeyPath, ProtocolFile } from './schema.js';
+import type { Complain, ProtocolKeys, ProtocolFile } from './schema.js';
 import { tangledScores } from './scores.js';
 
 export { protocolSchema, type ProtocolFile } from './schema.js';
@@ -36,7 +36,7 @@ export interface NamedFile {
 export type Tables = ReadonlyMap<string, readonly (readonly string[])[]>;
 
 /** Says where in the protocol file a key is. */
-export type Locate = (path: KeyPath) => Pick<Problem, 'file' | 'place'>;
+export type Locate = (path: ProtocolKeys) => Pick<Problem, 'file' | 'place'>;
 
 export function filesNamedBy(parsed: ProtocolFile): NamedFile[] {
   const files = new Map<string, NamedFile>();

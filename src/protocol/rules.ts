@@ -40,12 +40,12 @@ function endsUnit(items: Item[], index: number, over: Run['over']): boolean {
 }
 
 /** What the rules make of one item: it counts as judged, is credited by the basal, or lies past the stop. */
-export type Standing = 'judged' | 'credited' | 'stopped';
+export type RuleOutcome = 'judged' | 'credited' | 'stopped';
 
 /** One way to go on from a state. States are numbers, and 0 is the first. */
 export interface Move {
   to: number;
-  standing: Standing;
+  standing: RuleOutcome;
 }
 
 /** The moves that the scored item at an index allows, given its label. */

@@ -152,7 +152,7 @@ export type ScoreFile = z.infer<typeof score>;
 export type WhereFile = z.infer<typeof where>;
 
 /** A path of keys into the protocol file. */
-export type KeyPath = (string | number)[];
+export type ProtocolKeys = (string | number)[];
 
 /** Notes one mistake in the protocol file. */
-export type Complain = (path: KeyPath, message: string, cure: string) => void;
+export type Complain = (path: ProtocolKeys, message: string, cure: string) => void;

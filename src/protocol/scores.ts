@@ -3,7 +3,7 @@ import { itemStepper } from './item-steps.js';
 import { listStepper } from './list-steps.js';
 import { fillingsOf, type Known, type Mark } from './marks.js';
 import { compile, type Program, type ScoreRange, searchRange, type Step } from './range.js';
-import { type Machine, machineOf, type Standing } from './rules.js';
+import { type Machine, machineOf, type RuleOutcome } from './rules.js';
 import type { Decision, Judgement, ValidReply } from './validate.js';
 
 export type { Mark } from './marks.js';
@@ -58,7 +58,7 @@ export function scoresOfMarks(form: Form, marks: readonly (Mark | undefined)[]):
 export function filledByRules(
   form: Form,
   marks: readonly (Mark | undefined)[],
-): Map<number, Exclude<Standing, 'judged'>> {
+): Map<number, Exclude<RuleOutcome, 'judged'>> {
   const { machine } = preparedOf(form);
   let states = new Set([0]);
   const layers = scoredItems(form).map((item, index) => {
@@ -69,7 +69,7 @@ export function filledByRules(
     states = new Set(moves.map(({ to }) => to));
     return { item, moves };
   });
-  const filled = new Map<number, Exclude<Standing, 'judged'>>();
+  const filled = new Map<number, Exclude<RuleOutcome, 'judged'>>();
   for (const { item, moves } of layers.reverse()) {
     const live = moves.filter(({ to }) => states.has(to));
     states = new Set(live.map(({ from }) => from));

@@ -4,12 +4,12 @@ import { basename, dirname } from 'node:path';
 import { explainWriteError } from '../artifacts/publish.js';
 import { InputError, type Problem } from '../errors.js';
 import { type Holding, notePacket } from '../evaluation/rulings/packets.js';
-import { describeRecording } from '../metadata/recording.js';
-import type { PacketIndex, PacketSheet } from './desk/packet-data.js';
-import { conceal, type Row, type Sheet, sheetKeyOf } from './desk/sheet.js';
-import { Clips } from './material/clips.js';
-import type { StudyMaterial } from './material/study-material.js';
+import { describeRecording } from '../study/recording.js';
 import { appPage } from './page.js';
+import type { PacketIndex, PacketSheet } from './service/packet-data.js';
+import { conceal, type QueueRow, type RecordingReview, recordingKeyOf } from './service/recording-review.js';
+import { Clips } from './service/review-set/clips.js';
+import type { StudyReviewSet } from './service/review-set/study-set.js';
 
 /** Browsers give up on a page not much larger. It is about 13 hours of sound. */
 const MOST_BYTES = 400_000_000;
@@ -18,8 +18,8 @@ export interface PacketOptions {
   dir: string;
   /** Absolute. */
   file: string;
-  material: StudyMaterial;
-  rows: Row[];
+  material: StudyReviewSet;
+  rows: QueueRow[];
   signal?: AbortSignal;
   onRecording?(done: number): void;
 }
@@ -38,7 +38,7 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
   const { dir, file, material, rows, signal } = options;
   const id = randomBytes(12).toString('hex');
   const blind = material.about.mode !== 'open';
-  const wanted = new Set(rows.map((row) => sheetKeyOf(row.id)));
+  const wanted = new Set(rows.map((row) => recordingKeyOf(row.id)));
   const index: PacketIndex = {
     about: { ...material.about, mode: blind ? 'blind-packet' : 'open', packet: id },
     rows: blind ? rows.map(({ answers, ...row }) => row) : rows,
@@ -93,7 +93,7 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
   return { id, items: rows.length, recordings: holdings.length, participants, bytes, warnings };
 }
 
-function holdingOf({ recording, labels, items }: Sheet, { draws }: StudyMaterial): Holding {
+function holdingOf({ recording, labels, items }: RecordingReview, { draws }: StudyReviewSet): Holding {
   return {
     recording,
     labels: labels.map(({ name }) => name),

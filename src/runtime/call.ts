@@ -1,4 +1,4 @@
-import type { CallLimits } from './limits.js';
+import type { CallLimits } from './scheduler/limits.js';
 
 /** What the scheduler gives a provider for one attempt. */
 export interface AttemptContext {
@@ -19,7 +19,7 @@ export interface OpenContext {
 }
 
 /** What follows from an ASR system's or scorer's settings alone, with nothing opened. */
-export interface Reach {
+export interface Endpoint {
   limits: CallLimits;
   /** It runs a model on this machine, so it runs alone. */
   local: boolean;

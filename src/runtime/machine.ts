@@ -1,6 +1,6 @@
 import { cpus, totalmem } from 'node:os';
-import { availableCores } from './limits.js';
 import { VERSION } from './package.js';
+import { availableCores } from './scheduler/limits.js';
 
 interface Machine {
   earwitness: string;

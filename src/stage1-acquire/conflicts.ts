@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import { describeChanges } from '../metadata/changes.js';
-import { describeRecording, type Recording } from '../metadata/recording.js';
 import type { FreezeRecord } from '../metadata/records.js';
-import type { Study } from '../metadata/study.js';
+import { describeRecording, type Recording } from '../study/recording.js';
+import type { Study } from '../study/study.js';
 import type { AsrSystem } from './provider.js';
-import { cutOf, type Sources } from './sources.js';
+import { cutOf, type SourceFiles } from './sources.js';
 
 /** A frozen recording, with what the study says of it now. */
 export interface FrozenSlot {
@@ -29,7 +29,7 @@ export function settingsConflict(study: Study, record: FreezeRecord, system: Asr
 }
 
 /** What can be told without reading audio: a changed cut or imported file. A source that is gone is no change. */
-export function sourceConflict(study: Study, sources: Sources, slot: FrozenSlot): Problem | undefined {
+export function sourceConflict(study: Study, sources: SourceFiles, slot: FrozenSlot): Problem | undefined {
   const { recording, system, record } = slot;
   const file = sources.fileOf(recording, system);
   if (record.source.kind === 'import') {
@@ -41,7 +41,11 @@ export function sourceConflict(study: Study, sources: Sources, slot: FrozenSlot)
 }
 
 /** Reads the whole audio file, where it is still there. */
-export async function audioConflict(study: Study, sources: Sources, slot: FrozenSlot): Promise<Problem | undefined> {
+export async function audioConflict(
+  study: Study,
+  sources: SourceFiles,
+  slot: FrozenSlot,
+): Promise<Problem | undefined> {
   const { source } = slot.record;
   const file = sources.fileOf(slot.recording, slot.system);
   if (source.kind !== 'audio' || file?.bytes === undefined) return undefined;

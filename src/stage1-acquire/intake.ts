@@ -2,14 +2,14 @@ import pLimit from 'p-limit';
 import { collectProblems, type Problem } from '../errors.js';
 import { inspectAudio } from '../formats/audio.js';
 import { readBytes } from '../formats/text.js';
-import { describeRecording } from '../metadata/recording.js';
-import type { Study } from '../metadata/study.js';
-import { selects } from '../metadata/selection.js';
-import { availableCores } from '../runtime/limits.js';
+import { availableCores } from '../runtime/scheduler/limits.js';
+import { selects } from '../study/filters.js';
+import { describeRecording } from '../study/recording.js';
+import type { Study } from '../study/study.js';
 import { inspectTranscript, MAX_TRANSCRIPT_BYTES } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
-import type { FreezeJob } from './lane.js';
 import type { AsrSystem } from './provider.js';
+import type { FreezeJob } from './queue.js';
 
 /** One ASR system's recordings that are still to be frozen. */
 export interface Intake {

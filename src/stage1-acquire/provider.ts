@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
-import type { RecordingId } from '../metadata/recording.js';
-import type { Decoded, Resources } from '../metadata/records.js';
-import type { AttemptContext, OpenContext, Reach } from '../runtime/call.js';
+import type { DecodedAudio, Resources } from '../metadata/records.js';
+import type { AttemptContext, OpenContext, Endpoint } from '../runtime/call.js';
+import type { RecordingId } from '../study/recording.js';
 import type { TranscriptFormat, ViewName } from '../views/view.js';
 
 /** A kind of ASR system. Its module loads no SDK and no model until `open`. */
@@ -30,7 +30,7 @@ export interface ImportingSystem extends SystemBase {
   fileOf(recording: RecordingId & { audio?: string }): string;
 }
 
-export interface RecognisingSystem extends SystemBase, Reach {
+export interface RecognisingSystem extends SystemBase, Endpoint {
   kind: 'recogniser';
   pricePerMinute?: number;
   /** The longest cut that one call can take. */
@@ -62,7 +62,7 @@ export interface Recogniser {
 export interface Transcription {
   /** The artifact. */
   bytes: Uint8Array;
-  decoded: Decoded;
+  decoded: DecodedAudio;
   modelVersion: string | null;
   engine?: JsonObject;
   resources?: Resources;

@@ -1,8 +1,8 @@
 import type { Problem } from '../errors.js';
-import { describeRecording, type Recording } from '../metadata/recording.js';
-import type { Study } from '../metadata/study.js';
+import { describeRecording, type Recording } from '../study/recording.js';
+import type { Study } from '../study/study.js';
 import type { ImportingSystem } from './provider.js';
-import type { SourceFile, Sources } from './sources.js';
+import type { SourceFile, SourceFiles } from './sources.js';
 
 /** Cuts marked by ear often overlap by a breath. */
 const OVERLAP_SECONDS = 2;
@@ -13,7 +13,7 @@ const OVERLAP_SECONDS = 2;
  */
 export async function sharedAudio(
   study: Study,
-  sources: Sources,
+  sources: SourceFiles,
   recordings: Recording[],
   sounds: ReadonlyMap<string, string>,
 ): Promise<Problem[]> {
@@ -42,7 +42,7 @@ export function sharedImports(
   study: Study,
   name: string,
   system: ImportingSystem,
-  sources: Sources,
+  sources: SourceFiles,
   recordings: Recording[],
 ): Problem[] {
   const first = new Map<string, Recording>();
@@ -62,7 +62,7 @@ export function sharedImports(
 
 /** One key for all copies of a file. Only files of equal size can be copies, so only those are hashed. */
 async function contentKeys(
-  sources: Sources,
+  sources: SourceFiles,
   all: SourceFile[],
   sounds: ReadonlyMap<string, string>,
 ): Promise<Map<string, string>> {

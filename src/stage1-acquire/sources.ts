@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sha256OfFile } from '../artifacts/hash.js';
-import type { Recording } from '../metadata/recording.js';
 import type { AudioSource } from '../metadata/records.js';
+import type { Recording } from '../study/recording.js';
 import type { AsrSystem } from './provider.js';
 
 /** The file that a recording's transcript is made from. */
@@ -17,7 +17,7 @@ export interface SourceFile {
 }
 
 /** Finds and hashes a study's audio and imported files, each once. */
-export class Sources {
+export class SourceFiles {
   private readonly found = new Map<string, SourceFile>();
   private readonly hashes = new Map<string, Promise<string>>();
 

@@ -1,10 +1,10 @@
 import { type JsonObject, sha256, sha256OfValue } from '../artifacts/hash.js';
-import { contextOf } from '../metadata/context.js';
-import type { Recording } from '../metadata/recording.js';
 import type { CallRecord, Message, PromptParts } from '../metadata/records.js';
 import { type Brief, briefOf, promptFields } from '../protocol/brief.js';
 import { contractSchema } from '../protocol/contract.js';
 import type { Form } from '../protocol/form.js';
+import { contextOf } from '../study/context.js';
+import type { Recording } from '../study/recording.js';
 import type { View, ViewChoice } from '../views/view.js';
 import { buildMessages } from './prompt/build.js';
 import type { Template } from './prompt/template.js';

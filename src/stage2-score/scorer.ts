@@ -3,7 +3,7 @@ import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import type { Message, Reply, Resources } from '../metadata/records.js';
 import type { Brief } from '../protocol/brief.js';
-import type { AttemptContext, OpenContext, Reach } from '../runtime/call.js';
+import type { AttemptContext, OpenContext, Endpoint } from '../runtime/call.js';
 import type { View } from '../views/view.js';
 
 /** A kind of scorer. Its module loads no SDK and no model until `open`. */
@@ -13,7 +13,7 @@ export interface ScorerProvider<Settings = never> {
   define(settings: Settings): Scorer;
 }
 
-export interface Scorer extends Reach {
+export interface Scorer extends Endpoint {
   /** A built-in baseline, not a language model. */
   baseline: boolean;
   /** US dollars, or any one currency, per million tokens. */

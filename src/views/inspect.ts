@@ -2,7 +2,7 @@ import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import { decodeTranscript } from './decode.js';
 import { isRecord, parseTranscriptJson } from './json.js';
 import { isTextFormat, JSON_READERS, TEXT_READERS } from './readers.js';
-import { renderView, titleOf, viewsOf } from './render.js';
+import { renderView, formatTitleOf, viewsOf } from './render.js';
 import { IMPORT_FORMATS, type TranscriptFormat } from './view.js';
 
 export const MAX_TRANSCRIPT_BYTES = 256 * 2 ** 20;
@@ -70,7 +70,7 @@ function findMismatch(format: TranscriptFormat, text: string): ProblemInput | un
     if (format === 'text' || format === 'srt') return undefined;
     return {
       code: 'wrong-format',
-      message: `The file is empty, which ${titleOf(format)} never is.`,
+      message: `The file is empty, which ${formatTitleOf(format)} never is.`,
       cure: 'Export it again.',
     };
   }
@@ -91,7 +91,7 @@ function findMismatch(format: TranscriptFormat, text: string): ProblemInput | un
 
 function looksLike(declared: TranscriptFormat, found: TranscriptFormat): ProblemInput {
   const name = found === 'whisper-windows' ? 'whisper' : found;
-  return wrongFormat(declared, titleOf(found), `If it is the right file, set "format: ${name}".`);
+  return wrongFormat(declared, formatTitleOf(found), `If it is the right file, set "format: ${name}".`);
 }
 
 function wrongFormat(declared: TranscriptFormat, found: string, cure: string): ProblemInput {

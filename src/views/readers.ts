@@ -1,15 +1,15 @@
-import { assemblyai } from './assemblyai.js';
-import { aws } from './aws.js';
-import { chat } from './chat.js';
-import { deepgram } from './deepgram.js';
-import { openai } from './openai.js';
-import { srt } from './srt.js';
-import { text } from './text.js';
-import { vtt } from './vtt.js';
-import { whisperCpp } from './whisper-cpp.js';
-import { whisperWindows } from './whisper-windows.js';
-import { whisper } from './whisper.js';
-import { whisperx } from './whisperx.js';
+import { assemblyai } from './formats/assemblyai.js';
+import { aws } from './formats/aws.js';
+import { chat } from './formats/chat.js';
+import { deepgram } from './formats/deepgram.js';
+import { openai } from './formats/openai.js';
+import { srt } from './formats/srt.js';
+import { text } from './formats/text.js';
+import { vtt } from './formats/vtt.js';
+import { whisper } from './formats/whisper.js';
+import { whisperCpp } from './formats/whisper-cpp.js';
+import { whisperWindows } from './formats/whisper-windows.js';
+import { whisperx } from './formats/whisperx.js';
 
 /** In both lists, a file of unknown format is taken for the first that it fits. */
 export const TEXT_READERS = { vtt, srt, chat, text };

@@ -6,7 +6,8 @@ import type { TranscriptFormat, View, ViewChoice, ViewName } from './view.js';
 
 /** What may be shown of an artifact. Throws an `InputError` where this transcript cannot give the view. */
 export function renderView(format: TranscriptFormat, bytes: Uint8Array, choice: ViewChoice): View {
-  if (!viewsOf(format).includes(choice.view)) throw unavailable(choice.view, `${titleOf(format)} has no word timings`);
+  if (!viewsOf(format).includes(choice.view))
+    throw unavailable(choice.view, `${formatTitleOf(format)} has no word timings`);
   const { text } = decodeTranscript(bytes);
   if (isTextFormat(format)) return TEXT_READERS[format].render(text, choice);
   const value = parseTranscriptJson(text);
@@ -19,6 +20,6 @@ export function viewsOf(format: TranscriptFormat): readonly ViewName[] {
   return (isTextFormat(format) ? TEXT_READERS[format] : JSON_READERS[format]).views;
 }
 
-export function titleOf(format: TranscriptFormat): string {
+export function formatTitleOf(format: TranscriptFormat): string {
   return (isTextFormat(format) ? TEXT_READERS[format] : JSON_READERS[format]).title;
 }

@@ -10,16 +10,16 @@ type Role = 'text' | 'start' | 'end' | 'speaker' | 'channel' | 'turn';
 export type Fields = Readonly<Record<string, Role>>;
 
 type Value = string | number | boolean | null;
-export type Row = Record<string, Value>;
-export interface Layout {
-  [key: string]: Value | Layout[] | undefined;
+export type ViewRow = Record<string, Value>;
+export interface ViewLayout {
+  [key: string]: Value | ViewLayout[] | undefined;
 }
 
 /** Builds the view of a JSON transcript. Nothing gets into it but through an allow-list. */
 export class Selection {
   private readonly passages: Passage[] = [];
-  private readonly origins: { row: Row; fields: Fields }[] = [];
-  private readonly labelled: { row: Row; key: string; passage: Passage; label: string | number }[] = [];
+  private readonly origins: { row: ViewRow; fields: Fields }[] = [];
+  private readonly labelled: { row: ViewRow; key: string; passage: Passage; label: string | number }[] = [];
   private readonly omitted = new Set<Role>();
 
   constructor(
@@ -32,11 +32,11 @@ export class Selection {
   }
 
   /** One row and one passage for each source. An absent field stays absent, and a null stays null. */
-  rows(sources: readonly JsonRecord[], fields: Fields, channel?: string | number): Row[] {
+  rows(sources: readonly JsonRecord[], fields: Fields, channel?: string | number): ViewRow[] {
     const shown = Object.entries(fields).filter(([, role]) => !this.omitted.has(role));
     const shared = channel === undefined || this.omitted.has('channel') ? {} : { channel };
     return sources.map((source) => {
-      const row: Row = {};
+      const row: ViewRow = {};
       const passage: Passage = { text: '', ...shared };
       for (const [key, role] of shown) {
         if (source[key] !== undefined) this.take(row, passage, key, role, source[key]);
@@ -48,7 +48,7 @@ export class Selection {
   }
 
   /** Prints the layout as JSON, one row a line. Where any speaker has a name, all become numbers. */
-  view(layout: Layout): View {
+  view(layout: ViewLayout): View {
     if (this.labelled.some(({ label }) => !isCluster(label))) {
       const numberOf = speakerNumbers();
       for (const { row, key, passage, label } of this.labelled) row[key] = passage.speaker = numberOf(label);
@@ -56,21 +56,21 @@ export class Selection {
     return { text: print(layout), passages: this.passages, redraw: (edited) => this.redraw(layout, edited) };
   }
 
-  private redraw(layout: Layout, edited: readonly EditedPassage[]): string {
-    const copies = new Map<Layout, Layout[]>(this.origins.map(({ row }) => [row, []]));
+  private redraw(layout: ViewLayout, edited: readonly EditedPassage[]): string {
+    const copies = new Map<ViewLayout, ViewLayout[]>(this.origins.map(({ row }) => [row, []]));
     for (const passage of edited) copies.get(this.origins[passage.source]!.row)!.push(this.editedRow(passage));
-    const rebuild = (part: Layout): Layout[] => {
+    const rebuild = (part: ViewLayout): ViewLayout[] => {
       const members = Object.entries(part).map(([key, value]) => [
         key,
         Array.isArray(value) ? value.flatMap(rebuild) : value,
       ]);
-      return copies.get(part) ?? [Object.fromEntries(members) as Layout];
+      return copies.get(part) ?? [Object.fromEntries(members) as ViewLayout];
     };
     return rebuild(layout).map(print).join('\n');
   }
 
   /** Each value keeps its type and unit. Of a word's two spellings, the last is the passage's text and the first is bare. */
-  private editedRow(passage: EditedPassage): Row {
+  private editedRow(passage: EditedPassage): ViewRow {
     const { row, fields } = this.origins[passage.source]!;
     const before = this.passages[passage.source]!;
     const edited = { ...row };
@@ -91,7 +91,7 @@ export class Selection {
     return typeof like === 'string' ? String(time) : time;
   }
 
-  private take(row: Row, passage: Passage, key: string, role: Role, value: unknown): void {
+  private take(row: ViewRow, passage: Passage, key: string, role: Role, value: unknown): void {
     if (!holds(role, value)) throw unreadable(`A "${key}" field holds ${EXPECTED[role]}.`);
     row[key] = value;
     if (typeof value === 'boolean' || role === 'turn') return;
@@ -134,7 +134,7 @@ function holds(role: Role, value: unknown): value is Value {
   return /^-?\d{1,12}(?:\.\d+)?$/.test(value) || secondsOfClock(value) !== undefined;
 }
 
-function print(layout: Layout): string {
+function print(layout: ViewLayout): string {
   if (!Object.values(layout).some(Array.isArray)) return JSON.stringify(layout);
   const members = Object.entries(layout).flatMap(([key, value]) => {
     if (value === undefined) return [];

@@ -1,11 +1,11 @@
 import { EvidenceError, hasErrors } from '../errors.js';
 import { type Audit, auditEvaluation, auditOfDamage } from '../evaluation/audit/audit.js';
-import { evaluate } from '../evaluation/evaluate.js';
 import type { AuditFinding, Example } from '../evaluation/audit/findings.js';
+import { evaluatePlan } from '../evaluation/evaluate.js';
 import type { Store } from '../metadata/store.js';
-import { openStudy } from './open-study.js';
-import type { GridOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
+import { buildPlan } from '../plan/build.js';
+import { openStudy } from '../plan/open-study.js';
+import type { GridOptions } from './steps/options.js';
 import { verifyStudy } from './verify.js';
 
 export interface AuditOptions extends GridOptions {
@@ -22,7 +22,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   const opened = await openStudy(options);
   const { problems } = await verifyStudy(opened);
   try {
-    const evaluation = await evaluate(buildPlan(opened, options));
+    const evaluation = await evaluatePlan(buildPlan(opened, options));
     const result = await auditEvaluation(evaluation, { integrity: problems, controlRecordings: Infinity });
     if (!options.replies) return result;
     const findings = result.findings.map((found) => ({

@@ -1,7 +1,8 @@
 import { InputError, type Problem } from '../errors.js';
 import { type Case, readCase, type ReadCase, sampleOf } from '../evaluation/cases/case.js';
 import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';
-import { selectRecordings, selects } from '../metadata/selection.js';
+import { inspectStudy } from '../plan/open-study.js';
+import { selectRecordings, selects } from '../study/filters.js';
 import {
   type CaseFilters,
   type CaseLog,
@@ -10,12 +11,11 @@ import {
   findFlag,
   openLog,
   selectFlags,
-} from './cases/open-log.js';
-import { inspectStudy } from './open-study.js';
-import type { StudyOptions } from './options.js';
+} from './steps/case-log.js';
+import type { StudyOptions } from './steps/options.js';
 
 export type { Case, ReadCase };
-export { percent } from '../evaluation/report/wording.js';
+export { percent } from '../wording/figures.js';
 
 export interface CasesOptions extends StudyOptions, CaseFilters {
   /** Only this case, with its input and raw reply. */

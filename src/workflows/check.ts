@@ -1,14 +1,14 @@
 import { collectProblems, EvidenceError, hasErrors, type Problem } from '../errors.js';
-import type { Plan } from '../metadata/plan.js';
+import { buildPlan } from '../plan/build.js';
+import { absentSources, intakeProblems } from '../plan/intake-problems.js';
+import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
+import type { Plan } from '../plan/plan.js';
 import { buildProtocol, protocolSchema } from '../protocol/protocol.js';
-import { hasConsent, showProgram } from '../runtime/consent.js';
-import { hostOf } from '../runtime/hosts.js';
+import { hostOf } from '../runtime/http/hosts.js';
+import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { findFreezeWork } from './freeze.js';
-import { absentSources, intakeProblems } from './intake-problems.js';
-import { inspectStudy, type OpenStudy } from './open-study.js';
-import type { GridOptions, Interaction } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { type Callee, calleeProblems, calleesOf } from './readiness.js';
+import type { GridOptions, Interaction } from './steps/options.js';
+import { type CalledSystem, systemProblems, systemsCalled } from './steps/readiness.js';
 
 export interface CheckResult {
   /** No problem is an error. */
@@ -51,8 +51,11 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     if (readable) problems.push(...gridProblems(opened, plan));
     if (readable) await planTo('calls', opened);
   }
-  const callees = calleesOf(opened, { asr, scorers: plan?.scorers.map(({ name }) => name) ?? opened.scorers.keys() });
-  problems.push(...(await calleeProblems(opened, callees, options)));
+  const callees = systemsCalled(opened, {
+    asr,
+    scorers: plan?.scorers.map(({ name }) => name) ?? opened.scorers.keys(),
+  });
+  problems.push(...(await systemProblems(opened, callees, options)));
   const recordings =
     plan?.tasks.flatMap((task) => task.recordings.map(({ recording }) => recording)) ?? study.recordings;
   return {
@@ -105,7 +108,7 @@ function gridProblems({ study }: OpenStudy, plan: Plan): Problem[] {
   ];
 }
 
-function reachOf({ study }: OpenStudy, callees: Callee[]): Pick<CheckResult, 'hosts' | 'programs'> {
+function reachOf({ study }: OpenStudy, callees: CalledSystem[]): Pick<CheckResult, 'hosts' | 'programs'> {
   return {
     hosts: callees.flatMap(({ name, reach: { url } }) => (url ? { name, host: hostOf(url) } : [])),
     programs: callees.flatMap(({ name, reach: { program } }) =>

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { publish } from '../artifacts/publish.js';
 import { collectProblems, InputError, type Problem } from '../errors.js';
-import { noteOf } from '../evaluation/compare/account.js';
 import { compareEvaluations, type Comparison } from '../evaluation/compare/compare.js';
 import { openEvaluation } from '../evaluation/compare/saved-evaluation.js';
-import type { StudyOptions } from './options.js';
+import { noteOf } from '../report/correction-note.js';
+import type { StudyOptions } from './steps/options.js';
 
-export { accountOf } from '../evaluation/compare/account.js';
+export { accountOf } from '../report/correction-note.js';
 
 export interface CompareOptions extends StudyOptions {
   /** The folders that two runs of `evaluate` wrote. One that is not found from here is looked for in the study. */

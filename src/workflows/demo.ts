@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { publish } from '../artifacts/publish.js';
 import { InputError } from '../errors.js';
-import { STUDY_FILE } from '../metadata/study.js';
 import { packagePath } from '../runtime/package.js';
-import { addLanguageModel, languageModelOf, type LanguageModelOptions } from './demo-model.js';
+import { STUDY_FILE } from '../study/study.js';
 import { copyProtocol, layOutStudy } from './init.js';
-import type { RunOptions } from './options.js';
 import { run, type RunResult } from './run.js';
+import { addLanguageModel, languageModelOf, type LanguageModelOptions } from './steps/demo-model.js';
+import type { RunOptions } from './steps/options.js';
 
 const DEFAULT_FOLDER = 'earwitness-demo';
 const MARK = '.earwitness-demo';

@@ -3,29 +3,24 @@ import { join, resolve } from 'node:path';
 import { collectProblems, type Problem } from '../errors.js';
 import { auditEvaluation } from '../evaluation/audit/audit.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
-import { evaluate as evaluatePlan } from '../evaluation/evaluate.js';
-import { countProbes, sealsOver } from '../evaluation/report/custody.js';
-import { noteReportFolder, SHARE_FOLDER } from '../evaluation/report/folders.js';
-import { buildReport } from '../evaluation/report/report.js';
-import { sharedCopy } from '../evaluation/report/share.js';
-import { readySpreadsheetThread } from '../evaluation/report/spreadsheet-thread.js';
-import { summaryOf, type Summary } from '../evaluation/report/summary.js';
-import {
-  makeReportFolder,
-  refuseForeignFiles,
-  writeReport,
-  type ReportFiles,
-} from '../evaluation/report/write-report.js';
+import { evaluatePlan } from '../evaluation/evaluate.js';
 import { summariseRulings, type RulingsSummary } from '../evaluation/rulings/summary.js';
 import { Inventory } from '../metadata/inventory.js';
 import { REPORTS_FOLDER, STUDY_FOLDERS } from '../metadata/layout.js';
 import type { ServerRecord } from '../metadata/records.js';
 import { Store } from '../metadata/store.js';
-import type { GridOptions } from './options.js';
-import { planStudy } from './plan-study.js';
+import { planStudy } from '../plan/build.js';
+import { countProbes, sealsOver } from '../report/custody.js';
+import { noteReportFolder, SHARE_FOLDER } from '../report/folders.js';
+import { buildReport } from '../report/report.js';
+import { sharedCopy } from '../report/share.js';
+import { readySpreadsheetThread } from '../report/spreadsheet-thread.js';
+import { summaryOf, type Summary } from '../report/summary.js';
+import { makeReportFolder, refuseForeignFiles, writeReport, type ReportFiles } from '../report/write-report.js';
+import type { GridOptions } from './steps/options.js';
 
-export type { CellSummary, TaskSummary } from '../evaluation/report/summary.js';
-export { percent } from '../evaluation/report/wording.js';
+export type { CellSummary, TaskSummary } from '../report/summary.js';
+export { percent } from '../wording/figures.js';
 
 export interface EvaluateOptions extends GridOptions {
   /** The folder to write to. By default the study's `reports`, or `reports/share`. */

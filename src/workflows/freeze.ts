@@ -1,24 +1,24 @@
 import { EvidenceError, type Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
-import { freezePath, shelfPath } from '../metadata/layout.js';
-import type { Plan } from '../metadata/plan.js';
-import { describeRecording, keyOf } from '../metadata/recording.js';
+import { freezePath, recordFolderPath } from '../metadata/layout.js';
 import type { FreezeRecord } from '../metadata/records.js';
 import { lostFromSeals } from '../metadata/seal.js';
-import { filtersOf, selects } from '../metadata/selection.js';
-import type { Parcel } from '../metadata/store.js';
-import type { Budget } from '../runtime/budget.js';
-import { dealer, parseShard, shardLimits } from '../runtime/shard.js';
+import type { PendingRecord } from '../metadata/store.js';
+import { buildPlan } from '../plan/build.js';
+import { audioRecordsOf } from '../plan/evidence.js';
+import { absentSources, intakeProblems } from '../plan/intake-problems.js';
+import { type OpenStudy, openStudy } from '../plan/open-study.js';
+import type { Plan } from '../plan/plan.js';
+import type { Budget } from '../runtime/scheduler/budget.js';
+import { dealer, parseShard, shardLimits } from '../runtime/scheduler/shard.js';
 import { audioConflict } from '../stage1-acquire/conflicts.js';
 import type { Intake } from '../stage1-acquire/intake.js';
-import { asrLane, type FreezeJob, IMPORT_LIMITS } from '../stage1-acquire/lane.js';
-import { absentSources, intakeProblems } from './intake-problems.js';
-import { type OpenStudy, openStudy } from './open-study.js';
-import type { RunOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { audioRecordsOf } from './planning/evidence.js';
-import { calleesOf, openContext } from './readiness.js';
-import { budgetOf, requireReady, runStage, type StageResult, startStage } from './stage.js';
+import { freezeQueue, type FreezeJob, IMPORT_LIMITS } from '../stage1-acquire/queue.js';
+import { filtersOf, selects } from '../study/filters.js';
+import { describeRecording, keyOf } from '../study/recording.js';
+import type { RunOptions } from './steps/options.js';
+import { systemsCalled, openContext } from './steps/readiness.js';
+import { budgetOf, requireReady, runStage, type StageResult, startStage } from './steps/stage.js';
 
 /** Stage 1: transcribes each recording once for each ASR system. Running it again resumes. */
 export async function freeze(options: RunOptions = {}): Promise<StageResult> {
@@ -33,13 +33,13 @@ export async function freezeStudy(opened: OpenStudy, options: RunOptions, budget
   const plan = buildPlan(opened, options, 'evidence', inventory);
   const { intakes, alreadyDone, refused, noInput, conflicts } = await findFreezeWork(opened, plan, dealer(shard));
   if (conflicts.length > 0) throw new EvidenceError(conflicts);
-  const callees = calleesOf(opened, { asr: intakes.filter(({ jobs }) => jobs.length > 0).map(({ name }) => name) });
+  const callees = systemsCalled(opened, { asr: intakes.filter(({ jobs }) => jobs.length > 0).map(({ name }) => name) });
   const found = [...(await intakeProblems(opened, intakes, options)), ...absentSources(opened, plan)];
   const warnings = [...plan.warnings, ...(await requireReady(opened, callees, options, found))];
   const context = { ...opened, inventory, guard, notify: openContext(opened, options).notify };
   const lanes = intakes.map((intake) => {
     const limits = intake.system.kind === 'import' ? IMPORT_LIMITS : shardLimits(intake.system, shard);
-    return asrLane({ ...intake, limits }, context);
+    return freezeQueue({ ...intake, limits }, context);
   });
   const result = await runStage(opened, 'freeze', { lanes, waiting, budget }, options);
   return { ...result, refused: result.refused + refused, alreadyDone, noInput, warnings };
@@ -97,8 +97,8 @@ async function finishPending({ store }: OpenStudy): Promise<void> {
   const inventory = new Inventory(store.files);
   for (const folderName of inventory.folders) {
     for (const name of inventory.names(folderName, 'pending')) {
-      const parcel = store.files.read<Parcel<FreezeRecord>>(
-        `${shelfPath(folderName, 'pending')}/${name}.json`,
+      const parcel = store.files.read<PendingRecord<FreezeRecord>>(
+        `${recordFolderPath(folderName, 'pending')}/${name}.json`,
         'parcel',
       );
       if (parcel) await store.finishPending(parcel.record.recording, parcel.record.asr);

@@ -4,11 +4,11 @@ import { parse, stringify } from 'yaml';
 import { explainWriteError, publish } from '../artifacts/publish.js';
 import { InputError } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
-import { draftCohort } from '../metadata/cohort-draft.js';
-import { DEFAULT_PROMPT, STUDY_FILE } from '../metadata/study.js';
 import { filesNamedBy, protocolSchema } from '../protocol/protocol.js';
 import { packagePath } from '../runtime/package.js';
-import { jsonSchemas } from './schemas.js';
+import { draftCohort } from '../study/cohort/draft.js';
+import { DEFAULT_PROMPT, STUDY_FILE } from '../study/study.js';
+import { jsonSchemas } from './steps/schemas.js';
 
 export interface InitOptions {
   dir: string;

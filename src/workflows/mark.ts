@@ -1,10 +1,10 @@
 import { InputError } from '../errors.js';
-import { filtersOf } from '../metadata/selection.js';
-import { CutBook } from '../review/material/cut-book.js';
+import { inspectStudy } from '../plan/open-study.js';
 import type { RunningApp } from '../review/server/listen.js';
 import { serveMark } from '../review/server/mark-server.js';
-import { inspectStudy } from './open-study.js';
-import type { StudyOptions } from './options.js';
+import { CutEditor } from '../review/service/cut-editor.js';
+import { filtersOf } from '../study/filters.js';
+import type { StudyOptions } from './steps/options.js';
 
 export interface MarkOptions extends StudyOptions {
   participant?: string[];
@@ -20,7 +20,7 @@ export interface RunningMark extends RunningApp {
 export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
   const { study } = await inspectStudy(options);
   const { participant } = filtersOf(study, { participant: options.participant });
-  const book = new CutBook(study.dir, study.file, participant);
+  const book = new CutEditor(study.dir, study.file, participant);
   const sessions = await book.sessions();
   if (sessions.length === 0) {
     const cure = "Add a row for each session, with the participant, any one of its tasks and the recording's path.";

@@ -1,7 +1,7 @@
-import { filtersOf, selects } from '../metadata/selection.js';
-import { inspectStudy } from './open-study.js';
-import type { GridOptions, Interaction } from './options.js';
-import { calleesOf, openContext } from './readiness.js';
+import { inspectStudy } from '../plan/open-study.js';
+import { filtersOf, selects } from '../study/filters.js';
+import type { GridOptions, Interaction } from './steps/options.js';
+import { systemsCalled, openContext } from './steps/readiness.js';
 
 export interface PullResult {
   models: { name: string; folder: string }[];
@@ -16,7 +16,7 @@ export async function pullModels(
   const asr = [...opened.asr.keys()].filter((name) => selects(filters.asr, name));
   const scorers = [...opened.scorers.keys()].filter((name) => selects(filters.scorer, name));
   const models: PullResult['models'] = [];
-  for (const { name, pull } of calleesOf(opened, { asr, scorers })) {
+  for (const { name, pull } of systemsCalled(opened, { asr, scorers })) {
     if (pull) models.push({ name, folder: await pull(openContext(opened, options)) });
   }
   return { models };

@@ -2,15 +2,15 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { codeOf, InputError, type Problem } from '../errors.js';
-import { addSources, formatSources } from '../evaluation/references/add-sources.js';
-import { countReferences, type ReferenceCounts } from '../evaluation/references/counts.js';
-import { draftSources } from '../evaluation/references/draft/draft.js';
-import { readReferences, type References } from '../evaluation/references/read.js';
 import { readTable } from '../formats/table.js';
-import { STUDY_FILE } from '../metadata/study.js';
-import { inspectStudy, openStudy } from './open-study.js';
-import type { GridOptions, StudyOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
+import { buildPlan } from '../plan/build.js';
+import { inspectStudy, openStudy } from '../plan/open-study.js';
+import { addSources, formatSources } from '../references/add-sources.js';
+import { countReferences, type ReferenceCounts } from '../references/counts.js';
+import { draftSources } from '../references/draft/draft.js';
+import { readReferences, type References } from '../references/read.js';
+import { STUDY_FILE } from '../study/study.js';
+import type { GridOptions, StudyOptions } from './steps/options.js';
 
 const TEMPLATE_FILE = 'references/scores.xlsx';
 
@@ -67,7 +67,7 @@ export async function writeReferenceTemplate(
   };
   if (!/\.xlsx$/i.test(file)) refuse('The template is an Excel workbook.', 'End its name in .xlsx.');
   const raters = options.rater?.length ? [...new Set(options.rater)] : ['A'];
-  const { buildTemplate } = await import('../evaluation/references/template.js');
+  const { buildTemplate } = await import('../references/template.js');
   const { bytes, sources } = await buildTemplate(file, plan.tasks, raters);
   try {
     await mkdir(dirname(path), { recursive: true });

@@ -2,19 +2,19 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, type Problem } from '../errors.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
-import { readOutcomes } from '../evaluation/read-outcomes.js';
-import { readReferences } from '../evaluation/references/read.js';
+import { readOutcomes } from '../evaluation/outcomes/read.js';
 import type { SampleOptions } from '../evaluation/rulings/draw.js';
 import { type ImportResult, mergeRulings } from '../evaluation/rulings/import.js';
-import type { Plan } from '../metadata/plan.js';
-import { sheetKeyOf } from '../review/desk/sheet.js';
-import { disagrees, StudyMaterial } from '../review/material/study-material.js';
+import { buildPlan } from '../plan/build.js';
+import { inspectStudy, openStudy } from '../plan/open-study.js';
+import type { Plan } from '../plan/plan.js';
+import { readReferences } from '../references/read.js';
 import { writePacket, type WrittenPacket } from '../review/packet.js';
 import type { RunningApp } from '../review/server/listen.js';
 import { serveReview } from '../review/server/review-server.js';
-import { inspectStudy, openStudy } from './open-study.js';
-import type { GridOptions, Interaction, StudyOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
+import { recordingKeyOf } from '../review/service/recording-review.js';
+import { disagrees, StudyReviewSet } from '../review/service/review-set/study-set.js';
+import type { GridOptions, Interaction, StudyOptions } from './steps/options.js';
 
 export type { ImportResult };
 
@@ -96,7 +96,7 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
       cure: 'Send it only to someone who may see them.',
     });
   }
-  const total = new Set(rows.map(({ id }) => sheetKeyOf(id))).size;
+  const total = new Set(rows.map(({ id }) => recordingKeyOf(id))).size;
   const onRecording = (done: number): void => options.onProgress?.({ stage: 'export', done, failed: 0, total });
   const packet = await writePacket({ dir: plan.dir, file, material, rows, signal: options.signal, onRecording });
   return { ...packet, file, blind, warnings: [...warnings, ...packet.warnings] };
@@ -111,7 +111,7 @@ export async function importRulings(options: StudyOptions & { files: string[] })
   );
 }
 
-async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: StudyMaterial; warnings: Problem[] }> {
+async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: StudyReviewSet; warnings: Problem[] }> {
   const { blind, agreements, disagreements, seed } = options;
   if (!blind && (agreements ?? seed) !== undefined)
     throw needsBlind(agreements === undefined ? '--seed' : '--agreements');
@@ -119,7 +119,7 @@ async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: S
   const plan = buildPlan(opened, options, 'calls');
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
-  const material = new StudyMaterial(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
+  const material = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
   const warnings = [...references.warnings, ...(await keepWrongDecisions(opened.store.files, outcomes))];
   const calls = outcomes.tasks.flatMap(({ recordings }) =>
     recordings.flatMap((row) => row.calls.map(([first]) => first!)),

@@ -1,12 +1,12 @@
 import { EarwitnessError, type Problem } from '../errors.js';
+import { buildPlan } from '../plan/build.js';
+import { openStudy } from '../plan/open-study.js';
 import { evaluate, type EvaluateResult } from './evaluate.js';
 import { freezeStudy } from './freeze.js';
-import { openStudy } from './open-study.js';
-import type { RunOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { calleesOf } from './readiness.js';
 import { type ScoreResult, scoreStudy } from './score.js';
-import { budgetOf, requireReady, type StageResult } from './stage.js';
+import type { RunOptions } from './steps/options.js';
+import { systemsCalled } from './steps/readiness.js';
+import { budgetOf, requireReady, type StageResult } from './steps/stage.js';
 
 /** The later parts are absent where the run was interrupted. */
 export interface RunResult {
@@ -25,7 +25,7 @@ export async function run(options: Omit<RunOptions, 'shard'> & { out?: string } 
     recordings.some(({ evidence }) => Object.values(evidence).some(({ state }) => state === 'pending')),
   );
   if (toFreeze)
-    await requireReady(opened, calleesOf(opened, { scorers: plan.scorers.map(({ name }) => name) }), options);
+    await requireReady(opened, systemsCalled(opened, { scorers: plan.scorers.map(({ name }) => name) }), options);
 
   const freeze = await freezeStudy(opened, options, budget);
   if (freeze.interrupted) return { freeze };

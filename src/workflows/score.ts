@@ -1,22 +1,22 @@
 import { EvidenceError, type Problem } from '../errors.js';
 import { noteDeclaration } from '../metadata/declarations.js';
 import { callPath } from '../metadata/layout.js';
-import type { Plan, SupersededCalls } from '../metadata/plan.js';
-import { describeRecording, idOf, keyOf } from '../metadata/recording.js';
 import type { CallRecord } from '../metadata/records.js';
 import { lostFromSeals } from '../metadata/seal.js';
-import { filtersOf, selects } from '../metadata/selection.js';
+import { buildPlan } from '../plan/build.js';
+import { RecordingCalls } from '../plan/calls.js';
+import { type OpenStudy, openStudy } from '../plan/open-study.js';
+import type { Plan, SupersededCalls } from '../plan/plan.js';
 import type { Form } from '../protocol/form.js';
 import { validateReply } from '../protocol/validate.js';
-import type { Budget } from '../runtime/budget.js';
-import { dealer, parseShard, shardLimits } from '../runtime/shard.js';
-import { type ScoreJob, scorerLane } from '../stage2-score/lane.js';
-import { type OpenStudy, openStudy } from './open-study.js';
-import type { RunOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { RecordingCalls } from './planning/calls.js';
-import { calleesOf, openContext } from './readiness.js';
-import { budgetOf, requireReady, runStage, type StageResult, type StageStart, startStage } from './stage.js';
+import type { Budget } from '../runtime/scheduler/budget.js';
+import { dealer, parseShard, shardLimits } from '../runtime/scheduler/shard.js';
+import { type ScoreJob, scoreQueue } from '../stage2-score/queue.js';
+import { filtersOf, selects } from '../study/filters.js';
+import { describeRecording, idOf, keyOf } from '../study/recording.js';
+import type { RunOptions } from './steps/options.js';
+import { systemsCalled, openContext } from './steps/readiness.js';
+import { budgetOf, requireReady, runStage, type StageResult, type StageStart, startStage } from './steps/stage.js';
 
 export interface ScoreResult extends StageResult {
   /** This run's replies that break the contract. They are results, and are not asked again. */
@@ -58,7 +58,7 @@ export async function makeCalls(
 ): Promise<Omit<ScoreResult, 'outOfDate' | 'alreadyDone' | 'noInput'>> {
   const { guard, inventory, waiting } = given?.start ?? (await startStage(opened, 'call', [...jobs.keys()], options));
   const busy = [...jobs].filter(([, some]) => some.length > 0);
-  const warnings = await requireReady(opened, calleesOf(opened, { scorers: busy.map(([name]) => name) }), options);
+  const warnings = await requireReady(opened, systemsCalled(opened, { scorers: busy.map(([name]) => name) }), options);
   if (busy.some(([, [first]]) => first!.purpose === 'grid'))
     await noteDeclaration(opened.store.files, opened.study.file.validInput);
   const tally = new ReplyTally();
@@ -66,7 +66,7 @@ export async function makeCalls(
   const context = { store: opened.store, inventory, guard, notify, onRecord: tally.add.bind(tally) };
   const lanes = busy.map(([name, some]) => {
     const scorer = opened.scorers.get(name)!;
-    return scorerLane({ name, scorer, limits: shardLimits(scorer, parseShard(options.shard)), jobs: some }, context);
+    return scoreQueue({ name, scorer, limits: shardLimits(scorer, parseShard(options.shard)), jobs: some }, context);
   });
   const result = await runStage(
     opened,

@@ -2,8 +2,8 @@ import { sha256 } from '../artifacts/hash.js';
 import { EvidenceError, hasErrors, InputError } from '../errors.js';
 import { RECORD_FORMAT } from '../metadata/records.js';
 import { listingOf, readSeal, type Seal, sealPath } from '../metadata/seal.js';
-import { inspectStudy } from './open-study.js';
-import type { StudyOptions } from './options.js';
+import { inspectStudy } from '../plan/open-study.js';
+import type { StudyOptions } from './steps/options.js';
 import { walkStudy } from './verify.js';
 
 export interface SealResult extends Omit<Seal, 'format' | 'kind' | 'entries'> {

@@ -1,15 +1,16 @@
 import { InputError } from '../errors.js';
-import type { Evidence, PlannedCall, PlannedRecording } from '../metadata/plan.js';
-import { idOf, type RecordingId } from '../metadata/recording.js';
-import type { CallRecord, Cell, Failure, FreezeRecord, Message } from '../metadata/records.js';
-import { selects } from '../metadata/selection.js';
+import type { CallRecord, Failure, FreezeRecord, Message } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
+import { buildPlan } from '../plan/build.js';
+import { RecordingCalls } from '../plan/calls.js';
+import { openStudy } from '../plan/open-study.js';
+import type { Evidence, PlannedCall, PlannedRecording } from '../plan/plan.js';
 import { INVALID_REASONS, validateReply } from '../protocol/validate.js';
+import type { Cell } from '../study/cell.js';
+import { selects } from '../study/filters.js';
+import { idOf, type RecordingId } from '../study/recording.js';
 import { decodeTranscript } from '../views/decode.js';
-import { openStudy } from './open-study.js';
-import type { GridOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { RecordingCalls } from './planning/calls.js';
+import type { GridOptions } from './steps/options.js';
 
 /** One recording's evidence. It holds speech. */
 export interface ShownRecording {

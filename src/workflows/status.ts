@@ -1,13 +1,14 @@
 import type { Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
-import type { PlannedCall, PlannedRecording, PlannedTask, SupersededCalls } from '../metadata/plan.js';
-import type { Cell, Failure } from '../metadata/records.js';
+import type { Failure } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
+import { buildPlan } from '../plan/build.js';
+import { openStudy } from '../plan/open-study.js';
+import type { PlannedCall, PlannedRecording, PlannedTask, SupersededCalls } from '../plan/plan.js';
 import { validateReply } from '../protocol/validate.js';
-import { openStudy } from './open-study.js';
-import type { GridOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { type JobStatus, latestJobs } from './slurm/jobs.js';
+import type { Cell } from '../study/cell.js';
+import type { GridOptions } from './steps/options.js';
+import { type JobStatus, latestJobs } from './steps/slurm-jobs.js';
 
 export interface StatusResult {
   transcripts: {

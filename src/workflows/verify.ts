@@ -4,12 +4,12 @@ import { collectProblems, hasErrors, InputError, type Problem } from '../errors.
 import { Inventory } from '../metadata/inventory.js';
 import { folderNameOf, isHashName, PERSONAL_ROOTS, STUDY_FOLDERS } from '../metadata/layout.js';
 import { readSeal, type Seal, sealDigests, sealPath } from '../metadata/seal.js';
-import { EvidenceWalk, type Namer } from './custody/walk.js';
+import { EvidenceWalk, type Namer } from '../metadata/verification.js';
+import { buildPlan } from '../plan/build.js';
+import { slotNames } from '../plan/evidence.js';
+import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
 import { findFreezeWork } from './freeze.js';
-import { inspectStudy, type OpenStudy } from './open-study.js';
-import type { StudyOptions } from './options.js';
-import { buildPlan } from './plan-study.js';
-import { slotNames } from './planning/evidence.js';
+import type { StudyOptions } from './steps/options.js';
 
 export interface VerifyOptions extends StudyOptions {
   /** A digest that was published, which the study must hold. */

@@ -4,14 +4,14 @@ import { InputError } from '../errors.js';
 import { removeOrphanedAudio } from '../formats/audio/scratch.js';
 import { suggest } from '../formats/nearest.js';
 import { Inventory } from '../metadata/inventory.js';
-import { folderNameOf, PERSONAL_ROOTS, personalFolder, REPORTS_FOLDER, shelfPath } from '../metadata/layout.js';
+import { folderNameOf, PERSONAL_ROOTS, personalFolder, REPORTS_FOLDER, recordFolderPath } from '../metadata/layout.js';
 import type { RecordFiles } from '../metadata/record-files.js';
 import type { SendRecord } from '../metadata/records.js';
 import { storedSpelling } from '../metadata/respelt-ids.js';
 import { readTombstone, withdrawFolder } from '../metadata/withdrawal.js';
-import { findUnreachable, type Unreachable } from './custody/unreachable.js';
-import { inspectStudy } from './open-study.js';
-import { agreed, type Interaction, type StudyOptions } from './options.js';
+import { inspectStudy } from '../plan/open-study.js';
+import { agreed, type Interaction, type StudyOptions } from './steps/options.js';
+import { findUnreachable, type Unreachable } from './steps/unreachable.js';
 
 export interface WithdrawOptions extends StudyOptions, Interaction {
   participant: string;
@@ -71,7 +71,7 @@ export async function withdraw(options: WithdrawOptions): Promise<WithdrawResult
 
 function hostsThatReceived(files: RecordFiles, folderName: string): string[] {
   const sends = files
-    .listDeep(shelfPath(folderName, 'sends'))
+    .listDeep(recordFolderPath(folderName, 'sends'))
     .filter((path) => /[0-9a-f]{20}\.json$/.test(path))
     .map((path) => decodeChecked(readFileSync(path)) as SendRecord | undefined);
   return [

@@ -3,11 +3,11 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { readOutcomes } from '../../src/evaluation/read-outcomes.js';
-import { readReferences } from '../../src/evaluation/references/read.js';
+import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
+import { planStudy } from '../../src/plan/build.js';
+import { readReferences } from '../../src/references/read.js';
 import { evaluate } from '../../src/workflows/evaluate.js';
 import { freeze } from '../../src/workflows/freeze.js';
-import { planStudy } from '../../src/workflows/plan-study.js';
 import { score } from '../../src/workflows/score.js';
 import { makeStudy, ROOT } from '../support/study.js';
 

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { draftSources } from '../../src/evaluation/references/draft/draft.js';
 import { readTable } from '../../src/formats/table.js';
-import { FLUENCY, pointsIn, readOne } from '../evaluation/references/plans.js';
+import { draftSources } from '../../src/references/draft/draft.js';
+import { FLUENCY, pointsIn, readOne } from '../references/plans.js';
 import { problemsOf } from '../support/files.js';
 
 const DATA = process.env.EARWITNESS_DATA!;

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { readReferences } from '../../src/evaluation/references/read.js';
+import { planStudy } from '../../src/plan/build.js';
+import { readReferences } from '../../src/references/read.js';
 import { demo } from '../../src/workflows/demo.js';
-import { planStudy } from '../../src/workflows/plan-study.js';
 import { ROOT, studyAt, temporaryFolder } from '../support/study.js';
 
 const shipped = studyAt(join(ROOT, 'demo/study'));

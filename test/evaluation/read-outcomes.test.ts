@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { EvidenceError } from '../../src/errors.js';
-import { itemRows } from '../../src/evaluation/outcomes.js';
-import { readOutcomes } from '../../src/evaluation/read-outcomes.js';
+import { itemRows } from '../../src/evaluation/outcomes/outcomes.js';
+import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
 import { evaluateOutcomes } from '../../src/evaluation/statistics/evaluate-outcomes.js';
-import { sessionKeyOf } from '../../src/metadata/recording.js';
 import { buildProtocol, protocolSchema } from '../../src/protocol/protocol.js';
+import { sessionKeyOf } from '../../src/study/recording.js';
 
 const label = (points) => ({ points, meaning: 'As the manual says.' });
 const NAMING = {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { startServer } from '../../src/runtime/server.js';
+import { startServer } from '../../src/runtime/processes/server.js';
 import { runCli, studyAt, temporaryFolder } from '../support/study.js';
 
 // scripts/llama/ci gets llama-server and the model, and runs this file.

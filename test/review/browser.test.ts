@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
-import { inspectCohort } from '../../src/metadata/cohort.js';
+import { inspectCohort } from '../../src/study/cohort/cohort.js';
 import { mark } from '../../src/workflows/mark.js';
 import { evaluateStudy } from '../evaluation/run-grid.js';
 import { launchBrowser, noBrowser, seriousViolations } from '../support/browser.js';

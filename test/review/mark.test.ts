@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { planStudy } from '../../src/plan/build.js';
 import { mark } from '../../src/workflows/mark.js';
-import { planStudy } from '../../src/workflows/plan-study.js';
 import { makeStudy } from '../support/study.js';
 import { clientOf, recordedAudio, scoredStudy } from './reviewed-study.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Placer } from '../../src/review/material/placement.js';
+import { Placer } from '../../src/review/service/review-set/placement.js';
 
 /** One line every ten seconds, two seconds long, from the tenth. */
 const timed = (lines, human = false, late = 0) => ({

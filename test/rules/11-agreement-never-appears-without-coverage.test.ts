@@ -1,7 +1,7 @@
 import ExcelJS from 'exceljs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { pageOf, twoSystemStudy } from '../evaluation/report/outputs.js';
 import { runGrid } from '../evaluation/run-grid.js';
+import { pageOf, twoSystemStudy } from '../report/outputs.js';
 
 // In the noisy cell, agreement is 26/36 and coverage 34/36. No other figure of the study has either value.
 const [AGREEMENT, COVERAGE] = [/72(\.2)?%/, /94(\.4)?%/];

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { pageOf, textsIn, twoSystemStudy } from '../evaluation/report/outputs.js';
 import { runGrid } from '../evaluation/run-grid.js';
+import { pageOf, textsIn, twoSystemStudy } from '../report/outputs.js';
 
 describe('Rule 13: whole systems are compared', () => {
   let study, grid, page;

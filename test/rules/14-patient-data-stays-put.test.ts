@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { check, freeze, plan, score } from '../../src/index.js';
-import { isAllowed } from '../../src/runtime/hosts.js';
+import { isAllowed } from '../../src/runtime/http/hosts.js';
 import { chatServer, decisions } from '../support/chat-server.js';
 import { makeStudy } from '../support/study.js';
 

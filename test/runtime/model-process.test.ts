@@ -5,11 +5,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { ModelProcess } from '../../src/runtime/model-process.js';
+import { ModelProcess } from '../../src/runtime/models/model-process.js';
 import { packagePath } from '../../src/runtime/package.js';
 
 const dir = mkdtempSync(join(tmpdir(), 'model-process-test-'));
-const built = (name) => JSON.stringify(pathToFileURL(packagePath('dist', 'runtime', name)).href);
+const built = (name) => JSON.stringify(pathToFileURL(packagePath('dist', 'runtime', 'models', name)).href);
 const worker = join(dir, 'worker.mjs');
 const { signal } = new AbortController();
 const patiently = (check) => vi.waitFor(check, { timeout: 60_000 });

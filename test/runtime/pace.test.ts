@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { failureOfReply } from '../../src/runtime/http-failures.js';
-import { backoffMs, Pace } from '../../src/runtime/pace.js';
-import { portableProgram } from '../../src/runtime/program-identity.js';
-import { shardLimits } from '../../src/runtime/shard.js';
+import { failureOfReply } from '../../src/runtime/http/failures.js';
+import { portableProgram } from '../../src/runtime/processes/program-identity.js';
+import { backoffMs, Pace } from '../../src/runtime/scheduler/pace.js';
+import { shardLimits } from '../../src/runtime/scheduler/shard.js';
 
 const clock = vi.hoisted(() => ({ now: 0 }));
 vi.mock('node:timers/promises', () => ({ setTimeout: async (milliseconds) => void (clock.now += milliseconds) }));

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { getWeights, modelIdentity } from '../../src/runtime/weights.js';
+import { getWeights, modelIdentity } from '../../src/runtime/models/weights.js';
 
 const FILES = ['config.json', 'onnx/model.onnx'];
 const CONTENT = { 'config.json': '{}', 'onnx/model.onnx': 'graph', 'onnx/model.onnx_data': 'tensors'.repeat(50_000) };

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { shapeOf } from '../../src/formats/yaml/shape.js';
 import { Store } from '../../src/metadata/store.js';
-import { studySchema } from '../../src/workflows/providers.js';
+import { studySchema } from '../../src/plan/providers.js';
 import { startAsrServer } from './asr-servers.js';
 import { ROOT, temporaryFolder } from './study.js';
 import { TRANSCRIPTS } from './transcripts.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { findTransformers, loadTransformers } from '../../src/runtime/transformers.js';
+import { findTransformers, loadTransformers } from '../../src/runtime/models/transformers.js';
 import { whisperProvider } from '../../src/stage1-acquire/providers/whisper.js';
 import { samplesOf } from './audio.js';
 import { ROOT } from './study.js';

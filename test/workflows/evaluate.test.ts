@@ -3,13 +3,13 @@ import { join, relative } from 'node:path';
 import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
 import { sha256 } from '../../src/artifacts/hash.js';
-import { readReportFolders } from '../../src/evaluation/report/folders.js';
-import { manifestSchema } from '../../src/evaluation/report/manifest.js';
 import { Store } from '../../src/metadata/store.js';
+import { readReportFolders } from '../../src/report/folders.js';
+import { manifestSchema } from '../../src/report/manifest.js';
 import { evaluate } from '../../src/workflows/evaluate.js';
 import { seal } from '../../src/workflows/seal.js';
-import { pageOf, rule, twoSystemStudy } from '../evaluation/report/outputs.js';
 import { runGrid, workbookOf } from '../evaluation/run-grid.js';
+import { pageOf, rule, twoSystemStudy } from '../report/outputs.js';
 import { chatServer } from '../support/chat-server.js';
 import { makeStudy, NAMING, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
 

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CasesOptions } from '../../workflows/cases.js';
-import type { IsolateOptions } from '../../workflows/cases/isolate.js';
-import type { ReplayOptions } from '../../workflows/cases/replay.js';
+import type { IsolateOptions } from '../../workflows/isolate.js';
+import type { ReplayOptions } from '../../workflows/replay.js';
 import { EXIT, parseAmount, parseCount, perform, studyCommand, withCallOptions, withFilters } from '../command.js';
 import { stageExitCode } from '../print-stage.js';
 
@@ -46,7 +46,7 @@ export function addCasesCommand(program: Command): void {
       const options = command.optsWithGlobals<IsolateOptions & Flags>();
       return perform(options, {
         run: async (interaction) =>
-          (await import('../../workflows/cases/isolate.js')).isolateCase({ ...options, ...interaction, id }),
+          (await import('../../workflows/isolate.js')).isolateCase({ ...options, ...interaction, id }),
         print: async (result) => (await printing()).printIsolation(result),
         exitCode: ({ calls }) => stageExitCode(calls),
       });
@@ -69,7 +69,7 @@ export function addCasesCommand(program: Command): void {
       if (scorers.length !== 1) command.error('error: name the one scorer to run the cases on, with --scorer NAME');
       return perform(options, {
         run: async (interaction) =>
-          (await import('../../workflows/cases/replay.js')).replayCases({
+          (await import('../../workflows/replay.js')).replayCases({
             ...options,
             ...interaction,
             ids,

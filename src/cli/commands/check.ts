@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { CheckResult } from '../../workflows/check.js';
-import type { PlanResult } from '../../workflows/forecast.js';
-import type { GridOptions } from '../../workflows/options.js';
+import type { PlanResult } from '../../workflows/plan.js';
+import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
 import { count, money, print, printProblems, table } from '../print.js';
 import { sumUpOutOfDate } from '../print-stage.js';
@@ -19,7 +19,7 @@ export function addCheckCommands(program: Command): void {
   withFilters(studyCommand(program, 'plan', 'count the calls, their cost, and what would leave the machine')).action(
     (options: GridOptions & { json?: boolean }) =>
       perform(options, {
-        run: async (interaction) => (await import('../../workflows/forecast.js')).plan({ ...options, ...interaction }),
+        run: async (interaction) => (await import('../../workflows/plan.js')).plan({ ...options, ...interaction }),
         print: printPlan,
       }),
   );

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { StudyOptions } from '../../workflows/options.js';
+import type { StudyOptions } from '../../workflows/steps/options.js';
 import type { VerifyOptions, VerifyResult } from '../../workflows/verify.js';
 import type { WithdrawResult } from '../../workflows/withdraw.js';
 import { EXIT, perform, studyCommand } from '../command.js';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { GridOptions, StudyOptions } from '../../workflows/options.js';
 import type { MappedWorkbook, ReferencesCheck } from '../../workflows/references.js';
+import type { GridOptions, StudyOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
 import { count, print, printProblems, table } from '../print.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { GridOptions } from '../../workflows/options.js';
 import type { ShownRecording } from '../../workflows/show.js';
+import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
 import { print, printable } from '../print.js';
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { RunOptions } from '../../workflows/options.js';
+import type { RunOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withCallOptions, withFilters } from '../command.js';
 import { printRun, runExitCode } from '../print-run.js';
 import { printStage, stageExitCode } from '../print-stage.js';

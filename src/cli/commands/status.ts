@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { GridOptions } from '../../workflows/options.js';
 import type { StatusResult } from '../../workflows/status.js';
+import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
 import { count, print, printProblems, table } from '../print.js';
 import { printOutOfDate } from '../print-stage.js';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { SubmitOptions, SubmitResult } from '../../workflows/slurm/submit.js';
+import type { SubmitOptions, SubmitResult } from '../../workflows/submit.js';
 import { collect, parseAmount, parseCount, perform, studyCommand, withFilters } from '../command.js';
 import { count, print, printProblems } from '../print.js';
 
@@ -19,8 +19,7 @@ export function addSubmitCommand(program: Command): void {
       .option('-y, --yes', 'agree to run the programs that the study names'),
   ).action((options: SubmitOptions) =>
     perform(options, {
-      run: async (interaction) =>
-        (await import('../../workflows/slurm/submit.js')).submit({ ...options, ...interaction }),
+      run: async (interaction) => (await import('../../workflows/submit.js')).submit({ ...options, ...interaction }),
       print: printSubmission,
     }),
   );

@@ -1,9 +1,9 @@
-import { agrees } from '../outcomes.js';
-import { counted, percent } from '../report/wording.js';
+import { counted, percent } from '../../wording/figures.js';
+import { agrees } from '../outcomes/outcomes.js';
 import { SIGNIFICANT } from '../statistics/significance.js';
+import { type CellSheet, examplesWhere, misses, type TaskSheets } from './cell-items.js';
 import { chanceOfAtLeast } from './chance.js';
 import { type AuditFinding, finding } from './findings.js';
-import { type CellSheet, examplesWhere, misses, type TaskSheets } from './sheets.js';
 
 /** Another reading of the reference must cure at least this share of the disagreements. */
 const LEAST_CURED = 0.25;

@@ -1,18 +1,18 @@
 import type { Problem } from '../../errors.js';
 import { Store } from '../../metadata/store.js';
+import type { References } from '../../references/references.js';
+import { counted, distinct } from '../../wording/figures.js';
 import type { Evaluation } from '../evaluation.js';
-import type { References } from '../references/references.js';
-import { counted, distinct } from '../report/wording.js';
-import { agreementFindings, canBePerfect } from './agreement-smells.js';
+import { agreementFindings, canBePerfect } from './agreement-checks.js';
 import { alignmentFindings } from './alignment.js';
+import { sheetsOf } from './cell-items.js';
 import { collapseFindings } from './collapse.js';
 import { type ControlResult, runControls } from './controls.js';
 import { type AuditFinding, type CheckCode, CHECKS, finding } from './findings.js';
 import { damageFindings, emptyPlanFindings, planFindings } from './integrity.js';
-import { replyFindings } from './reply-smells.js';
-import { sheetsOf } from './sheets.js';
-import { systemFindings } from './system-smells.js';
-import { transcriptFindings } from './transcript-smells.js';
+import { replyFindings } from './reply-checks.js';
+import { systemFindings } from './system-checks.js';
+import { transcriptFindings } from './transcript-checks.js';
 
 /** The answer to "can these numbers be trusted?". Only the findings' examples name participants. */
 export interface Audit {

@@ -1,8 +1,8 @@
-import { comparedItems } from '../outcomes.js';
-import { distinct, percent } from '../report/wording.js';
+import { distinct, percent } from '../../wording/figures.js';
+import { comparedItems } from '../outcomes/outcomes.js';
+import { type CellSheet, examplesWhere, misses, type TaskSheets } from './cell-items.js';
 import { chanceOfAtLeast, RARE } from './chance.js';
 import { type AuditFinding, finding } from './findings.js';
-import { type CellSheet, examplesWhere, misses, type TaskSheets } from './sheets.js';
 
 /** How far agreement must fall, as a share of all. */
 const LEAST_FALL = 0.3;

@@ -1,11 +1,11 @@
-import type { Plan, PlannedCall, PlannedRecording, PlannedTask } from '../../metadata/plan.js';
-import { sessionKeyOf } from '../../metadata/recording.js';
 import type { CallRecord } from '../../metadata/records.js';
+import type { Plan, PlannedCall, PlannedRecording, PlannedTask } from '../../plan/plan.js';
+import type { References } from '../../references/references.js';
+import { sessionKeyOf } from '../../study/recording.js';
+import { counted, distinct, percent, whole } from '../../wording/figures.js';
 import type { CellEvaluation, Evaluation } from '../evaluation.js';
-import { agrees, comparedItems, type RecordingOutcomes, type TaskOutcomes } from '../outcomes.js';
-import { readOutcomes } from '../read-outcomes.js';
-import type { References } from '../references/references.js';
-import { counted, distinct, percent, whole } from '../report/wording.js';
+import { agrees, comparedItems, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
+import { readOutcomes } from '../outcomes/read.js';
 import { evaluateOutcomes } from '../statistics/evaluate-outcomes.js';
 import { copyOfItems, flatReply, repliesByTotal, uncertainReply } from './made-up-replies.js';
 

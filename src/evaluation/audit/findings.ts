@@ -1,7 +1,7 @@
 import { callPath } from '../../metadata/layout.js';
-import { idOf, type RecordingId } from '../../metadata/recording.js';
-import type { Cell } from '../../metadata/records.js';
-import type { RecordingOutcomes } from '../outcomes.js';
+import type { Cell } from '../../study/cell.js';
+import { idOf, type RecordingId } from '../../study/recording.js';
+import type { RecordingOutcomes } from '../outcomes/outcomes.js';
 
 /** Every check by its stable code: its kind, what passing it means, and what to do where it trips. */
 // prettier-ignore

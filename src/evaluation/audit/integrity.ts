@@ -1,8 +1,9 @@
 import type { Problem } from '../../errors.js';
-import { describeCell, type Plan, type PlannedTask } from '../../metadata/plan.js';
+import type { Plan, PlannedTask } from '../../plan/plan.js';
+import { describeCell } from '../../study/cell.js';
+import { cellNamer, counted, distinct, whole } from '../../wording/figures.js';
 import type { TaskEvaluation } from '../evaluation.js';
-import type { TaskOutcomes } from '../outcomes.js';
-import { cellNamer, counted, distinct, whole } from '../report/wording.js';
+import type { TaskOutcomes } from '../outcomes/outcomes.js';
 import { sum } from '../statistics/estimate.js';
 import { type AuditFinding, finding } from './findings.js';
 

@@ -1,8 +1,8 @@
 import { type Form, type Label, UNCERTAIN } from '../../protocol/form.js';
 import { scoresOfReply } from '../../protocol/scores.js';
 import { validateReply } from '../../protocol/validate.js';
-import { exactly } from '../outcomes.js';
-import type { Rating } from '../references/references.js';
+import type { Rating } from '../../references/references.js';
+import { exactly } from '../outcomes/outcomes.js';
 
 /** The longest list that is made up to reach a total. */
 const MOST_ENTRIES = 200;

@@ -1,9 +1,10 @@
 import { sha256 } from '../../artifacts/hash.js';
 import { PERSONAL_ROOTS, personalFolder } from '../../metadata/layout.js';
-import type { Plan } from '../../metadata/plan.js';
 import { type RecordFiles, uniqueName } from '../../metadata/record-files.js';
-import { idOf, type RecordingId } from '../../metadata/recording.js';
-import { type Cell, RECORD_FORMAT } from '../../metadata/records.js';
+import { RECORD_FORMAT } from '../../metadata/records.js';
+import type { Plan } from '../../plan/plan.js';
+import type { Cell } from '../../study/cell.js';
+import { idOf, type RecordingId } from '../../study/recording.js';
 import {
   agrees,
   comparedItems,
@@ -12,11 +13,14 @@ import {
   type Outcomes,
   type RecordingOutcomes,
   type TaskOutcomes,
-} from '../outcomes.js';
+} from '../outcomes/outcomes.js';
 import { judgeInput, type Tag } from './valid-input.js';
 
 /** One wrong decision: a flag on a call's record, with what the study's editable files said of it at the time. */
-export interface Flag extends Pick<ItemOutcome, 'decision' | 'heard' | 'reason' | 'confidence' | 'attribution'> {
+export interface WrongDecision extends Pick<
+  ItemOutcome,
+  'decision' | 'heard' | 'reason' | 'confidence' | 'attribution'
+> {
   id: string;
   recording: RecordingId;
   cell: Cell;
@@ -40,21 +44,21 @@ interface FlagsRecord {
   format: typeof RECORD_FORMAT;
   kind: 'cases';
   keptAt: string;
-  flags: Flag[];
+  flags: WrongDecision[];
 }
 
-export type KeptFlag = Flag & Pick<FlagsRecord, 'keptAt'>;
+export type KeptCase = WrongDecision & Pick<FlagsRecord, 'keptAt'>;
 
 /** Every decision of repeat 1 that differs from the reference. */
-export function wrongDecisions({ plan, tasks }: Outcomes): Flag[] {
+export function wrongDecisions({ plan, tasks }: Outcomes): WrongDecision[] {
   return tasks.flatMap((task) => task.recordings.flatMap((row) => wrongDecisionsOn(row, task, plan)));
 }
 
-export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, { validInput }: Plan): Flag[] {
-  const labels = row.form.labels.map(({ name, points }): Flag['labels'][number] => [name, points]);
+export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, { validInput }: Plan): WrongDecision[] {
+  const labels = row.form.labels.map(({ name, points }): WrongDecision['labels'][number] => [name, points]);
   const recording = idOf(row.recording);
   return comparedItems(row).flatMap(({ item, reference, referenceLabel, leftOut }, place) =>
-    task.cells.flatMap((cell, index): Flag | [] => {
+    task.cells.flatMap((cell, index): WrongDecision | [] => {
       const call = row.calls[index]![0]!;
       const { decision, points, heard, reason, confidence, attribution } = comparedOutcomes(call)[place]!;
       if (leftOut || reference === null || points === null || agrees(task, points, reference)) return [];
@@ -71,7 +75,7 @@ export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, { v
 }
 
 /** The kept cases by id, of everyone or of one participant. One that was kept again, with other scores, has the latest. */
-export function readFlags(files: RecordFiles, participant?: string): Map<string, KeptFlag> {
+export function readKeptCases(files: RecordFiles, participant?: string): Map<string, KeptCase> {
   const folders =
     participant === undefined
       ? files
@@ -79,24 +83,24 @@ export function readFlags(files: RecordFiles, participant?: string): Map<string,
           .filter((name) => /^[0-9a-f]+$/.test(name))
           .map((name) => `${PERSONAL_ROOTS.cases}/${name}`)
       : [personalFolder('cases', participant)];
-  const kept = new Map<string, KeptFlag>();
+  const kept = new Map<string, KeptCase>();
   for (const folder of folders) {
     for (const { keptAt, flags } of files.readAll<FlagsRecord>(folder, 'cases', 'some cases')) {
-      for (const flag of flags) addFlag(kept, flag, keptAt);
+      for (const flag of flags) addCase(kept, flag, keptAt);
     }
   }
   return kept;
 }
 
 /** A case that is known already takes the new scores, and holds on to its first tag and date. */
-export function addFlag(kept: Map<string, KeptFlag>, flag: Flag, keptAt: string): void {
+export function addCase(kept: Map<string, KeptCase>, flag: WrongDecision, keptAt: string): void {
   const first = kept.get(flag.id) ?? { ...flag, keptAt };
   kept.set(flag.id, { ...flag, tag: first.tag, why: first.why, keptAt: first.keptAt });
 }
 
 /** Whether the log lacks a wrong decision, or has it from before a change of its reference or its points. */
-export function isUnkept(kept: ReadonlyMap<string, KeptFlag>, flag: Flag): boolean {
-  const scoresOf = ({ points, reference, referenceLabel, labels, tolerance, attribution }: Flag): string =>
+export function isUnkept(kept: ReadonlyMap<string, KeptCase>, flag: WrongDecision): boolean {
+  const scoresOf = ({ points, reference, referenceLabel, labels, tolerance, attribution }: WrongDecision): string =>
     JSON.stringify([points, reference, referenceLabel, labels, tolerance, attribution]);
   const known = kept.get(flag.id);
   return !known || scoresOf(known) !== scoresOf(flag);
@@ -117,8 +121,8 @@ export function settledByCall({ tasks }: Outcomes): Map<string | undefined, (num
 }
 
 /** Adds to each participant's log. Nothing in it is ever changed. */
-export async function keepFlags(files: RecordFiles, flags: readonly Flag[], keptAt: string): Promise<void> {
-  const byParticipant = new Map<string, Flag[]>();
+export async function keepCases(files: RecordFiles, flags: readonly WrongDecision[], keptAt: string): Promise<void> {
+  const byParticipant = new Map<string, WrongDecision[]>();
   for (const flag of flags) {
     const { participant } = flag.recording;
     (byParticipant.get(participant) ?? byParticipant.set(participant, []).get(participant)!).push(flag);

@@ -3,7 +3,7 @@ import { callPath } from '../../metadata/layout.js';
 import type { CallRecord, Message, Runtime } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
 import type { Ruling } from '../rulings/entries.js';
-import type { KeptFlag } from './case-log.js';
+import type { KeptCase } from './case-log.js';
 import type { Tag } from './valid-input.js';
 
 /**
@@ -11,11 +11,11 @@ import type { Tag } from './valid-input.js';
  * changed points have made it no error. `historic`: an edit has taken away its call or its reference.
  * `unknown`: the study cannot be evaluated now.
  */
-export type Standing = 'current' | 'resolved' | 'historic' | 'unknown';
+export type CaseStanding = 'current' | 'resolved' | 'historic' | 'unknown';
 
 /** A kept flag, with the facts from the record that it is on. */
-export interface Case extends KeptFlag {
-  standing: Standing;
+export interface Case extends KeptCase {
+  standing: CaseStanding;
   /** The tag that the study would give it now, where that is not the one it was kept with. */
   tagToday?: Tag;
   /** The call's record, from the study folder. */
@@ -38,7 +38,7 @@ export interface ReadCase extends Case {
   reply: string;
 }
 
-export function caseOf(flag: KeptFlag, record: CallRecord, now: Pick<Case, 'standing' | 'rulings'>): Case {
+export function caseOf(flag: KeptCase, record: CallRecord, now: Pick<Case, 'standing' | 'rulings'>): Case {
   const { identity, promptVersion, runtime, latencyMs, outcome } = record;
   const gave = flag.decision === null ? `a total of ${flag.points}` : `${flag.decision} (${flag.points})`;
   const lean = flag.points > flag.reference ? 'Lenient' : 'Harsh';
@@ -72,7 +72,7 @@ export function sampleOf<T extends { id: string }>(cases: readonly T[], size: nu
 }
 
 /** They are kept in the reply's own order, which need not be the items'. The reply kept the contract, so it parses. */
-function labelProbabilitiesOf({ item, decision }: KeptFlag, { outcome }: CallRecord): Case['labelProbabilities'] {
+function labelProbabilitiesOf({ item, decision }: KeptCase, { outcome }: CallRecord): Case['labelProbabilities'] {
   if (outcome.kind !== 'reply' || !outcome.labelProbabilities || item === null) return null;
   const reply = JSON.parse(outcome.content!) as Partial<Record<'items' | 'entries', Record<string, unknown>[]>>;
   const rows = reply.items ?? reply.entries!;

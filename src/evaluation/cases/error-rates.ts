@@ -1,6 +1,6 @@
-import type { DeclarationTiming } from '../../metadata/plan.js';
-import type { Cell } from '../../metadata/records.js';
-import { agrees, comparedItems, comparedOutcomes, type Outcomes } from '../outcomes.js';
+import type { DeclarationTiming } from '../../metadata/declarations.js';
+import type { Cell } from '../../study/cell.js';
+import { agrees, comparedItems, comparedOutcomes, type Outcomes } from '../outcomes/outcomes.js';
 import { describeDomain, describeTiming, judgeInput, type Threshold, thresholdOf } from './valid-input.js';
 
 /** How often each cell decides wrongly on valid input, on repeat 1. It holds no id and no speech. */

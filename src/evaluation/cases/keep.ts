@@ -1,8 +1,8 @@
 import pLimit from 'p-limit';
 import { collectProblems, type Problem } from '../../errors.js';
 import type { RecordFiles } from '../../metadata/record-files.js';
-import type { Outcomes, RecordingOutcomes, TaskOutcomes } from '../outcomes.js';
-import { isUnkept, keepFlags, readFlags, wrongDecisionsOn } from './case-log.js';
+import type { Outcomes, RecordingOutcomes, TaskOutcomes } from '../outcomes/outcomes.js';
+import { isUnkept, keepCases, readKeptCases, wrongDecisionsOn } from './case-log.js';
 
 /** Enough for the disk to sync several logs together, and few enough that a large study's are never all in memory. */
 const LOGS_AT_ONCE = 16;
@@ -22,12 +22,12 @@ export async function keepWrongDecisions(files: RecordFiles, { plan, tasks }: Ou
   const problems: Problem[] = [];
   await pLimit(LOGS_AT_ONCE).map(rowsOf, ([participant, rows]) =>
     collectProblems(problems, () => {
-      const kept = readFlags(files, participant);
+      const kept = readKeptCases(files, participant);
       const unkept = rows
         .flatMap(([row, task]) => wrongDecisionsOn(row, task, plan))
         .map((flag) => (partial ? { ...flag, attribution: (kept.get(flag.id) ?? flag).attribution } : flag))
         .filter((flag) => isUnkept(kept, flag));
-      return keepFlags(files, unkept, keptAt);
+      return keepCases(files, unkept, keptAt);
     }),
   );
   // The cause's own file is left out: its name stands for a participant, and this warning goes with shared reports too.

@@ -1,8 +1,8 @@
 import type { CallRecord } from '../../metadata/records.js';
 import type { Form } from '../../protocol/form.js';
-import { CallReader } from '../outcomes-of-call.js';
-import { agrees, comparedOutcomes, type ItemOutcome } from '../outcomes.js';
-import type { Flag } from './case-log.js';
+import { agrees, comparedOutcomes, type ItemOutcome } from '../outcomes/outcomes.js';
+import { CallReader } from '../outcomes/result.js';
+import type { WrongDecision } from './case-log.js';
 
 /** What a probe or a replay decided on a case's item. */
 export interface Retrial extends Pick<ItemOutcome, 'status' | 'decision' | 'points' | 'confidence' | 'heard'> {
@@ -16,10 +16,10 @@ export interface Retrial extends Pick<ItemOutcome, 'status' | 'decision' | 'poin
 }
 
 /** The case as today's protocol has it: where its item is, what its decision earns, and what is right. */
-export type Terms = Pick<Flag, 'item' | 'points' | 'reference' | 'tolerance'> & {
+export type Terms = Pick<WrongDecision, 'item' | 'points' | 'reference' | 'tolerance'> & {
   form: Form;
   /** Where the reference is the kept one, so are the points that it was compared with. */
-  labels?: Flag['labels'];
+  labels?: WrongDecision['labels'];
 };
 
 /** The reference is used here, after the call, and nowhere before it. */

@@ -1,6 +1,7 @@
-import type { DeclarationTiming, ValidInput } from '../../metadata/plan.js';
-import { columnOf, type Recording } from '../../metadata/recording.js';
-import type { CallOutcome } from '../outcomes.js';
+import type { DeclarationTiming } from '../../metadata/declarations.js';
+import { columnOf, type Recording } from '../../study/recording.js';
+import type { ValidInput } from '../../study/study-file.js';
+import type { CallOutcome } from '../outcomes/outcomes.js';
 
 export const TAGS = ['valid', 'out-of-domain', 'adversarial'] as const;
 export type Tag = (typeof TAGS)[number];

@@ -1,13 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { describeCell } from '../../metadata/plan.js';
-import type { Manifest } from '../report/manifest.js';
-import { counted, listed } from '../report/wording.js';
+import type { Manifest } from '../../report/manifest.js';
+import { describeCell } from '../../study/cell.js';
+import { counted, listed } from '../../wording/figures.js';
 
 /**
  * Why something moved. `points` covers a protocol's labels and scoring rules; `settings` a tolerance, margin or
  * cut-off; `calls` other replies; `plan` other participants, cells or subgroups.
  */
-export const CAUSES = [
+export const CHANGE_KINDS = [
   'reference',
   'points',
   'settings',
@@ -17,11 +17,11 @@ export const CAUSES = [
   'software',
   'unexplained',
 ] as const;
-export type Cause = (typeof CAUSES)[number];
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
 
 /** One difference in what the two evaluations were made from. It names no participant, and no file that could. */
 export interface Change {
-  cause: Cause;
+  cause: ChangeKind;
   task?: string;
   /** For a change of the whole study: the only tasks that it touched, where that is known. */
   touches?: string[];
@@ -32,7 +32,7 @@ type Task = Manifest['tasks'][number];
 
 export function changesBetween(old: Manifest, now: Manifest): Change[] {
   const changes: Change[] = [];
-  const note = (cause: Cause, differs: boolean, message: string, task?: string): unknown =>
+  const note = (cause: ChangeKind, differs: boolean, message: string, task?: string): unknown =>
     differs && changes.push({ cause, task, message });
   const lacking = (a: Manifest, b: Manifest): number =>
     a.workbooks.filter(({ sha256 }) => !b.workbooks.some((other) => other.sha256 === sha256)).length;
@@ -65,7 +65,7 @@ function referenceChange(old: Manifest, now: Manifest, files: number): Change {
   return { cause: 'reference', touches, message: `${message}, and ${effect}.` };
 }
 
-function taskChanges(old: Task, now: Task): [Cause, boolean, string][] {
+function taskChanges(old: Task, now: Task): [ChangeKind, boolean, string][] {
   const labels = now.points.flatMap(({ label, points }) => {
     const before = old.points.find((one) => one.label === label)?.points;
     return before === points ? [] : `${label} from ${before ?? 'none'} to ${points}`;
@@ -105,11 +105,11 @@ function taskChanges(old: Task, now: Task): [Cause, boolean, string][] {
 }
 
 /** What is left to say of a move that no input explains. */
-export function lastResort(changes: readonly Change[]): Cause {
+export function lastResort(changes: readonly Change[]): ChangeKind {
   return changes.some(({ cause }) => cause === 'software') ? 'software' : 'unexplained';
 }
 
-export function hasChange(changes: readonly Change[], wanted: Cause, task: string): boolean {
+export function hasChange(changes: readonly Change[], wanted: ChangeKind, task: string): boolean {
   return changes.some(
     ({ cause, touches, ...change }) => cause === wanted && (touches?.includes(task) ?? (change.task ?? task) === task),
   );

@@ -1,7 +1,6 @@
-import { describeCell } from '../../metadata/plan.js';
-import type { Cell } from '../../metadata/records.js';
-import type { Manifest } from '../report/manifest.js';
-import { type Cause, CAUSES, type Change, changesBetween, hasChange } from './changes.js';
+import type { Manifest } from '../../report/manifest.js';
+import { type Cell, describeCell } from '../../study/cell.js';
+import { type ChangeKind, CHANGE_KINDS, type Change, changesBetween, hasChange } from './changes.js';
 import {
   compareContrasts,
   compareFigures,
@@ -22,8 +21,8 @@ export interface Comparison {
   /** Whether any conclusion flipped, and each one that did. */
   flipped: boolean;
   flips: Flip[];
-  figures: (Moved<FigureKey, FigureState> & { why: Cause[] })[];
-  contrasts: (Moved<ContrastKey, ContrastState> & { why: Cause[] })[];
+  figures: (Moved<FigureKey, FigureState> & { why: ChangeKind[] })[];
+  contrasts: (Moved<ContrastKey, ContrastState> & { why: ChangeKind[] })[];
   /** Null where either is a copy for sharing, whose participants are renamed. */
   items: MovedItem[] | null;
 }
@@ -75,8 +74,8 @@ export async function compareEvaluations(old: SavedEvaluation, now: SavedEvaluat
 function explainer(
   changes: Change[],
   found: ItemComparison | undefined,
-): (row: Partial<FigureKey> & { task: string }) => Cause[] {
-  const byScope = new Map<string, Set<Cause>>();
+): (row: Partial<FigureKey> & { task: string }) => ChangeKind[] {
+  const byScope = new Map<string, Set<ChangeKind>>();
   const scopeOf = (task: string, cell?: Cell): string => JSON.stringify([task, cell && describeCell(cell)]);
   for (const moved of [
     ...(found?.items ?? []),
@@ -90,7 +89,7 @@ function explainer(
   return ({ task, figure = '', score = '', subgroup = '', asr = '', scorer = '', condition = '' }) => {
     const own = asr !== '' && !ACROSS_CELLS.test(figure);
     const causes = new Set(byScope.get(scopeOf(task, own ? { asr, scorer, condition } : undefined)));
-    const changed = (cause: Cause): boolean => hasChange(changes, cause, task);
+    const changed = (cause: ChangeKind): boolean => hasChange(changes, cause, task);
     if (figure.startsWith('adjudicated.') && changed('rulings')) causes.add('rulings');
     if (BY_SETTINGS.test(figure) && changed('settings')) causes.add('settings');
     if (subgroup !== '' && changed('plan')) causes.add('plan');
@@ -101,7 +100,7 @@ function explainer(
         if (changed(cause)) causes.add(cause);
     }
     if (causes.size === 0) causes.add(subgroup !== '' ? 'plan' : 'unexplained');
-    return CAUSES.filter((cause) => causes.has(cause));
+    return CHANGE_KINDS.filter((cause) => causes.has(cause));
   };
 }
 

@@ -1,12 +1,12 @@
-import type { Cell } from '../../metadata/records.js';
+import type { Cell } from '../../study/cell.js';
 import { SIGNIFICANT } from '../statistics/significance.js';
-import { numberOf, rowsOf, type SavedEvaluation } from './saved-evaluation.js';
+import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';
 
 /** `bounds`: the value is the same, and its interval or its counts are not. `changed`: it is a word, or N/A on one side. */
-export type Direction = 'up' | 'down' | 'bounds' | 'changed' | 'added' | 'removed';
+export type Movement = 'up' | 'down' | 'bounds' | 'changed' | 'added' | 'removed';
 
 /** A row that differs. Each side is null where that evaluation has no such row. */
-export type Moved<Key, State> = Key & { old: State | null; new: State | null; direction: Direction };
+export type Moved<Key, State> = Key & { old: State | null; new: State | null; direction: Movement };
 
 export interface FigureKey extends Cell {
   task: string;
@@ -43,12 +43,12 @@ export function compareFigures(old: SavedEvaluation, now: SavedEvaluation): Prom
   const key = ['task', 'score', 'subgroup', 'asr', 'scorer', 'condition', 'figure'] as const;
   const measures = ['value', 'lower', 'upper', 'numerator', 'denominator', 'coverage'] as const;
   return movedRows(
-    [rowsOf(old, 'figures', [...key, ...measures]), rowsOf(now, 'figures', [...key, ...measures])],
+    [streamRows(old, 'figures', [...key, ...measures]), streamRows(now, 'figures', [...key, ...measures])],
     key,
     (row) => ({
-      value: Number.isNaN(Number(row.value)) ? row.value : numberOf(row.value),
-      ...{ lower: numberOf(row.lower), upper: numberOf(row.upper), coverage: numberOf(row.coverage) },
-      ...{ numerator: numberOf(row.numerator), denominator: numberOf(row.denominator) },
+      value: Number.isNaN(Number(row.value)) ? row.value : parseFigure(row.value),
+      ...{ lower: parseFigure(row.lower), upper: parseFigure(row.upper), coverage: parseFigure(row.coverage) },
+      ...{ numerator: parseFigure(row.numerator), denominator: parseFigure(row.denominator) },
     }),
   );
 }
@@ -60,17 +60,17 @@ export function compareContrasts(
   const key = ['task', 'outcome', 'family', 'contrast'] as const;
   const measures = ['delta', 'lower', 'upper', 'pHolm', 'coverageDelta'] as const;
   return movedRows(
-    [rowsOf(old, 'contrasts', [...key, ...measures]), rowsOf(now, 'contrasts', [...key, ...measures])],
+    [streamRows(old, 'contrasts', [...key, ...measures]), streamRows(now, 'contrasts', [...key, ...measures])],
     key,
     (row) => ({
       ...{
-        value: numberOf(row.delta),
-        lower: numberOf(row.lower),
-        upper: numberOf(row.upper),
-        pHolm: numberOf(row.pHolm),
+        value: parseFigure(row.delta),
+        lower: parseFigure(row.lower),
+        upper: parseFigure(row.upper),
+        pHolm: parseFigure(row.pHolm),
       },
-      shown: (numberOf(row.pHolm) ?? 1) <= SIGNIFICANT,
-      coverageDelta: numberOf(row.coverageDelta),
+      shown: (parseFigure(row.pHolm) ?? 1) <= SIGNIFICANT,
+      coverageDelta: parseFigure(row.coverageDelta),
     }),
   );
 }
@@ -97,7 +97,7 @@ async function movedRows<Row extends Record<Column, string>, Column extends stri
   return moved;
 }
 
-function directionOf<State extends Bounded>(old: State, now: State): Direction | undefined {
+function directionOf<State extends Bounded>(old: State, now: State): Movement | undefined {
   const same = (a: unknown, b: unknown): boolean =>
     typeof a === 'number' && typeof b === 'number' ? Math.abs(a - b) <= NEGLIGIBLE : a === b;
   if (!same(old.value, now.value)) {

@@ -1,8 +1,8 @@
-import type { Cell } from '../../metadata/records.js';
-import { agrees } from '../outcomes.js';
-import type { Manifest } from '../report/manifest.js';
-import { type Cause, type Change, hasChange, lastResort } from './changes.js';
-import { numberOf, rowsOf, type SavedEvaluation } from './saved-evaluation.js';
+import type { Manifest } from '../../report/manifest.js';
+import type { Cell } from '../../study/cell.js';
+import { agrees } from '../outcomes/outcomes.js';
+import { type ChangeKind, type Change, hasChange, lastResort } from './changes.js';
+import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';
 
 /** One row of `items.csv` that differs. It names a participant, and holds no speech. */
 export interface MovedItem extends Cell {
@@ -17,7 +17,7 @@ export interface MovedItem extends Cell {
   new: ItemState | null;
   /** Whether the scorer and the reference came to match, or ceased to. */
   direction: 'now-matches' | 'no-longer-matches' | 'same-verdict' | 'added' | 'removed';
-  why: Cause[];
+  why: ChangeKind[];
 }
 
 export interface ItemState {
@@ -56,7 +56,7 @@ export async function compareItems(
       task,
       participant,
       visit,
-      item: numberOf(item),
+      item: parseFigure(item),
       ...cell,
       repeat: Number(repeat),
       old: was,
@@ -65,7 +65,7 @@ export async function compareItems(
     if (!was || !is) return void items.push({ ...where, direction: is ? 'added' : 'removed', why: ['plan'] });
     if (was.call !== is.call) recalled.set(JSON.stringify([task, cell]), { task, ...cell });
     const [matched, matches] = [isMatch(old, task, was), isMatch(now, task, is)];
-    const changed = (cause: Cause): boolean => hasChange(changes, cause, task);
+    const changed = (cause: ChangeKind): boolean => hasChange(changes, cause, task);
     const why = whyMoved(was, is, changed, followsProtocol(taskIn(old, task), taskIn(now, task), was, is, item));
     if (why.length === 0 && matched === matches) return;
     const direction = matched === matches ? 'same-verdict' : matches ? 'now-matches' : 'no-longer-matches';
@@ -92,10 +92,10 @@ type Strings8 = [string, string, string, string, string, string, string, string]
 function whyMoved(
   was: ItemState,
   is: ItemState,
-  changed: (cause: Cause) => boolean,
+  changed: (cause: ChangeKind) => boolean,
   byProtocol: boolean | undefined,
-): (Cause | undefined)[] {
-  const why = new Set<Cause | undefined>();
+): (ChangeKind | undefined)[] {
+  const why = new Set<ChangeKind | undefined>();
   if (was.reference !== is.reference || was.secondRater !== is.secondRater || was.leftOut !== is.leftOut) {
     const suspect = (['reference', 'points', 'software'] as const).find(changed) ?? 'reference';
     // With a sum or a rule in between, there is no telling the two apart.
@@ -154,7 +154,7 @@ function toleranceOf(saved: SavedEvaluation, name: string): number {
 }
 
 async function* packedRows(saved: SavedEvaluation): AsyncGenerator<[key: string, state: string]> {
-  for await (const row of rowsOf(saved, 'items', [...KEY, ...STATE])) {
+  for await (const row of streamRows(saved, 'items', [...KEY, ...STATE])) {
     yield [KEY.map((column) => row[column]).join('\0'), STATE.map((column) => row[column]).join('\0')];
   }
 }
@@ -164,9 +164,9 @@ function unpack(packed: string): ItemState {
   return {
     status,
     decision,
-    points: numberOf(points),
-    reference: numberOf(reference),
-    secondRater: numberOf(secondRater),
+    points: parseFigure(points),
+    reference: parseFigure(reference),
+    secondRater: parseFigure(secondRater),
     leftOut,
     call,
   };

@@ -4,8 +4,8 @@ import { CsvError, parse } from 'csv-parse';
 import { codeOf, InputError } from '../../errors.js';
 import { readText } from '../../formats/text.js';
 import { REPORTS_FOLDER } from '../../metadata/layout.js';
-import { REPORT_FILES } from '../report/folders.js';
-import { type Manifest, manifestSchema } from '../report/manifest.js';
+import { REPORT_FILES } from '../../report/folders.js';
+import { type Manifest, manifestSchema } from '../../report/manifest.js';
 
 /** What `evaluate` left in a folder. */
 export interface SavedEvaluation {
@@ -37,7 +37,7 @@ export async function openEvaluation(path: string): Promise<SavedEvaluation> {
 }
 
 /** Streams some columns of one table. `items.csv` can have a million rows. */
-export async function* rowsOf<Column extends string>(
+export async function* streamRows<Column extends string>(
   { folder }: SavedEvaluation,
   table: 'figures' | 'contrasts' | 'items',
   columns: readonly Column[],
@@ -79,7 +79,7 @@ export async function* rowsOf<Column extends string>(
   }
 }
 
-export function numberOf(text: string): number | null {
+export function parseFigure(text: string): number | null {
   return text === '' ? null : Number(text);
 }
 

@@ -1,6 +1,6 @@
 import { sha256 } from '../../artifacts/hash.js';
-import type { Filters } from '../../metadata/plan.js';
-import { sessionKeyOf } from '../../metadata/recording.js';
+import type { Filters } from '../../study/filters.js';
+import { sessionKeyOf } from '../../study/recording.js';
 import type { Stratum } from '../evaluation.js';
 import {
   agrees,
@@ -9,7 +9,7 @@ import {
   type Outcomes,
   type RecordingOutcomes,
   type TaskOutcomes,
-} from '../outcomes.js';
+} from '../outcomes/outcomes.js';
 import type { Draw, Ruling } from './entries.js';
 
 /** With fewer, a task that has hardly any disagreements would say nothing of the rest. */

@@ -50,7 +50,7 @@ export const entrySchema = z.discriminatedUnion('type', [
 ]);
 
 /** One line of the review log. Lines are added, and never changed. */
-export type Entry = z.infer<typeof entrySchema>;
-export type Ruling = Extract<Entry, { type: 'ruling' }>;
+export type LogEntry = z.infer<typeof entrySchema>;
+export type Ruling = Extract<LogEntry, { type: 'ruling' }>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Draw = z.infer<typeof drawSchema>;

@@ -3,8 +3,8 @@ import { canonicalJson } from '../../artifacts/hash.js';
 import { collectProblems, hasErrors, InputError, type Problem } from '../../errors.js';
 import { readText } from '../../formats/text.js';
 import { RecordFiles } from '../../metadata/record-files.js';
-import { keyOf } from '../../metadata/recording.js';
-import { type Entry, entryId, entrySchema } from './entries.js';
+import { keyOf } from '../../study/recording.js';
+import { type LogEntry, entryId, entrySchema } from './entries.js';
 import { itemKeyOf } from './ledger.js';
 import { ReviewLog } from './log.js';
 import { type Holding, readHoldings, readPacket } from './packets.js';
@@ -40,7 +40,7 @@ export async function mergeRulings(dir: string, files: { path: string; shownAs: 
   const log = new ReviewLog(dir);
   const problems: Problem[] = [];
   const result: ImportResult = { added: 0, items: 0, known: 0, refused: 0, reviewers: [], warnings: problems };
-  const admitted: Entry[][] = [];
+  const admitted: LogEntry[][] = [];
   for (const { path, shownAs } of files) {
     const saved = await collectProblems(problems, async () => parseRulings(await readText(path, shownAs), shownAs));
     const checked = saved && (await collectProblems(problems, () => admit(dir, saved, shownAs)));
@@ -89,7 +89,7 @@ export function parseRulings(text: string, file: string): RulingsFile {
 }
 
 /** The entries as the study will keep them. Whether a ruling is blind comes from the study's record, not from the file. */
-function admit(dir: string, saved: RulingsFile, file: string): { entries: Entry[]; refused: number } {
+function admit(dir: string, saved: RulingsFile, file: string): { entries: LogEntry[]; refused: number } {
   const packet = readPacket(dir, saved.packet);
   if (!packet) {
     const message = 'These rulings come from a packet that this study did not export.';
@@ -98,7 +98,7 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: Entry[
   }
   const [records, log] = [new RecordFiles(dir), new ReviewLog(dir)];
   const holdings = new Map<string, Holding[]>();
-  const found = { entries: [] as Entry[], refused: 0 };
+  const found = { entries: [] as LogEntry[], refused: 0 };
   const problems: Problem[] = [];
   for (const [position, written] of saved.entries.entries()) {
     const { participant } = written.recording;
@@ -109,7 +109,7 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: Entry[
     if (!holdings.has(participant)) holdings.set(participant, readHoldings(dir, packet.id, participant));
     const holding = holdings.get(participant)!.find(({ recording }) => keyOf(recording) === keyOf(written.recording));
     const held = written.type === 'look' ? undefined : holding?.items.find(({ item }) => item === written.item);
-    const entry: Entry = { ...written, packet: packet.id };
+    const entry: LogEntry = { ...written, packet: packet.id };
     if (entry.type === 'ruling')
       Object.assign(entry, { mode: packet.blind ? 'blind-packet' : 'open', draw: held?.draw });
     const stored = log.find(entry);

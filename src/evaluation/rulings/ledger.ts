@@ -1,9 +1,9 @@
-import { keyOf, type RecordingId } from '../../metadata/recording.js';
 import { UNCERTAIN } from '../../protocol/form.js';
-import type { Entry, Ruling } from './entries.js';
+import { keyOf, type RecordingId } from '../../study/recording.js';
+import type { LogEntry, Ruling } from './entries.js';
 
 /** Where one reviewer stands on one item. */
-export interface Standing {
+export interface ReviewerState {
   /** Their latest ruling that is not undone. */
   current?: Ruling;
   /** The last that they made before they saw the answers, unless they undid it. Changing their mind later leaves it. */
@@ -39,17 +39,17 @@ export function differ(rulings: readonly Pick<Ruling, 'score'>[]): boolean {
 
 /** What the review log amounts to. It depends on the entries alone, and not on the order in which they arrive. */
 export class Ledger {
-  private readonly entries = new Map<string, Entry>();
+  private readonly entries = new Map<string, LogEntry>();
   private readonly rulings = new Map<string, Ruling[]>();
   private readonly undone = new Set<string>();
   private readonly firstLooks = new Map<string, string>();
   private readonly names = new Map<string, { name: string; at: string }>();
 
-  constructor(entries: Iterable<Entry> = []) {
+  constructor(entries: Iterable<LogEntry> = []) {
     for (const entry of entries) this.add(entry);
   }
 
-  add(entry: Entry): void {
+  add(entry: LogEntry): void {
     if (this.entries.has(entry.id)) return;
     this.entries.set(entry.id, entry);
     const who = reviewerKeyOf(entry.reviewer);
@@ -86,12 +86,12 @@ export class Ledger {
   }
 
   /** Each reviewer's standing on an item, in the order in which they first ruled. */
-  standings(itemKey: string): Standing[] {
+  standings(itemKey: string): ReviewerState[] {
     const reviewers = new Set(this.rulings.get(itemKey)?.map(({ reviewer }) => reviewerKeyOf(reviewer)));
     return [...reviewers].map((who) => this.standingOf(itemKey, who));
   }
 
-  standing(itemKey: string, reviewer: string): Standing {
+  standing(itemKey: string, reviewer: string): ReviewerState {
     return this.rulings.has(itemKey) ? this.standingOf(itemKey, reviewerKeyOf(reviewer)) : { retracted: false };
   }
 
@@ -116,8 +116,8 @@ export class Ledger {
     return (this.rulings.get(itemKey) ?? []).filter(({ reviewer }) => reviewerKeyOf(reviewer) === who);
   }
 
-  private standingOf(itemKey: string, who: string): Standing {
-    const standing: Standing = { retracted: false };
+  private standingOf(itemKey: string, who: string): ReviewerState {
+    const standing: ReviewerState = { retracted: false };
     let revealed = false;
     for (const ruling of this.rulingsBy(itemKey, who)) {
       const looked = this.firstLook(ruling.reviewer, ruling.recording, ruling.item);
@@ -130,6 +130,6 @@ export class Ledger {
   }
 }
 
-export function byTime(a: Entry, b: Entry): number {
+export function byTime(a: LogEntry, b: LogEntry): number {
   return `${a.at}${a.id}` < `${b.at}${b.id}` ? -1 : Number(a.id !== b.id);
 }

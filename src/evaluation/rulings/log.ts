@@ -1,9 +1,9 @@
 import { folderNameOf, PERSONAL_ROOTS, personalFolder, tombstonePath } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
 import { RECORD_FORMAT } from '../../metadata/records.js';
-import type { Entry } from './entries.js';
+import type { LogEntry } from './entries.js';
 
-type EntryRecord = { format: number; kind: 'review' } & Entry;
+type EntryRecord = { format: number; kind: 'review' } & LogEntry;
 
 /** A study's review log: one write-once file for each entry, in its participant's folder. */
 export class ReviewLog {
@@ -14,33 +14,33 @@ export class ReviewLog {
   }
 
   /** Resolves once the entry is on disk. False where it was there already, or its participant has withdrawn. */
-  append(entry: Entry): Promise<boolean> {
+  append(entry: LogEntry): Promise<boolean> {
     const record: EntryRecord = { format: RECORD_FORMAT, kind: 'review', ...entry };
     return this.files.writeFor(entry.recording.participant, pathOf(entry), record);
   }
 
   /** The stored entry with this one's id. */
-  find(entry: Entry): Entry | undefined {
+  find(entry: LogEntry): LogEntry | undefined {
     return this.read(pathOf(entry))[0];
   }
 
-  readAll(): Entry[] {
+  readAll(): LogEntry[] {
     return this.files.list(PERSONAL_ROOTS.rulings).flatMap((folderName) => this.readFolder(folderName, () => false));
   }
 
   /** A participant's entries, but for those that are known. */
-  readNew(participant: string, isKnown: (id: string) => boolean): Entry[] {
+  readNew(participant: string, isKnown: (id: string) => boolean): LogEntry[] {
     return this.readFolder(folderNameOf(participant), isKnown);
   }
 
-  private readFolder(folderName: string, isKnown: (id: string) => boolean): Entry[] {
+  private readFolder(folderName: string, isKnown: (id: string) => boolean): LogEntry[] {
     if (!/^[0-9a-f]+$/.test(folderName) || this.files.has(tombstonePath(folderName))) return [];
     const folder = `${PERSONAL_ROOTS.rulings}/${folderName}/log`;
     const names = this.files.list(folder).filter((name) => name.endsWith('.json') && !isKnown(name.slice(0, -5)));
     return names.flatMap((name) => this.read(`${folder}/${name}`));
   }
 
-  private read(file: string): Entry[] {
+  private read(file: string): LogEntry[] {
     const record = this.files.read<EntryRecord>(file, 'review', 'a ruling');
     if (!record) return [];
     const { format, kind, ...entry } = record;
@@ -48,6 +48,6 @@ export class ReviewLog {
   }
 }
 
-function pathOf({ recording, id }: Entry): string {
+function pathOf({ recording, id }: LogEntry): string {
   return `${personalFolder('rulings', recording.participant)}/log/${id}.json`;
 }

@@ -1,8 +1,8 @@
 import { InputError } from '../../errors.js';
 import { personalFolder } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
-import type { RecordingId } from '../../metadata/recording.js';
 import { RECORD_FORMAT } from '../../metadata/records.js';
+import type { RecordingId } from '../../study/recording.js';
 import type { Draw } from './entries.js';
 
 /** These records name nobody, so they outlive a withdrawal. */

@@ -1,13 +1,13 @@
 import { sha256OfValue } from '../../artifacts/hash.js';
-import type { Filters } from '../../metadata/plan.js';
-import { keyOf, type RecordingId } from '../../metadata/recording.js';
 import { type Form, pointsOf, UNCERTAIN } from '../../protocol/form.js';
+import type { Filters } from '../../study/filters.js';
+import { keyOf, type RecordingId } from '../../study/recording.js';
 import type { BlindSample, Stratum } from '../evaluation.js';
-import { agrees, comparedItems, type Outcomes, type TaskOutcomes } from '../outcomes.js';
+import { agrees, comparedItems, type Outcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type Cause, CAUSE_CODES } from './causes.js';
 import { covers } from './draw.js';
 import type { Ruling } from './entries.js';
-import { byTime, differ, itemKeyOf, Ledger, reviewerKeyOf, type Standing } from './ledger.js';
+import { byTime, differ, itemKeyOf, Ledger, reviewerKeyOf, type ReviewerState } from './ledger.js';
 import { ReviewLog } from './log.js';
 
 /** What the reviewers found. It holds no speech and no note. */
@@ -52,7 +52,7 @@ interface RuledItem {
   form: Form;
   item: number | null;
   reference: number | null;
-  standings: Standing[];
+  standings: ReviewerState[];
 }
 
 /** Reads a study's rulings against its outcomes. It changes neither. */
@@ -135,7 +135,7 @@ function adjudicate(
   ledger: Ledger,
 ): { sample?: BlindSample; notes: string[] } {
   const { task } = outcomes;
-  const firstOf = (standings: Standing[]): Ruling[] =>
+  const firstOf = (standings: ReviewerState[]): Ruling[] =>
     standings
       .flatMap(({ blind }) => (blind?.draw && blind.recording.task === task && blind.score !== UNCERTAIN ? blind : []))
       .sort(byTime);
@@ -153,7 +153,8 @@ function adjudicate(
   const usable = ({ draw }: Ruling): boolean => draw!.filters === filters;
   const used = scored.flatMap((rulings) => rulings.find(usable) ?? []).sort(byTime);
 
-  const count = (test: (standings: Standing[]) => unknown): number => items.filter((it) => test(it.standings)).length;
+  const count = (test: (standings: ReviewerState[]) => unknown): number =>
+    items.filter((it) => test(it.standings)).length;
   const remarks: [number, string][] = [
     [
       count((all) => all.some(({ retracted }) => retracted)),

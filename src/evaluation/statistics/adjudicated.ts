@@ -1,6 +1,6 @@
 import type { BlindSample, Stratum } from '../evaluation.js';
-import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes.js';
-import { allNotAvailable, count, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
+import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
+import { allNotAvailable, countEstimate, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
 import { firstCall } from './group.js';
 
 const STRATA: Stratum[] = ['disagreed', 'agreed'];
@@ -25,7 +25,7 @@ export function adjudicatedFigures(task: TaskOutcomes, blind: BlindSample): { ta
   });
   const unsampled = strata.find(({ size, ruled }) => size > 0 && ruled.length === 0);
   const counts = strata.flatMap(({ name, size, ruled, rate }): [string, Estimates[string]][] => [
-    [`count.${name}`, count(ruled.length, size)],
+    [`count.${name}`, countEstimate(ruled.length, size)],
     [`rate.${name}`, { ...ratio(ruled.length, size, 'the stratum is empty'), value: size > 0 ? rate : null }],
   ]);
   const cells = task.cells.map((_, cell) => {

@@ -5,7 +5,7 @@ import {
   type Attribution,
   type PlannedItem,
   type TaskOutcomes,
-} from '../outcomes.js';
+} from '../outcomes/outcomes.js';
 import { firstCall } from './group.js';
 
 /** One cell's decided score for an item. */

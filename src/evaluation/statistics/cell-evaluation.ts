@@ -1,8 +1,8 @@
 import type { CellEvaluation, Figure } from '../evaluation.js';
-import type { CallOutcome } from '../outcomes.js';
+import type { CallOutcome } from '../outcomes/outcomes.js';
 import { sum } from './estimate.js';
-import type { CellFigures } from './group-figures.js';
 import { firstCall, type Group } from './group.js';
+import type { CellFigures } from './group-figures.js';
 
 /** Gathers what a reader asks of one cell: its figures by name, where its items went, and whether it can be ranked. */
 export function evaluateCell({ task, referenced }: Group, index: number, found: CellFigures): CellEvaluation {

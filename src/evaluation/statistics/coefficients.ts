@@ -1,7 +1,7 @@
 import { divide, sum, variance } from './estimate.js';
 
 /** Counts of pairs of scores. `counts[a * points.length + b]` is for `points[a]` on one side and `points[b]` on the other. */
-export interface Table {
+export interface CrossTable {
   /** Ascending. A score that nobody gave adds nothing to any sum, so it may be absent. */
   points: readonly number[];
   counts: readonly number[];
@@ -31,7 +31,7 @@ interface Disagreement {
  * weights of 1 - distance / greatest distance need only the distance, since the greatest cancels. Alpha's coincidence
  * matrix is the table plus its transpose, and its ordinal distance is the squared difference of midranks.
  */
-export function coefficientsOf({ points, counts }: Table, categories = points.length): Coefficients {
+export function coefficientsOf({ points, counts }: CrossTable, categories = points.length): Coefficients {
   const { rows, columns, total } = margins({ points, counts });
   const pooled = rows.map((row, a) => row + columns[a]!);
   let below = 0;
@@ -64,7 +64,7 @@ export function coefficientsOf({ points, counts }: Table, categories = points.le
 }
 
 /** The table that gives Krippendorff's alpha for any number of raters. Each unit holds the ratings that it has. */
-export function coincidences(units: readonly (readonly number[])[]): Table {
+export function coincidences(units: readonly (readonly number[])[]): CrossTable {
   const points = [...new Set(units.flat())].sort((a, b) => a - b);
   const counts = new Array<number>(points.length ** 2).fill(0);
   for (const unit of units) {
@@ -90,7 +90,7 @@ export function iccOfMeanSquares(anova: Record<'k' | 'j' | 'rows' | 'columns' | 
   return divide(rows - error, rows + (j - 1) * error + (j * (columns - error)) / k);
 }
 
-function margins({ points, counts }: Table): { rows: number[]; columns: number[]; total: number } {
+function margins({ points, counts }: CrossTable): { rows: number[]; columns: number[]; total: number } {
   const [rows, columns] = [points.map(() => 0), points.map(() => 0)];
   let total = 0;
   for (let a = 0; a < points.length; a++) {

@@ -1,6 +1,6 @@
+import { describeCell } from '../../study/cell.js';
 import type { CellEvaluation, Conclusion, Contrast, Lead, TaskEvaluation } from '../evaluation.js';
-import { describeCell } from '../../metadata/plan.js';
-import { compare, oneAgainst } from './contrasts.js';
+import { compareCells, oneAgainst } from './contrasts.js';
 import type { Group } from './group.js';
 import type { CellTally } from './item-figures.js';
 import { SIGNIFICANT } from './significance.js';
@@ -43,7 +43,7 @@ function conclusionOf(group: Group, findings: Findings, ranking: CellEvaluation[
 /** The pair was picked after seeing the results, so its p is adjusted for every pair that might have been picked. */
 function leadOf(group: Group, findings: Findings, best: CellEvaluation, next: CellEvaluation, ranked: number): Lead {
   const { cells, tallies, contrasts } = findings;
-  const { delta, lower, upper, p } = compare(
+  const { delta, lower, upper, p } = compareCells(
     group,
     tallies,
     'agreementAll',

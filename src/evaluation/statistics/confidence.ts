@@ -1,6 +1,6 @@
 import type { CellEvaluation } from '../evaluation.js';
-import { agrees } from '../outcomes.js';
-import { allNotAvailable, count, ratio, sum, withNote, type Estimates } from './estimate.js';
+import { agrees } from '../outcomes/outcomes.js';
+import { allNotAvailable, countEstimate, ratio, sum, withNote, type Estimates } from './estimate.js';
 import { forEachOutcome, type Group } from './group.js';
 
 const BINS = 10;
@@ -19,7 +19,7 @@ export function confidenceFigures(group: Group, cell: number): { figures: Estima
   const ties = tiesOf(group, cell);
   const stated = ties.filter(({ confidence }) => confidence !== null);
   const [answered, withConfidence] = [sum(ties.map(({ items }) => items)), sum(stated.map(({ items }) => items))];
-  const withoutConfidence = count(answered - withConfidence, answered);
+  const withoutConfidence = countEstimate(answered - withConfidence, answered);
   if (withConfidence === 0) {
     const figures = allNotAvailable(['aurc', 'brier', 'ece'], 'no answered item has a confidence');
     return { figures: { ...figures, withoutConfidence }, curve: [] };

@@ -1,4 +1,4 @@
-import { describeCell } from '../../metadata/plan.js';
+import { describeCell } from '../../study/cell.js';
 import type { Contrast, ContrastFamily, ContrastOutcome } from '../evaluation.js';
 import { FACTORS, type Crossing, type Factor } from './crossing.js';
 import { withNote } from './estimate.js';
@@ -12,12 +12,12 @@ const OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
 const OF_FORM = 'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
 /** Signed cells, by their places in the task, and the number of combinations of levels that they average over. */
-export interface Comparison {
+export interface ContrastTerms {
   terms: { sign: number; index: number }[];
   averaged: number;
 }
 
-type Member = Comparison & { name: string };
+type Member = ContrastTerms & { name: string };
 type Difference = Pick<Contrast, 'delta' | 'lower' | 'upper' | 'p' | 'note'>;
 
 interface LevelPair {
@@ -36,7 +36,7 @@ export function contrastsOf(
   const families = familiesOf(crossing);
   return OUTCOMES.flatMap((outcome) =>
     families.flatMap(([family, members]) => {
-      const differences = members.map((member) => compare(group, tallies, outcome, member));
+      const differences = members.map((member) => compareCells(group, tallies, outcome, member));
       const adjusted = holm(differences.map(({ p }) => p ?? 1));
       return differences.map(({ note, ...difference }, place): Contrast => {
         const pHolm = difference.p === null ? null : adjusted[place]!;
@@ -50,11 +50,11 @@ export function contrastsOf(
   );
 }
 
-export function compare(
+export function compareCells(
   { sample, planned, referenced }: Group,
   tallies: readonly CellTally[],
   outcome: ContrastOutcome,
-  { terms, averaged }: Comparison,
+  { terms, averaged }: ContrastTerms,
 ): Difference {
   const differences = sample.combine(
     terms.map(({ sign, index }): Term => {
@@ -98,7 +98,7 @@ function familiesOf({ levels, cells }: Crossing): [ContrastFamily, Member[]][] {
   ];
 }
 
-export function oneAgainst(first: number, second: number): Comparison {
+export function oneAgainst(first: number, second: number): ContrastTerms {
   const terms = [
     { sign: 1, index: first },
     { sign: -1, index: second },

@@ -1,5 +1,5 @@
-import type { Cell } from '../../metadata/records.js';
-import type { TaskOutcomes } from '../outcomes.js';
+import type { Cell } from '../../study/cell.js';
+import type { TaskOutcomes } from '../outcomes/outcomes.js';
 import { firstCall } from './group.js';
 
 export const FACTORS = ['asr', 'scorer', 'condition'] as const;

@@ -1,5 +1,5 @@
-import type { ScoreRange } from '../outcomes.js';
-import { allNotAvailable, count, prefixed, ratio, withNote, type Estimates } from './estimate.js';
+import type { ScoreRange } from '../outcomes/outcomes.js';
+import { allNotAvailable, countEstimate, prefixed, ratio, withNote, type Estimates } from './estimate.js';
 import { clopperPearson } from './intervals.js';
 import type { TotalPair } from './total-figures.js';
 
@@ -22,7 +22,7 @@ export function cutoffFigures(pairs: readonly TotalPair[], cutoff: number | unde
   const table = CLASSES.flatMap((reference) =>
     CLASSES.map((scorer) => [
       `table.${reference}.${scorer}`,
-      count(all.filter((pair) => pair.reference === reference && pair.scorer === scorer).length, all.length),
+      countEstimate(all.filter((pair) => pair.reference === reference && pair.scorer === scorer).length, all.length),
     ]),
   );
   const determinate = ({ scorer }: Classed): boolean => scorer !== 'indeterminate';

@@ -12,7 +12,7 @@ export function valueOr(value: number, why: string): Estimate {
   return Number.isNaN(value) ? notAvailable(why) : { ...notAvailable(''), value };
 }
 
-export function count(value: number, outOf: number | null = null): Estimate {
+export function countEstimate(value: number, outOf: number | null = null): Estimate {
   return { ...notAvailable(''), value, numerator: outOf === null ? null : value, denominator: outOf };
 }
 

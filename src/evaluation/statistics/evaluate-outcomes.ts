@@ -1,12 +1,12 @@
 import type { BlindSample, Evaluation } from '../evaluation.js';
-import type { Outcomes, TaskOutcomes } from '../outcomes.js';
+import type { Outcomes, TaskOutcomes } from '../outcomes/outcomes.js';
 import { adjudicatedFigures } from './adjudicated.js';
 import { byName, evaluateCell } from './cell-evaluation.js';
 import { conclude } from './conclusion.js';
 import { contrastsOf } from './contrasts.js';
 import { crossingOf } from './crossing.js';
-import { groupFigures } from './group-figures.js';
 import { groupOf } from './group.js';
+import { groupFigures } from './group-figures.js';
 import { subgroupFigures } from './subgroups.js';
 
 export interface StatisticsOptions {

@@ -1,5 +1,5 @@
-import type { Cell } from '../../metadata/records.js';
-import type { CellEvaluation, Estimate, Figure, Verdict } from '../evaluation.js';
+import type { Cell } from '../../study/cell.js';
+import type { CellEvaluation, Estimate, Figure, NonInferiorityVerdict } from '../evaluation.js';
 import { confidenceFigures } from './confidence.js';
 import type { Estimates } from './estimate.js';
 import type { Group } from './group.js';
@@ -13,7 +13,7 @@ export const NO_CELL: Cell = { asr: '', scorer: '', condition: '' };
 
 export interface GroupFigures {
   /** Every row below, in the order of the table. */
-  rows: Figure<number | Verdict>[];
+  rows: Figure<number | NonInferiorityVerdict>[];
   task: Figure[];
   cells: CellFigures[];
 }
@@ -23,7 +23,7 @@ export interface CellFigures {
   items: Figure[];
   /** In the order of the task's scores. */
   scores: Figure[][];
-  verdict: Figure<Verdict>[];
+  verdict: Figure<NonInferiorityVerdict>[];
   curve: CellEvaluation['riskCoverage'];
 }
 

@@ -6,8 +6,8 @@ import {
   type PlannedItem,
   type RecordingOutcomes,
   type TaskOutcomes,
-} from '../outcomes.js';
-import { sampleOf, type Column, type Sample } from './resampling.js';
+} from '../outcomes/outcomes.js';
+import { resamplesOf, type ParticipantValues, type Sample } from './resampling.js';
 
 /** The recordings of one task that a set of figures is about: the whole cohort's, or one subgroup's. */
 export interface Group {
@@ -16,8 +16,8 @@ export interface Group {
   members: { participant: number; recording: RecordingOutcomes }[];
   sample: Sample;
   /** Each participant's planned items (N), and those with a reference (R). */
-  planned: Column;
-  referenced: Column;
+  planned: ParticipantValues;
+  referenced: ParticipantValues;
 }
 
 export function groupOf(task: TaskOutcomes, recordings: readonly RecordingOutcomes[], intervals: boolean): Group {
@@ -27,7 +27,7 @@ export function groupOf(task: TaskOutcomes, recordings: readonly RecordingOutcom
     participant: places.get(recording.recording.participant)!,
     recording,
   }));
-  const sample = sampleOf(ids.length, intervals);
+  const sample = resamplesOf(ids.length, intervals);
   const [planned, referenced] = [sample.zeros(), sample.zeros()];
   forEachItem({ members }, (participant, item) => {
     planned[participant]!++;

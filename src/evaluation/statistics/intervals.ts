@@ -2,7 +2,7 @@ import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import type { Estimate } from '../evaluation.js';
 import { divide, ratio, valueOr, variance, withNote } from './estimate.js';
-import { RESAMPLES, once, type Column, type Sample } from './resampling.js';
+import { RESAMPLES, once, type ParticipantValues, type Sample } from './resampling.js';
 
 const FEWEST_PARTICIPANTS = 10;
 const SMALL_SAMPLE = 30;
@@ -13,7 +13,7 @@ export interface Statistic {
   value: number;
   replicates(): Float64Array;
   /** The participants with a value here are the ones who contribute. */
-  denominator: Column;
+  denominator: ParticipantValues;
 }
 
 /** The bootstrap variance over m contributing participants, or why there is none. */
@@ -27,7 +27,12 @@ const SCALES = {
 };
 
 /** A share of items, with the interval of Korn and Graubard. */
-export function proportion(sample: Sample, numerator: Column, denominator: Column, whyNone: string): Estimate {
+export function proportion(
+  sample: Sample,
+  numerator: ParticipantValues,
+  denominator: ParticipantValues,
+  whyNone: string,
+): Estimate {
   const estimate = ratio(numerator.total, denominator.total, whyNone);
   const p = estimate.value;
   if (p === null) return estimate;
@@ -61,7 +66,7 @@ export function estimateOf(
   return flagged({ ...estimate, lower: SCALES[scale](point, -half), upper: SCALES[scale](point, half) }, spread.m);
 }
 
-export function quotient(numerator: Column, denominator: Column): Statistic {
+export function quotient(numerator: ParticipantValues, denominator: ParticipantValues): Statistic {
   const replicates = (): Float64Array => {
     const bottoms = denominator.replicates();
     return numerator.replicates().map((top, resample) => divide(top, bottoms[resample]!));
@@ -71,8 +76,8 @@ export function quotient(numerator: Column, denominator: Column): Statistic {
 
 /** Figures that are all functions of the same columns' sums, and are worked out together in each resample. */
 export function statisticsOf<Name extends string>(
-  columns: readonly Column[],
-  denominator: Column,
+  columns: readonly ParticipantValues[],
+  denominator: ParticipantValues,
   of: (sums: number[]) => Record<Name, number>,
 ): (name: Name) => Statistic {
   const values = of(columns.map(({ total }) => total));

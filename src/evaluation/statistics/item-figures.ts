@@ -1,9 +1,16 @@
-import { ATTRIBUTIONS, STATUSES, agrees, comparedOutcomes, type Attribution, type Status } from '../outcomes.js';
-import { bounds, count, notAvailable, ratio, sum, type Estimates } from './estimate.js';
+import {
+  ATTRIBUTIONS,
+  STATUSES,
+  agrees,
+  comparedOutcomes,
+  type Attribution,
+  type Status,
+} from '../outcomes/outcomes.js';
+import { bounds, countEstimate, notAvailable, ratio, sum, type Estimates } from './estimate.js';
 import { firstCall, forEachOutcome, type Group } from './group.js';
 import { proportion } from './intervals.js';
 import { answeredFigures, detectionFigures, tallyPairs, type Pairs } from './pairs.js';
-import type { Column } from './resampling.js';
+import type { ParticipantValues } from './resampling.js';
 
 export const NOTHING_PLANNED = 'no item is planned';
 export const NO_REFERENCE = 'no item has a reference';
@@ -14,10 +21,10 @@ export interface CellTally {
   pairs: Pairs;
   counts: Record<Status, number>;
   attributions: Record<Attribution, number>;
-  decided: Column;
-  decidedAtOnce: Column;
-  valid: Column;
-  wrong: Column;
+  decided: ParticipantValues;
+  decidedAtOnce: ParticipantValues;
+  valid: ParticipantValues;
+  wrong: ParticipantValues;
   decidedOnEmpty: number;
 }
 
@@ -59,9 +66,9 @@ export function itemFigures(group: Group, cell: number, tally: CellTally): Estim
     (reference, score) => score !== null && score > reference && !agrees(task, score, reference),
   );
   return {
-    ...Object.fromEntries(STATUSES.map((status) => [`count.${status}`, count(counts[status], N)])),
-    A: count(A),
-    G: count(G),
+    ...Object.fromEntries(STATUSES.map((status) => [`count.${status}`, countEstimate(counts[status], N)])),
+    A: countEstimate(A),
+    G: countEstimate(G),
     coverage: proportion(sample, tally.decided, planned, NOTHING_PLANNED),
     coverageFirstAttempt: proportion(sample, tally.decidedAtOnce, planned, NOTHING_PLANNED),
     validity: proportion(sample, tally.valid, planned, NOTHING_PLANNED),
@@ -72,11 +79,11 @@ export function itemFigures(group: Group, cell: number, tally: CellTally): Estim
     'wrong.harsh': ratio(A - G - higher.total, referenced.total, NO_REFERENCE),
     ...answeredFigures(group, pairs, NOTHING_ANSWERED),
     ...detectionFigures(group, pairs, 'all'),
-    decidedOnEmpty: count(tally.decidedOnEmpty, counts.decided),
+    decidedOnEmpty: countEstimate(tally.decidedOnEmpty, counts.decided),
     quotationAbsent: absentQuotations(group, cell),
     ...Object.fromEntries(task.facets.map((facet) => [`facet.${facet}`, facetAgreement(group, cell, facet)])),
     ...Object.fromEntries(
-      ATTRIBUTIONS.map((label) => [`attribution.${label}`, count(tally.attributions[label], A - G)]),
+      ATTRIBUTIONS.map((label) => [`attribution.${label}`, countEstimate(tally.attributions[label], A - G)]),
     ),
   };
 }
@@ -89,7 +96,7 @@ function absentQuotations({ members }: Group, cell: number): Estimates[string] {
     return quoting.filter(({ heard }) => heard !== null);
   });
   const absent = quotations.map((quoted) => quoted.filter(({ quotationAbsent }) => quotationAbsent).length);
-  return count(sum(absent), sum(quotations.map((quoted) => quoted.length)));
+  return countEstimate(sum(absent), sum(quotations.map((quoted) => quoted.length)));
 }
 
 function facetAgreement(group: Group, cell: number, facet: string): Estimates[string] {

@@ -1,6 +1,6 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
-import type { Estimate, Verdict } from '../evaluation.js';
-import { agrees } from '../outcomes.js';
+import type { Estimate, NonInferiorityVerdict } from '../evaluation.js';
+import { agrees } from '../outcomes/outcomes.js';
 import { notAvailable, prefixed, type Estimates } from './estimate.js';
 import { forEachOutcome, type Group } from './group.js';
 import { estimateOf, quotient, varyingSpreadOf, type Statistic } from './intervals.js';
@@ -14,7 +14,7 @@ const THRESHOLD = 0.005;
 export interface NonInferiority {
   figures: Estimates;
   /** Absent in a subgroup, which has no tests. */
-  verdict?: Estimate<Verdict>;
+  verdict?: Estimate<NonInferiorityVerdict>;
 }
 
 /** For each cell: whether it agrees with the two clinicians about as often as they agree with each other. */

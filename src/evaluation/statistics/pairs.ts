@@ -1,9 +1,9 @@
-import { agrees } from '../outcomes.js';
+import { agrees } from '../outcomes/outcomes.js';
 import { COEFFICIENTS, coefficientsOf } from './coefficients.js';
 import { allNotAvailable, type Estimates } from './estimate.js';
 import { forEachItem, type Group } from './group.js';
 import { estimateOf, proportion, statisticsOf } from './intervals.js';
-import type { Column, Term } from './resampling.js';
+import type { ParticipantValues, Term } from './resampling.js';
 
 export const NO_ITEMS = 'only totals are compared';
 
@@ -11,17 +11,17 @@ export const NO_ITEMS = 'only totals are compared';
 export interface PairCount {
   reference: number;
   score: number | null;
-  items: Column;
+  items: ParticipantValues;
 }
 
 /** The items that have a reference, against a cell's scores or the second rater's. */
 export interface Pairs {
   /** By reference and then by score. */
   counts: PairCount[];
-  answered: Column;
-  agreeing: Column;
+  answered: ParticipantValues;
+  agreeing: ParticipantValues;
   /** The items whose pair passes a test. */
-  where(test: (reference: number, score: number | null) => boolean): Column;
+  where(test: (reference: number, score: number | null) => boolean): ParticipantValues;
 }
 
 type ItemScore = (...item: Parameters<Parameters<typeof forEachItem>[1]>) => number | null;

@@ -1,6 +1,6 @@
-import { comparedOutcomes, exactly } from '../outcomes.js';
+import { comparedOutcomes, exactly } from '../outcomes/outcomes.js';
 import { coefficientsOf, coincidences, icc } from './coefficients.js';
-import { allNotAvailable, count, sum, valueOr, variance, type Estimates } from './estimate.js';
+import { allNotAvailable, countEstimate, sum, valueOr, variance, type Estimates } from './estimate.js';
 import { forEachItem, type Group } from './group.js';
 import { proportion } from './intervals.js';
 import { NOTHING_PLANNED } from './item-figures.js';
@@ -37,7 +37,7 @@ export function totalRepeatability({ task, members }: Group, cell: number, score
   const totals = complete.map((row) => row.totals);
   const withinSd = Math.sqrt(sum(totals.map(variance)) / totals.length);
   return {
-    completeParticipants: count(new Set(complete.map(({ participant }) => participant)).size),
+    completeParticipants: countEstimate(new Set(complete.map(({ participant }) => participant)).size),
     withinSd: { ...valueOr(withinSd, 'no total is complete in every repeat'), denominator: totals.length },
     'repeats.icc': {
       ...valueOr(icc(totals), 'fewer than 2 totals are complete in every repeat, or they do not vary'),

@@ -3,7 +3,7 @@ import { sum } from './estimate.js';
 export const RESAMPLES = 2000;
 
 /** One number for each participant, such as their agreeing items. Every figure is a function of a few columns' sums. */
-export interface Column {
+export interface ParticipantValues {
   /** In identifier order. */
   values: Float64Array;
   total: number;
@@ -11,7 +11,7 @@ export interface Column {
   replicates(): Float64Array;
 }
 
-export type Term = readonly [weight: number, column: Column];
+export type Term = readonly [weight: number, column: ParticipantValues];
 
 /** Some participants and their resamples, which every cell and figure shares. */
 export interface Sample {
@@ -19,14 +19,14 @@ export interface Sample {
   /** False where only the figures themselves are wanted. */
   intervals: boolean;
   zeros(): Float64Array;
-  column(values: Float64Array): Column;
+  column(values: Float64Array): ParticipantValues;
   /** A weighted sum of columns. Its replicates come from theirs, at no cost for each participant. */
-  combine(terms: readonly Term[]): Column;
+  combine(terms: readonly Term[]): ParticipantValues;
 }
 
-export function sampleOf(size: number, intervals: boolean): Sample {
+export function resamplesOf(size: number, intervals: boolean): Sample {
   const draws = once(() => countDraws(size));
-  const build = (values: Float64Array, replicates: () => Float64Array): Column => ({
+  const build = (values: Float64Array, replicates: () => Float64Array): ParticipantValues => ({
     values,
     total: sum(values),
     replicates: once(replicates),
@@ -103,7 +103,11 @@ function addCounts(sums: Float64Array, counts: Uint8Array, value: number): void 
   for (let resample = 0; resample < sums.length; resample++) sums[resample]! += value * counts[resample]!;
 }
 
-function weigh(length: number, terms: readonly Term[], read: (column: Column) => Float64Array): Float64Array {
+function weigh(
+  length: number,
+  terms: readonly Term[],
+  read: (column: ParticipantValues) => Float64Array,
+): Float64Array {
   const sums = new Float64Array(length);
   for (const [weight, column] of terms) {
     const values = read(column);

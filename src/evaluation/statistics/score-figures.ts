@@ -1,10 +1,10 @@
-import { agrees, exactly } from '../outcomes.js';
+import { agrees, exactly } from '../outcomes/outcomes.js';
 import { cutoffFigures } from './cutoff.js';
 import { prefixed, type Estimates } from './estimate.js';
 import { firstCall, type Group } from './group.js';
 import { proportion } from './intervals.js';
 import { totalRepeatability } from './repeatability.js';
-import type { Column } from './resampling.js';
+import type { ParticipantValues } from './resampling.js';
 import { totalFigures, type TotalPair } from './total-figures.js';
 
 /** One cell's figures about one score. `score` is a place in the task's scores. */
@@ -35,7 +35,7 @@ export function clinicianScoreFigures({ sample, members }: Group, score: number)
 
 /** Where there are no items to compare, each score takes their place in turn, and not the main one alone. */
 function totalAgreement({ task, sample }: Group, pairs: readonly TotalPair[]): Estimates {
-  const where = (test: (scorer: number | null, reference: number | null) => boolean): Column => {
+  const where = (test: (scorer: number | null, reference: number | null) => boolean): ParticipantValues => {
     const recordings = sample.zeros();
     for (const { participant, scorer, reference } of pairs) {
       recordings[participant]! += Number(test(exactly(scorer), exactly(reference)));

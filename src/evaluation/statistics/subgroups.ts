@@ -1,14 +1,18 @@
-import type { Figure, Verdict } from '../evaluation.js';
-import type { RecordingOutcomes, TaskOutcomes } from '../outcomes.js';
+import type { Figure, NonInferiorityVerdict } from '../evaluation.js';
+import type { RecordingOutcomes, TaskOutcomes } from '../outcomes/outcomes.js';
 import { notAvailable } from './estimate.js';
-import { NO_CELL, figureRow, groupFigures } from './group-figures.js';
 import { groupOf } from './group.js';
+import { NO_CELL, figureRow, groupFigures } from './group-figures.js';
 
 /** A column with more is a measurement or free text, and its levels would each hold a few people. */
 const MOST_LEVELS = 50;
 
 /** Each level is resampled on its own, so its figures are those of an evaluation filtered to it. */
-export function subgroupFigures(task: TaskOutcomes, column: string, intervals: boolean): Figure<number | Verdict>[] {
+export function subgroupFigures(
+  task: TaskOutcomes,
+  column: string,
+  intervals: boolean,
+): Figure<number | NonInferiorityVerdict>[] {
   const levels = new Map<string, RecordingOutcomes[]>();
   for (const row of task.recordings) {
     const { columns } = row.recording;

@@ -1,5 +1,5 @@
-import { agrees, comparedItems } from '../outcomes.js';
-import { count, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
+import { agrees, comparedItems } from '../outcomes/outcomes.js';
+import { countEstimate, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
 import type { Group } from './group.js';
 import { NOTHING_PLANNED, NO_REFERENCE } from './item-figures.js';
 import { answeredFigures, tallyPairs, type Pairs } from './pairs.js';
@@ -14,14 +14,14 @@ export function taskFigures(group: Group): Estimates {
     .flatMap(({ recording }) => comparedItems(recording))
     .filter(({ leftOut }) => leftOut === 'basal' || leftOut === 'stop');
   return {
-    n: count(sample.size),
-    N: count(planned.total),
-    R: count(referenced.total),
+    n: countEstimate(sample.size),
+    N: countEstimate(planned.total),
+    R: countEstimate(referenced.total),
     referenceCoverage: ratio(referenced.total, planned.total, NOTHING_PLANNED),
-    ruleFilled: count(filled.length),
+    ruleFilled: countEstimate(filled.length),
     baseline: baseline(group, raters),
     ...prefixed('clinicians', {
-      pairs: count(raters.answered.total),
+      pairs: countEstimate(raters.answered.total),
       coverage: ratio(raters.answered.total, planned.total, NOTHING_PLANNED),
       ...answeredFigures(group, raters, NOT_DOUBLE_RATED),
     }),

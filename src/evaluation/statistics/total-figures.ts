@@ -1,8 +1,8 @@
-import { exactly, type ScoreRange } from '../outcomes.js';
+import { exactly, type ScoreRange } from '../outcomes/outcomes.js';
 import { iccOfMeanSquares } from './coefficients.js';
-import { allNotAvailable, bounds, count, divide, sum, valueOr, withNote, type Estimates } from './estimate.js';
+import { allNotAvailable, bounds, countEstimate, divide, sum, valueOr, withNote, type Estimates } from './estimate.js';
 import { estimateOf, quotient, statisticsOf } from './intervals.js';
-import type { Column, Sample } from './resampling.js';
+import type { ParticipantValues, Sample } from './resampling.js';
 
 /** One recording's score on both sides. */
 export interface TotalPair {
@@ -31,7 +31,7 @@ export function totalFigures(sample: Sample, pairs: readonly TotalPair[]): Estim
   });
   const subset = `${complete.length} of ${pairs.length}`;
   return {
-    completePairs: count(complete.length, pairs.length),
+    completePairs: countEstimate(complete.length, pairs.length),
     ...boundFigures(pairs),
     ...Object.fromEntries(
       Object.entries(pointFigures(sample, complete)).map(([name, estimate]) => [
@@ -63,7 +63,7 @@ function boundFigures(pairs: readonly TotalPair[]): Estimates {
 }
 
 function pointFigures(sample: Sample, complete: { participant: number; x: number; y: number }[]): Estimates {
-  const column = (of: (x: number, y: number) => number): Column => {
+  const column = (of: (x: number, y: number) => number): ParticipantValues => {
     const values = sample.zeros();
     for (const { participant, x, y } of complete) values[participant]! += of(x, y);
     return sample.column(values);

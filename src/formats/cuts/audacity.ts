@@ -1,12 +1,12 @@
-import type { Fail, Label } from './labels.js';
+import type { Fail, TimedLabel } from './labels.js';
 
 /** Audacity writes the decimal mark of the computer's language. A hand-typed file may have spaces for tabs. */
 const LINE =
   /^"?(\d+(?:[.,]\d*)?(?:e[-+]\d\d)?)"?[\t ;]+"?(\d+(?:[.,]\d*)?(?:e[-+]\d\d)?)"?(?:[\t;]\s*(.*)| +(?![\d.,]+\t)(.*))?$/i;
 const COMMA_LINE = /^"?(\d+(?:\.\d*)?)"?, ?"?(\d+(?:\.\d*)?)"?,(.*)$/;
 
-export function parseAudacity(text: string, fail: Fail): Label[] {
-  const labels: Label[] = [];
+export function parseAudacity(text: string, fail: Fail): TimedLabel[] {
+  const labels: TimedLabel[] = [];
   for (const [index, typed] of text.split('\n').entries()) {
     const line = typed.trim();
     // A line that starts with a backslash holds the frequency range of the label above it.

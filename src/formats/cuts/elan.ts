@@ -1,6 +1,6 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import { z } from 'zod';
-import type { Fail, Label } from './labels.js';
+import type { Fail, TimedLabel } from './labels.js';
 
 const LISTS = new Set(['MEDIA_DESCRIPTOR', 'TIME_SLOT', 'TIER', 'ANNOTATION']);
 
@@ -33,7 +33,7 @@ const documentSchema = z.object({
   }),
 });
 
-export function parseElan(xml: string, fail: Fail): Label[] {
+export function parseElan(xml: string, fail: Fail): TimedLabel[] {
   const { HEADER, TIME_ORDER, TIER } = parseDocument(xml, fail);
   // ELAN counts from where the media were synchronised, which need not be where the file starts.
   const [origin = 0, another] = new Set(HEADER.MEDIA_DESCRIPTOR.map(({ TIME_ORIGIN }) => TIME_ORIGIN));

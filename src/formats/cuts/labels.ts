@@ -5,7 +5,7 @@ import { parseAudacity } from './audacity.js';
 import { parseTextGrid } from './textgrid.js';
 
 /** A named stretch of a recording, in seconds. A point has no length. */
-export interface Label {
+export interface TimedLabel {
   text: string;
   tier?: string;
   start: number;
@@ -13,11 +13,11 @@ export interface Label {
 }
 
 /** Reads Audacity labels, a Praat TextGrid or an ELAN file, by what the file holds. */
-export async function readLabels(path: string, shownAs: string): Promise<Label[]> {
+export async function readLabels(path: string, shownAs: string): Promise<TimedLabel[]> {
   return parseLabels(await readText(path, shownAs), shownAs);
 }
 
-export async function parseLabels(text: string, shownAs: string): Promise<Label[]> {
+export async function parseLabels(text: string, shownAs: string): Promise<TimedLabel[]> {
   const fail = (message: string, line?: number): never => {
     throw new InputError({
       code: 'labels-format',

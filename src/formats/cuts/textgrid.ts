@@ -1,10 +1,10 @@
-import type { Fail, Label } from './labels.js';
+import type { Fail, TimedLabel } from './labels.js';
 
 /** The long and the short form differ only in words that Praat itself skips: what counts is texts and numbers. */
 const TOKEN = /"[^"]*"(?:"[^"]*")*|![^\n]*|[^\s"=]+/g;
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
-export function parseTextGrid(source: string, fail: Fail): Label[] {
+export function parseTextGrid(source: string, fail: Fail): TimedLabel[] {
   const tokens = [...source.matchAll(TOKEN)].filter(([token]) => /^(".|[-+.]?\d)/s.test(token));
   let at = 0;
   const next = (fits: (token: string) => boolean, expected: string): string => {
@@ -23,7 +23,7 @@ export function parseTextGrid(source: string, fail: Fail): Label[] {
   text();
   if (text() !== 'TextGrid') fail('This Praat file is not a TextGrid.');
   skipTimes();
-  const labels: Label[] = [];
+  const labels: TimedLabel[] = [];
   for (let tiers = at < tokens.length ? number() : 0; tiers > 0; tiers--) {
     const hasIntervals = text() === 'IntervalTier';
     const tier = text();

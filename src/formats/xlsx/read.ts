@@ -1,6 +1,6 @@
 import ExcelJS from 'exceljs';
 import { InputError } from '../../errors.js';
-import { type Cell, MAX_COLUMNS, parseAddress, type Row, type Sheet, tidyText } from '../sheet.js';
+import { type SheetCell, MAX_COLUMNS, parseAddress, type SheetRow, type Sheet, tidyText } from '../sheet.js';
 import { openPackage } from './package.js';
 import { attributeOf, elementsOf, simplify, UNCALCULATED, withoutPrefixes } from './simplify.js';
 
@@ -40,10 +40,10 @@ export async function parseXlsx(bytes: Buffer, shownAs: string): Promise<Sheet[]
   }
 }
 
-function readRows(worksheet: ExcelJS.Worksheet, date1904: boolean): Row[] {
-  const rows: Row[] = [];
+function readRows(worksheet: ExcelJS.Worksheet, date1904: boolean): SheetRow[] {
+  const rows: SheetRow[] = [];
   worksheet.eachRow((row, number) => {
-    const cells: Row['cells'] = [];
+    const cells: SheetRow['cells'] = [];
     row.eachCell((source, column) => {
       const cell = readCell(source, date1904);
       if (cell.text !== '') cells[column - 1] = source.font?.strike ? { ...cell, struck: true } : cell;
@@ -53,7 +53,7 @@ function readRows(worksheet: ExcelJS.Worksheet, date1904: boolean): Row[] {
   return rows;
 }
 
-function readCell({ value, text, numFmt = '', font }: ExcelJS.Cell, date1904: boolean): Cell {
+function readCell({ value, text, numFmt = '', font }: ExcelJS.Cell, date1904: boolean): SheetCell {
   if (typeof value === 'number') return readNumber(value, numFmt);
   if (typeof value === 'boolean') return { text: value ? 'TRUE' : 'FALSE' };
   if (value instanceof Date) return readDate(value.getTime() / DAY + SERIAL_OF_1970, numFmt, date1904);
@@ -67,7 +67,7 @@ function readCell({ value, text, numFmt = '', font }: ExcelJS.Cell, date1904: bo
   return { text: symbol ?? typed };
 }
 
-function readNumber(stored: number, format: string): Cell {
+function readNumber(stored: number, format: string): SheetCell {
   const number = Number(stored.toPrecision(15));
   if (!Number.isFinite(number)) return { text: '#NUM!', kind: 'error' };
   const padded = Number.isInteger(number) && number >= 0 ? /^(?:"([^"]*)")?(0{2,})$/.exec(format) : null;
@@ -75,7 +75,7 @@ function readNumber(stored: number, format: string): Cell {
   return { text, number };
 }
 
-function readDate(serial: number, format: string, date1904: boolean): Cell {
+function readDate(serial: number, format: string, date1904: boolean): SheetCell {
   const codes = format.replace(/"[^"]*"|\\.|\[[^\]hms][^\]]*\]/gi, '').toLowerCase();
   if (Number.isNaN(serial) || Math.abs(serial) > 2_900_000) return { text: '#NUM!', kind: 'error' };
   if (!/[ymdhs]/.test(codes)) return readNumber(Number(serial.toFixed(7)), format);
@@ -106,7 +106,7 @@ function hiddenColumnsOf(xml: string): Set<number> {
   return hidden;
 }
 
-function fillMerges(rows: Row[], xml: string): void {
+function fillMerges(rows: SheetRow[], xml: string): void {
   const indexOf = new Map(rows.map((row, index) => [row.number, index]));
   let budget = MAX_MERGED_CELLS;
   for (const [attributes] of elementsOf(xml, 'mergeCell')) {

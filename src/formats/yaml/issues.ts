@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { listSome, nearest, suggest } from '../nearest.js';
 import type { Mistake } from './syntax.js';
-import type { Built, KeyPath, Spot } from './value.js';
+import type { Built, KeyPath, YamlEntry } from './value.js';
 
 type Issue = z.core.$ZodIssue;
 
@@ -84,7 +84,7 @@ function closestBranch(branches: readonly Issue[][]): Issue[] | undefined {
   return branches.filter((branch) => !branch.some(isWrongKind)).sort((a, b) => cost(a) - cost(b))[0];
 }
 
-function wrongValue(issue: Issue, name: string, { shape, value }: Spot): Pick<Mistake, 'message' | 'cure'> {
+function wrongValue(issue: Issue, name: string, { shape, value }: YamlEntry): Pick<Mistake, 'message' | 'cure'> {
   if (issue.code === 'too_small' || issue.code === 'too_big') return { message: `${name} ${describeBound(issue)}.` };
   if (issue.code === 'invalid_format') {
     const cure = issue.format === 'url' ? 'Write it in full, from http:// or https://.' : shape.description;
@@ -101,7 +101,7 @@ function wrongValue(issue: Issue, name: string, { shape, value }: Spot): Pick<Mi
   return { message: `${name} takes ${expected}, not ${describeValue(value)}.`, cure: cureForType(shape, value) };
 }
 
-function cureForType({ types, keys }: Spot['shape'], value: unknown): string | undefined {
+function cureForType({ types, keys }: YamlEntry['shape'], value: unknown): string | undefined {
   if (typeof value === 'string' && /^-?\d+,\d+$/.test(value)) return 'Write a decimal with a point, as in 0.5.';
   if (types.includes('array')) return 'Write a list in square brackets, as in [a, b], or start each entry with "- ".';
   if (types.includes('string') && typeof value === 'object') return 'Put text that holds ": " or brackets in quotes.';

@@ -10,19 +10,19 @@ const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)$/;
 export type KeyPath = readonly PropertyKey[];
 
 /** One key or list entry of the file. */
-export interface Spot {
+export interface YamlEntry {
   line: number;
   shape: Shape;
   value?: unknown;
   /** A mistake was already reported here. */
   faulty?: boolean;
-  children: Map<string, Spot>;
+  children: Map<string, YamlEntry>;
 }
 
 export interface Built {
   value: unknown;
   mistakes: Mistake[];
-  spotAt(path: KeyPath): Spot | undefined;
+  spotAt(path: KeyPath): YamlEntry | undefined;
   lineOf(path: KeyPath): number;
 }
 
@@ -31,10 +31,10 @@ type Node = ParsedNode | null;
 /** Turns the parsed file into plain values. The schema decides what an unquoted `007`, `1.10` or `no` is. */
 export function buildValue(syntax: Syntax, shape: Shape, shownAs: string): Built {
   const { contents } = syntax.document;
-  const root: Spot = { line: syntax.lineAt(contents?.range[0] ?? 0), shape, children: new Map() };
+  const root: YamlEntry = { line: syntax.lineAt(contents?.range[0] ?? 0), shape, children: new Map() };
   const builder = new Builder(syntax, shownAs);
-  const spotAt = (path: KeyPath): Spot | undefined =>
-    path.reduce<Spot | undefined>((spot, key) => spot?.children.get(String(key)), root);
+  const spotAt = (path: KeyPath): YamlEntry | undefined =>
+    path.reduce<YamlEntry | undefined>((spot, key) => spot?.children.get(String(key)), root);
   const lineOf = (path: KeyPath): number => spotAt(path)?.line ?? lineOf(path.slice(0, -1));
   return { value: builder.build(contents, root, 0), mistakes: builder.mistakes, spotAt, lineOf };
 }
@@ -71,14 +71,14 @@ class Builder {
     });
   }
 
-  build(written: Node, spot: Spot, depth: number): unknown {
+  build(written: Node, spot: YamlEntry, depth: number): unknown {
     this.spend(spot, depth);
     const node = this.resolve(written, spot);
     if (isMap(node)) return (spot.value = this.map(node, spot, depth));
     if (!isSeq(node)) return (spot.value = isScalar(node) ? this.scalar(node, spot) : undefined);
     return (spot.value = node.items.map((item, index) => {
       const line = this.syntax.lineAt(item.range?.[0] ?? node.range[0]);
-      const child: Spot = { line, shape: spot.shape.element(index), children: new Map() };
+      const child: YamlEntry = { line, shape: spot.shape.element(index), children: new Map() };
       spot.children.set(String(index), child);
       const value = this.build(item, child, depth + 1);
       const isWord = value === undefined && isScalar(item) && item.source && child.shape.takes('string');
@@ -86,14 +86,14 @@ class Builder {
     }));
   }
 
-  private map(node: YAMLMap.Parsed, spot: Spot, depth: number): Record<string, unknown> {
+  private map(node: YAMLMap.Parsed, spot: YamlEntry, depth: number): Record<string, unknown> {
     const pairs = this.pairsOf(node, spot, depth);
     const scalars = [...pairs].flatMap(([key, { value }]) => (isScalar(value) ? [[key, textOf(value)] as const] : []));
     spot.shape = spot.shape.narrow(new Map(scalars));
     const members: Record<string, unknown> = {};
     for (const [key, pair] of pairs) {
       const line = this.syntax.lineAt(pair.key.range[0]);
-      const child: Spot = { line, shape: spot.shape.member(key), children: new Map() };
+      const child: YamlEntry = { line, shape: spot.shape.member(key), children: new Map() };
       spot.children.set(key, child);
       const value = this.build(pair.value, child, depth + 1);
       // A known key with nothing after it is as good as absent. Any other is left for the schema to judge.
@@ -102,7 +102,7 @@ class Builder {
     return members;
   }
 
-  private pairsOf(node: YAMLMap.Parsed, spot: Spot, depth: number): Map<string, Pair<ParsedNode, Node>> {
+  private pairsOf(node: YAMLMap.Parsed, spot: YamlEntry, depth: number): Map<string, Pair<ParsedNode, Node>> {
     const pairs = new Map<string, Pair<ParsedNode, Node>>();
     const own = new Map<string, number>();
     for (const pair of node.items) {
@@ -134,7 +134,7 @@ class Builder {
     return pairs;
   }
 
-  private scalar(node: Scalar.Parsed, spot: Spot): unknown {
+  private scalar(node: Scalar.Parsed, spot: YamlEntry): unknown {
     const { shape, line } = spot;
     const text = textOf(node);
     const mistake = typingMistake(node);
@@ -159,7 +159,7 @@ class Builder {
     return shape.spell(text);
   }
 
-  private resolve(node: Node, spot: Spot): Node {
+  private resolve(node: Node, spot: YamlEntry): Node {
     if (!isAlias(node)) return node;
     const target = this.anchored.get(node);
     if (target) return target;
@@ -173,7 +173,7 @@ class Builder {
     return null;
   }
 
-  private spend({ line }: Spot, depth: number): void {
+  private spend({ line }: YamlEntry, depth: number): void {
     const where = { file: this.shownAs, place: `line ${line}` };
     if (depth > MAX_NESTING) throw new InputError({ ...where, ...TOO_DEEP });
     if (++this.values <= MAX_VALUES) return;

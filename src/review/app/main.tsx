@@ -1,6 +1,6 @@
 import { render } from 'preact';
-import type { DeskApi } from '../desk/pages.js';
-import type { MarkApi } from '../desk/sessions.js';
+import type { ReviewApi } from '../service/pages.js';
+import type { MarkApi } from '../service/sessions.js';
 import { MarkApp } from './mark/mark-app.js';
 import { openPacket } from './packet.js';
 import { ReviewApp } from './review/review-app.js';
@@ -16,4 +16,4 @@ root.replaceChildren();
 
 if (app === 'mark') render(<MarkApp api={serverApi<MarkApi>()} clipOf={serverClip} />, root);
 else if (app === 'packet') render(<ReviewApp {...openPacket()} />, root);
-else render(<ReviewApp api={serverApi<DeskApi>()} clipOf={serverClip} />, root);
+else render(<ReviewApp api={serverApi<ReviewApi>()} clipOf={serverClip} />, root);

@@ -1,26 +1,26 @@
-import type { Entry } from '../../evaluation/rulings/entries.js';
+import type { LogEntry } from '../../evaluation/rulings/entries.js';
 import type { RulingsFile } from '../../evaluation/rulings/import.js';
 import { byTime, Ledger } from '../../evaluation/rulings/ledger.js';
-import { Desk } from '../desk/desk.js';
-import type { PacketIndex, PacketSheet } from '../desk/packet-data.js';
-import type { Clip } from '../desk/sheet.js';
+import type { PacketIndex, PacketSheet } from '../service/packet-data.js';
+import type { Clip } from '../service/recording-review.js';
+import { ReviewService } from '../service/service.js';
 import { recall, remember } from './memory.js';
 import type { Backend } from './review/context.js';
 
 /** Answers the pages from the data inside this file. Rulings stay in the browser until they are saved to a file. */
 export function openPacket(): Backend {
   const { about, rows, recordings } = data<PacketIndex>('index');
-  const entries = new Map<string, Entry>();
+  const entries = new Map<string, LogEntry>();
   const ledger = new Ledger();
   const shelf = `packet.${about.packet}`;
-  const isChange = ({ type }: Entry): boolean => type !== 'look';
+  const isChange = ({ type }: LogEntry): boolean => type !== 'look';
   const changes = (): number => [...entries.values()].filter(isChange).length;
   let saved = Number(recall(`${shelf}.saved`) ?? 0);
   let kept = remember(`${shelf}.saved`, String(saved));
 
   /** The same packet may be open in another tab. */
   const refresh = (): void => {
-    for (const entry of JSON.parse(recall(shelf) ?? '[]') as Entry[]) {
+    for (const entry of JSON.parse(recall(shelf) ?? '[]') as LogEntry[]) {
       entries.set(entry.id, entry);
       ledger.add(entry);
     }
@@ -37,13 +37,13 @@ export function openPacket(): Backend {
     sheet: (key: string) => data<PacketSheet>(`sheet-${key}`).sheet,
     exchange: (key: string, cell: number) => data<PacketSheet>(`sheet-${key}`).exchanges[cell] ?? undefined,
   };
-  const append = async (entry: Entry): Promise<void> => {
+  const append = async (entry: LogEntry): Promise<void> => {
     refresh();
     entries.set(entry.id, entry);
     kept = remember(shelf, JSON.stringify([...entries.values()]));
   };
   return {
-    api: new Desk(material, { ledger, append, refresh }),
+    api: new ReviewService(material, { ledger, append, refresh }),
     async clipOf(key) {
       const clip = data<Clip<string>>(`clip-${key}`);
       return 'absent' in clip ? clip : { ...clip, bytes: new Blob([bytesOf(clip.bytes)], { type: 'audio/mpeg' }) };

@@ -1,4 +1,4 @@
-import type { Clip } from '../desk/sheet.js';
+import type { Clip } from '../service/recording-review.js';
 
 const STOPPED =
   'Earwitness is no longer running, so that was not done. Everything that was marked as saved is safe. Ask for it to be started again, and open the new link.';

@@ -1,7 +1,13 @@
-import type { Cell } from '../../metadata/records.js';
-import type { RecordingId } from '../../metadata/recording.js';
 import { UNCERTAIN } from '../../protocol/form.js';
-import type { Decision, Direction, Mark, Sheet, Suggestion } from '../desk/sheet.js';
+import type { Cell } from '../../study/cell.js';
+import type { RecordingId } from '../../study/recording.js';
+import type {
+  ShownDecision,
+  Direction,
+  ReferenceCell,
+  RecordingReview,
+  Suggestion,
+} from '../service/recording-review.js';
 
 export const DIRECTIONS: Record<Direction, string> = {
   lenient: 'Scored higher',
@@ -55,7 +61,7 @@ export function scorerName({ scorer, condition }: Cell, cells: Cell[]): string {
   return cells.every((cell) => cell.condition === condition) ? scorer : `${scorer} (${condition})`;
 }
 
-export function markWords({ points, label }: Mark, item: number | null, { labels }: Sheet): string {
+export function markWords({ points, label }: ReferenceCell, item: number | null, { labels }: RecordingReview): string {
   if (points === null) return 'No score';
   if (item === null) return String(points);
   const earning = labels.filter((it) => it.points === points);
@@ -63,7 +69,7 @@ export function markWords({ points, label }: Mark, item: number | null, { labels
   return name ? plain(name) : counted(points, 'point');
 }
 
-export function decisionWords({ total, label, direction }: Decision): string {
+export function decisionWords({ total, label, direction }: ShownDecision): string {
   if (direction === 'invalid') return 'Unusable';
   return total || (label ? plain(label) : 'No decision');
 }

@@ -7,8 +7,8 @@ import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import type { z } from 'zod';
 import { codeOf, EarwitnessError, InputError } from '../../errors.js';
-import type { Clip } from '../desk/sheet.js';
 import { appPage } from '../page.js';
+import type { Clip } from '../service/recording-review.js';
 
 /** A browser remembers the reviewer's name by port, so the same one is tried first. */
 const USUAL_PORT = 4816;

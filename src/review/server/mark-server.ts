@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Clips } from '../material/clips.js';
-import type { CutBook } from '../material/cut-book.js';
+import type { CutEditor } from '../service/cut-editor.js';
+import { Clips } from '../service/review-set/clips.js';
 import { bodyOf, listen, type RunningApp, soundRoutes } from './listen.js';
 
 const seconds = z.number().min(0);
@@ -12,7 +12,7 @@ const cutRequest = z.strictObject({
   newTake: z.boolean(),
 });
 
-export async function serveMark(dir: string, book: CutBook, port?: number): Promise<RunningApp> {
+export async function serveMark(dir: string, book: CutEditor, port?: number): Promise<RunningApp> {
   const clips = new Clips(dir);
   const routes = soundRoutes(async (key) => clips.get({ recording: await book.session(key) }))
     .post('/sessions', async (c) => c.json(await book.sessions()))

@@ -5,10 +5,10 @@ import { Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { folderNameOf, STUDY_FOLDERS } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
-import { Desk, type Journal } from '../desk/desk.js';
-import { sheetKeyOf } from '../desk/sheet.js';
-import { Clips } from '../material/clips.js';
-import type { StudyMaterial } from '../material/study-material.js';
+import { recordingKeyOf } from '../service/recording-review.js';
+import { Clips } from '../service/review-set/clips.js';
+import type { StudyReviewSet } from '../service/review-set/study-set.js';
+import { ReviewService, type Journal } from '../service/service.js';
 import { bodyOf, listen, type RunningApp, soundRoutes } from './listen.js';
 
 const CLIPS_KEPT = 24;
@@ -36,8 +36,8 @@ const REQUESTS = {
   undo: z.strictObject({ reviewer, filter, id: id.optional() }),
 };
 
-export async function serveReview(dir: string, material: StudyMaterial, port?: number): Promise<RunningApp> {
-  const desk = new Desk(material, studyJournal(dir, material));
+export async function serveReview(dir: string, material: StudyReviewSet, port?: number): Promise<RunningApp> {
+  const desk = new ReviewService(material, studyJournal(dir, material));
   const clips = new Clips(dir, CLIPS_KEPT);
   const routes = soundRoutes((key) => {
     desk.admit(key);
@@ -49,7 +49,7 @@ export async function serveReview(dir: string, material: StudyMaterial, port?: n
   const prepare = (next: string | undefined): void => {
     const warm = async (key: string): Promise<unknown> => [material.sheet(key), await clips.get(material.sound(key))];
     clearTimeout(timer);
-    if (next) timer = setTimeout(() => void warm(sheetKeyOf(next)).catch(() => undefined), PREPARE_AFTER_MS);
+    if (next) timer = setTimeout(() => void warm(recordingKeyOf(next)).catch(() => undefined), PREPARE_AFTER_MS);
   };
 
   routes.post('/overview', async (c) => c.json(await desk.overview()));
@@ -75,7 +75,7 @@ export async function serveReview(dir: string, material: StudyMaterial, port?: n
   return listen({ app: 'review', routes, port, onClose });
 }
 
-function studyJournal(dir: string, { recordings }: StudyMaterial): Journal {
+function studyJournal(dir: string, { recordings }: StudyReviewSet): Journal {
   const [log, files] = [new ReviewLog(dir), new RecordFiles(dir)];
   const ledger = new Ledger(log.readAll());
   const participants = new Set([...recordings.values()].map(({ participant }) => participant));

@@ -1,10 +1,10 @@
 import { openAsBlob } from 'node:fs';
 import { z } from 'zod';
 import { withCutFile } from '../../formats/audio.js';
-import { apiKeyEnvSetting, baseUrlSetting, isLoopback } from '../../runtime/hosts.js';
-import { parseJsonReply } from '../../runtime/http-failures.js';
-import { exchange } from '../../runtime/http.js';
-import { limitSettings, limitsOf } from '../../runtime/limits.js';
+import { parseJsonReply } from '../../runtime/http/failures.js';
+import { apiKeyEnvSetting, baseUrlSetting, isLoopback } from '../../runtime/http/hosts.js';
+import { exchange } from '../../runtime/http/http.js';
+import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
 import { isRecord, type JsonRecord } from '../../views/json.js';
 import { viewsOf } from '../../views/render.js';
 import type { AsrProvider, Recogniser } from '../provider.js';

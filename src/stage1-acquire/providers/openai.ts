@@ -2,13 +2,13 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { withCutFile } from '../../formats/audio.js';
-import type { Decoded } from '../../metadata/records.js';
+import type { DecodedAudio } from '../../metadata/records.js';
 import { CallFailure } from '../../runtime/failure.js';
-import { apiKeyEnvSetting, baseUrlSetting, hostOf } from '../../runtime/hosts.js';
-import { parseJsonReply } from '../../runtime/http-failures.js';
-import { exchange } from '../../runtime/http.js';
-import { limitSettings, limitsOf } from '../../runtime/limits.js';
-import { OPENAI_URL, openAiClients, openAiKeyVariable } from '../../runtime/openai-client.js';
+import { parseJsonReply } from '../../runtime/http/failures.js';
+import { apiKeyEnvSetting, baseUrlSetting, hostOf } from '../../runtime/http/hosts.js';
+import { exchange } from '../../runtime/http/http.js';
+import { OPENAI_URL, openAiClients, openAiKeyVariable } from '../../runtime/http/openai-client.js';
+import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
 import { isRecord, type JsonRecord } from '../../views/json.js';
 import type { AsrProvider, AudioInput, Recogniser } from '../provider.js';
 import { assertViewable, readKey } from './hosted.js';
@@ -142,7 +142,7 @@ function encode(
   format: keyof typeof MEDIA_TYPES,
   limit: number,
   signal: AbortSignal,
-): Promise<{ file: File; format: string; decoded: Decoded } | undefined> {
+): Promise<{ file: File; format: string; decoded: DecodedAudio } | undefined> {
   return withCutFile(audio, { format, signal }, async (path, decoded) => {
     if ((await stat(path)).size > limit) return undefined;
     return { file: new File([await readFile(path)], basename(path), { type: MEDIA_TYPES[format] }), format, decoded };

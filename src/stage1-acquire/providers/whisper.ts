@@ -2,9 +2,9 @@ import { totalmem } from 'node:os';
 import { z } from 'zod';
 import { collectProblems, InputError, type Problem } from '../../errors.js';
 import type { OpenContext } from '../../runtime/call.js';
-import { availableCores, limitSettings, limitsOf } from '../../runtime/limits.js';
-import { findTransformers } from '../../runtime/transformers.js';
-import { getWeights, locateWeights, modelIdentity, modelSetting } from '../../runtime/weights.js';
+import { findTransformers } from '../../runtime/models/transformers.js';
+import { getWeights, locateWeights, modelIdentity, modelSetting } from '../../runtime/models/weights.js';
+import { availableCores, limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
 import type { AsrProvider, Recogniser } from '../provider.js';
 import {
   CONFIG_FILES,

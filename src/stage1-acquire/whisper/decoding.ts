@@ -1,4 +1,4 @@
-import type { Graphs, Step } from './graphs.js';
+import type { Graphs, DecoderStep } from './graphs.js';
 import { FRAMES, HOP } from './mel.js';
 import type { GenerationConfig } from './model-config.js';
 
@@ -45,7 +45,7 @@ function framesFrom(features: Float32Array, first: number): Float32Array {
   return rest;
 }
 
-async function decodePass(step: Step, start: readonly number[], config: GenerationConfig): Promise<number[]> {
+async function decodePass(step: DecoderStep, start: readonly number[], config: GenerationConfig): Promise<number[]> {
   const tokens: number[] = [];
   while (start.length + tokens.length < MAX_TOKENS) {
     const token = chooseToken(await step(tokens.length === 0 ? start : tokens.slice(-1)), tokens, config);

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SAMPLE_RATE } from '../../formats/audio.js';
-import { loadTransformers } from '../../runtime/transformers.js';
+import { loadTransformers } from '../../runtime/models/transformers.js';
 import { decodeWindow } from './decoding.js';
 import { loadGraphs, type WhisperSetup } from './graphs.js';
 import { createMel } from './mel.js';

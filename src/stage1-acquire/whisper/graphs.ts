@@ -19,14 +19,14 @@ export interface WhisperSetup {
 }
 
 /** Feeds tokens to the decoder after those that it has had, and gives the logits of the next. */
-export type Step = (tokens: readonly number[]) => Promise<Float32Array>;
+export type DecoderStep = (tokens: readonly number[]) => Promise<Float32Array>;
 
 export interface Graphs {
   runtimeVersion: string;
   /** The graphs that run with a shortcut. */
   editedFiles: string[];
   /** Encodes one window's features, and starts decoding them. */
-  listen(features: Float32Array): Promise<Step>;
+  listen(features: Float32Array): Promise<DecoderStep>;
 }
 
 /** An edit holds several copies of the file in memory for a moment. */
@@ -62,7 +62,7 @@ export async function loadGraphs(setup: WhisperSetup, heads: number): Promise<Gr
   const longs = (values: readonly number[], dims: number[]): Onnx.Tensor =>
     new Tensor('int64', BigInt64Array.from(values, BigInt), dims);
 
-  const listen = async (features: Float32Array): Promise<Step> => {
+  const listen = async (features: Float32Array): Promise<DecoderStep> => {
     const input = new Tensor('float32', features, [1, features.length / FRAMES, FRAMES]);
     const heard = await encoder.run({ input_features: input }, ['last_hidden_state']);
     const feeds: Feeds = { ...emptyCache, encoder_hidden_states: heard.last_hidden_state! };

@@ -1,4 +1,12 @@
-import { childrenOf, type Field, type Message, parseMessage, setField, stringsOf, writeMessage } from './protobuf.js';
+import {
+  childrenOf,
+  type ProtoField,
+  type ProtoMessage,
+  parseMessage,
+  setField,
+  stringsOf,
+  writeMessage,
+} from './protobuf.js';
 
 /** Field numbers, from onnx.proto. */
 const MODEL = { graph: 7, opset: 8 };
@@ -16,7 +24,7 @@ const RUNTIME_DOMAIN = 'com.microsoft';
 export function editModel(bytes: Uint8Array, edit: (graph: Graph) => boolean): Buffer | undefined {
   const model = parseMessage(bytes);
   const [graph = []] = childrenOf(model, MODEL.graph);
-  const isExternal = ([number, value]: Field): boolean => number === TENSOR.location && value === 1n;
+  const isExternal = ([number, value]: ProtoField): boolean => number === TENSOR.location && value === 1n;
   if (childrenOf(graph, GRAPH.initializer).some((tensor) => tensor.some(isExternal))) return undefined;
   if (!edit(new Graph(graph))) return undefined;
   if (!childrenOf(model, MODEL.opset).some((opset) => stringsOf(opset, 1)[0] === RUNTIME_DOMAIN)) {
@@ -32,11 +40,11 @@ export function editModel(bytes: Uint8Array, edit: (graph: Graph) => boolean): B
 }
 
 export class Node {
-  constructor(readonly message: Message) {}
+  constructor(readonly message: ProtoMessage) {}
 
   /** An operator that starts with a dot is one of ONNX Runtime's own. */
   static of(operator: string, inputs: string[], outputs: string[], integers: Record<string, number> = {}): Node {
-    const attribute = ([name, value]: [string, number]): Field => [
+    const attribute = ([name, value]: [string, number]): ProtoField => [
       NODE.attribute,
       [
         [ATTRIBUTE.name, name],
@@ -45,8 +53,8 @@ export class Node {
       ],
     ];
     return new Node([
-      ...inputs.map((name): Field => [NODE.input, name]),
-      ...outputs.map((name): Field => [NODE.output, name]),
+      ...inputs.map((name): ProtoField => [NODE.input, name]),
+      ...outputs.map((name): ProtoField => [NODE.output, name]),
       [NODE.operator, operator.replace(/^\./, '')],
       [NODE.domain, operator.startsWith('.') ? RUNTIME_DOMAIN : ''],
       ...Object.entries(integers).map(attribute),
@@ -54,12 +62,12 @@ export class Node {
   }
 
   static integers(name: string, shape: number[], values: number[]): Node {
-    const tensor: Message = [
-      ...shape.map((size): Field => [TENSOR.dimension, BigInt(size)]),
+    const tensor: ProtoMessage = [
+      ...shape.map((size): ProtoField => [TENSOR.dimension, BigInt(size)]),
       [TENSOR.type, INT64],
       [TENSOR.data, new Uint8Array(BigInt64Array.from(values, BigInt).buffer)],
     ];
-    const value: Message = [
+    const value: ProtoMessage = [
       [ATTRIBUTE.name, 'value'],
       [ATTRIBUTE.tensor, tensor],
       [ATTRIBUTE.type, TENSOR_ATTRIBUTE],
@@ -93,7 +101,7 @@ export class Node {
 }
 
 export class Graph {
-  constructor(private readonly message: Message) {}
+  constructor(private readonly message: ProtoMessage) {}
 
   get nodes(): Node[] {
     return childrenOf(this.message, GRAPH.node).map((node) => new Node(node));
@@ -114,7 +122,7 @@ export class Graph {
   /** A new name is declared as 32-bit floats of any shape. */
   set outputs(names: string[]) {
     const [declared, old] = [childrenOf(this.message, GRAPH.output), this.outputs];
-    const floats = (name: string): Message => [
+    const floats = (name: string): ProtoMessage => [
       [1, name],
       [2, [[1, [[1, FLOAT]]]]],
     ];

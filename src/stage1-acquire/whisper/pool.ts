@@ -1,6 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { CallFailure } from '../../runtime/failure.js';
-import { ModelProcess, type ModelResources } from '../../runtime/model-process.js';
+import { ModelProcess, type ModelResources } from '../../runtime/models/model-process.js';
 import { packagePath } from '../../runtime/package.js';
 import type { WindowReply, WindowRequest } from './engine.js';
 import type { WhisperSetup } from './graphs.js';

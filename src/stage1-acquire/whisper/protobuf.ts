@@ -1,12 +1,12 @@
 /** A message as its fields in order, each a number or bytes. That is enough to edit one with no schema. */
-export type Message = Field[];
-export type Field = [number: number, value: bigint | Uint8Array | Message | string, wireType?: number];
+export type ProtoMessage = ProtoField[];
+export type ProtoField = [number: number, value: bigint | Uint8Array | ProtoMessage | string, wireType?: number];
 
 const [VARINT, FIXED_64, BYTES, FIXED_32] = [0, 1, 2, 5];
 
 /** Reads one level. The values are views of `bytes`, so a graph's weights are not copied. */
-export function parseMessage(bytes: Uint8Array): Message {
-  const fields: Message = [];
+export function parseMessage(bytes: Uint8Array): ProtoMessage {
+  const fields: ProtoMessage = [];
   let at = 0;
   const varint = (): bigint => {
     for (let value = 0n, shift = 0n; at < bytes.length && shift < 70n; shift += 7n) {
@@ -30,30 +30,32 @@ export function parseMessage(bytes: Uint8Array): Message {
   return fields;
 }
 
-export function writeMessage(message: Message): Buffer {
+export function writeMessage(message: ProtoMessage): Buffer {
   return Buffer.concat(piecesOf(message));
 }
 
 /** The messages under one field number. They are parsed in place, so changing one changes `message`. */
-export function childrenOf(message: Message, number: number): Message[] {
+export function childrenOf(message: ProtoMessage, number: number): ProtoMessage[] {
   return message
     .filter((field) => field[0] === number)
-    .map((field) => (field[1] instanceof Uint8Array ? (field[1] = parseMessage(field[1])) : (field[1] as Message)));
+    .map((field) =>
+      field[1] instanceof Uint8Array ? (field[1] = parseMessage(field[1])) : (field[1] as ProtoMessage),
+    );
 }
 
-export function stringsOf(message: Message, number: number): string[] {
+export function stringsOf(message: ProtoMessage, number: number): string[] {
   return message
     .filter((field) => field[0] === number)
     .map(([, value]) => (typeof value === 'string' ? value : new TextDecoder().decode(value as Uint8Array)));
 }
 
 /** Replaces every value of one field. */
-export function setField(message: Message, number: number, values: readonly Field[1][]): void {
+export function setField(message: ProtoMessage, number: number, values: readonly ProtoField[1][]): void {
   const others = message.splice(0).filter((field) => field[0] !== number);
-  for (const field of [...others, ...values.map((value): Field => [number, value])]) message.push(field);
+  for (const field of [...others, ...values.map((value): ProtoField => [number, value])]) message.push(field);
 }
 
-function piecesOf(message: Message): Uint8Array[] {
+function piecesOf(message: ProtoMessage): Uint8Array[] {
   return message.flatMap(([number, value, wireType = BYTES]) => {
     if (typeof value === 'bigint') return [varintOf(BigInt(number * 8 + VARINT)), varintOf(value)];
     const body = Array.isArray(value) ? piecesOf(value) : [typeof value === 'string' ? Buffer.from(value) : value];

@@ -1,4 +1,4 @@
-import { serveModel } from '../../runtime/model-worker.js';
+import { serveModel } from '../../runtime/models/model-worker.js';
 import { loadWhisper } from './engine.js';
 
 serveModel(loadWhisper);

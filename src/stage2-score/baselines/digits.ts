@@ -1,4 +1,4 @@
-import { GAP, keysOf, type Token } from './tokens.js';
+import { GAP, matchKeysOf, type Token } from './tokens.js';
 
 /** One digit, or one word, of a sequence. */
 export interface Unit {
@@ -21,7 +21,7 @@ export function digitsOf(tokens: readonly Token[], ownWords: readonly (readonly 
     ...[ONES, [...HAN]].flatMap((names) => names.map((name, digit) => [name, `${digit}`] as const)),
     ...TEENS.map((name, index) => [name, `1${index}`] as const),
     ...TENS.map((name, index) => [name, `${index + 2}0`] as const),
-    ...ownWords.flatMap((forms, digit) => forms.map((form) => [keysOf(form).join(''), `${digit}`] as const)),
+    ...ownWords.flatMap((forms, digit) => forms.map((form) => [matchKeysOf(form).join(''), `${digit}`] as const)),
   ]);
   const read = (key: string): string | undefined => {
     const digits = [...key].map(

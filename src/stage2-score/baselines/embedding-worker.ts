@@ -1,6 +1,6 @@
-import { serveModel } from '../../runtime/model-worker.js';
-import { loadTransformers } from '../../runtime/transformers.js';
-import type { Nearest } from './finding.js';
+import { serveModel } from '../../runtime/models/model-worker.js';
+import { loadTransformers } from '../../runtime/models/transformers.js';
+import type { Nearest } from './match.js';
 
 export interface EmbeddingSetup {
   entry: string;

@@ -3,10 +3,10 @@ import type { Brief } from '../../protocol/brief.js';
 import { UNCERTAIN } from '../../protocol/form.js';
 import type { Passage } from '../../views/view.js';
 import { digitsOf } from './digits.js';
-import type { Finding, Meaning } from './finding.js';
 import { judgeList } from './lists.js';
+import type { ItemMatch, Meaning } from './match.js';
 import { judgeSequences } from './sequences.js';
-import { keysOf, quote, tokenize } from './tokens.js';
+import { matchKeysOf, quote, tokenize } from './tokens.js';
 import { judgeWords, sharedTargets } from './words.js';
 
 /** Raise it with any change that can alter a reply. It is part of each call's identity. */
@@ -51,9 +51,9 @@ export async function judge(brief: Brief, passages: readonly Passage[], meaning?
   const tokens = tokenize(passages);
   const labels = { ...brief.baseline, uncertain: UNCERTAIN };
   const facets = Object.fromEntries(brief.facets.map(({ name }) => [name, null]));
-  const heardOf = ({ heard }: Finding): string | null => (heard ? quote(heard) : null);
+  const heardOf = ({ heard }: ItemMatch): string | null => (heard ? quote(heard) : null);
   // Neither a match nor a similarity is a probability, so there is no confidence to give.
-  const rest = ({ reason, verdict }: Finding): JsonObject => ({
+  const rest = ({ reason, verdict }: ItemMatch): JsonObject => ({
     reason,
     decision: labels[verdict],
     ...facets,
@@ -73,7 +73,7 @@ export async function judge(brief: Brief, passages: readonly Passage[], meaning?
     });
   }
   const match = matchOf(brief);
-  let findings = brief.items.map((): Finding => ({ verdict: 'uncertain', reason: 'The transcript has no words.' }));
+  let findings = brief.items.map((): ItemMatch => ({ verdict: 'uncertain', reason: 'The transcript has no words.' }));
   if (tokens.length > 0)
     findings = match === 'words' ? await judgeWords(brief, tokens, meaning) : judgeSequences(brief, tokens, match);
   return JSON.stringify({
@@ -90,7 +90,7 @@ function matchOf({ shape, items, baseline }: Brief): 'words' | 'digits' | 'sente
     return new Set(units.map(({ token }) => token)).size === tokens.length ? units.length : 0;
   });
   if (digits.every((count) => count > 1) && digits.some((count) => count > 2)) return 'digits';
-  return items.every(({ stimulus = '', target }) => keysOf(stimulus).join('') === keysOf(target).join(''))
+  return items.every(({ stimulus = '', target }) => matchKeysOf(stimulus).join('') === matchKeysOf(target).join(''))
     ? 'sentence'
     : 'words';
 }

@@ -1,4 +1,4 @@
-import { GAP, keysOf, type Token } from './tokens.js';
+import { GAP, matchKeysOf, type Token } from './tokens.js';
 
 /** The tokens from `from` up to `to` say the entry numbered `entry`. */
 export interface Match {
@@ -15,12 +15,12 @@ export class Lexicon {
   /** Each entry is a list of its forms. With no `endings`, a form may take an English plural. */
   constructor(entries: readonly (readonly string[])[], endings?: readonly string[]) {
     const written = entries
-      .flatMap((forms, entry) => forms.map((form) => ({ entry, keys: keysOf(form) })))
+      .flatMap((forms, entry) => forms.map((form) => ({ entry, keys: matchKeysOf(form) })))
       .filter(({ keys }) => keys.length > 0);
     for (const { entry, keys } of written) this.add(keys.join(''), entry, keys);
     for (const { entry, keys } of written) {
       const word = keys.join('');
-      for (const longer of endings?.map((ending) => word + keysOf(ending).join('')) ?? pluralsOf(word))
+      for (const longer of endings?.map((ending) => word + matchKeysOf(ending).join('')) ?? pluralsOf(word))
         this.add(longer, entry, keys);
     }
   }

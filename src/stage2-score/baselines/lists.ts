@@ -1,10 +1,10 @@
 import type { Brief } from '../../protocol/brief.js';
 import { FILLERS } from './digits.js';
-import type { Finding, Meaning } from './finding.js';
 import { Lexicon, type Match } from './lexicon.js';
+import type { ItemMatch, Meaning } from './match.js';
 import { GAP, keysOf, quote, type Token } from './tokens.js';
 
-export interface ListFinding extends Finding {
+export interface ListFinding extends ItemMatch {
   target: number | null;
 }
 

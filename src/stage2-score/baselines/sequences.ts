@@ -1,6 +1,6 @@
 import type { Brief } from '../../protocol/brief.js';
 import { digitsOf, FILLERS, type Unit } from './digits.js';
-import type { Finding } from './finding.js';
+import type { ItemMatch } from './match.js';
 import { GAP, type Token, tokenize } from './tokens.js';
 
 interface Span {
@@ -12,14 +12,14 @@ interface Span {
  * Judges digit span and sentence repetition. The examiner's reading looks like a perfect answer, and no code may say
  * who spoke. So an item's answer is looked for after its stimulus, and before the next item's.
  */
-export function judgeSequences({ items, baseline }: Brief, tokens: Token[], kind: 'digits' | 'sentence'): Finding[] {
+export function judgeSequences({ items, baseline }: Brief, tokens: Token[], kind: 'digits' | 'sentence'): ItemMatch[] {
   const unitsOf = (all: Token[]): Unit[] => (kind === 'digits' ? digitsOf(all, baseline.digits) : wordUnits(all));
   const units = unitsOf(tokens);
   const placesOf = (text: string | undefined): Span[] => occurrences(units, unitsOf(tokenize([{ text: text ?? '' }])));
   const anchors = alignInOrder(items.map(({ stimulus }) => placesOf(stimulus)));
   const heardIn = ({ from, to }: Span): Token[] => units.slice(from, to).map(({ token }) => token);
 
-  return items.map(({ target, accept, stimulus }, index): Finding => {
+  return items.map(({ target, accept, stimulus }, index): ItemMatch => {
     const anchor = anchors[index];
     const from = anchors.slice(0, index + 1).findLast(Boolean)?.to ?? 0;
     const to = anchors.slice(index + 1).find(Boolean)?.from ?? units.length;

@@ -42,7 +42,7 @@ export function tokenize(passages: readonly Passage[]): Token[] {
   return tokens;
 }
 
-export function keysOf(text: string): string[] {
+export function matchKeysOf(text: string): string[] {
   return wordsIn(text).map(([, word]) => fold(word));
 }
 

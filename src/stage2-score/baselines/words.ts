@@ -1,15 +1,15 @@
 import type { Brief } from '../../protocol/brief.js';
-import type { Finding, Meaning } from './finding.js';
 import { Lexicon } from './lexicon.js';
-import { GAP, keysOf, quote, type Token, tokenize } from './tokens.js';
+import type { ItemMatch, Meaning } from './match.js';
+import { GAP, matchKeysOf, quote, type Token, tokenize } from './tokens.js';
 
 type Item = Brief['items'][number];
 
 /** Judges naming and story units: is the target anywhere in the transcript, or, with `meaning`, something near it? */
-export async function judgeWords(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<Finding[]> {
+export async function judgeWords(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
   const { gist, endings } = brief.baseline;
   const shared = sharedTargets(brief);
-  const findings: Finding[] = [];
+  const findings: ItemMatch[] = [];
   for (const item of brief.items) {
     const isGist = gist.includes(item.group!);
     const lexicon = new Lexicon([[item.target, ...item.accept], item.reject], endings);
@@ -34,7 +34,7 @@ export async function judgeWords(brief: Brief, tokens: Token[], meaning?: Meanin
 
 /** The items whose target another item of their kind has too. A match cannot be tied to either. */
 export function sharedTargets({ items, baseline }: Brief): Set<number> {
-  const keys = items.map(({ target, group }) => `${baseline.gist.includes(group!)} ${keysOf(target).join('')}`);
+  const keys = items.map(({ target, group }) => `${baseline.gist.includes(group!)} ${matchKeysOf(target).join('')}`);
   return new Set(
     items
       .filter((_, index) => keys.indexOf(keys[index]!) !== keys.lastIndexOf(keys[index]!))
@@ -42,9 +42,9 @@ export function sharedTargets({ items, baseline }: Brief): Set<number> {
   );
 }
 
-async function judgeMeaning(item: Item, tokens: Token[], isGist: boolean, meaning: Meaning): Promise<Finding> {
-  const length = keysOf(item.target).length;
-  const rejected = new Set(item.reject.map((form) => keysOf(form).join('')));
+async function judgeMeaning(item: Item, tokens: Token[], isGist: boolean, meaning: Meaning): Promise<ItemMatch> {
+  const length = matchKeysOf(item.target).length;
+  const rejected = new Set(item.reject.map((form) => matchKeysOf(form).join('')));
   const windows = new Map<string, Token[]>();
   for (const window of windowsOf(tokens, isGist ? [length, length + 3] : [length])) {
     if (!rejected.has(window.map(({ key }) => key).join(''))) windows.set(quote(window).toLowerCase(), window);

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Reply } from '../../metadata/records.js';
 import { UNCERTAIN } from '../../protocol/form.js';
 import { CallFailure } from '../../runtime/failure.js';
-import { parseJsonReply } from '../../runtime/http-failures.js';
+import { parseJsonReply } from '../../runtime/http/failures.js';
 import { estimateTokens } from '../question.js';
 import type { Question } from '../scorer.js';
 import { labelProbabilities } from './label-probabilities.js';

@@ -1,10 +1,10 @@
 import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources';
 import type { JsonObject } from '../../artifacts/hash.js';
 import type { OpenContext } from '../../runtime/call.js';
-import { exchange } from '../../runtime/http.js';
-import { OPENAI_URL, openAiClients } from '../../runtime/openai-client.js';
-import { hashNamedFiles, WEIGHTS_FILE } from '../../runtime/program-identity.js';
-import { startServer } from '../../runtime/server.js';
+import { exchange } from '../../runtime/http/http.js';
+import { OPENAI_URL, openAiClients } from '../../runtime/http/openai-client.js';
+import { hashNamedFiles, WEIGHTS_FILE } from '../../runtime/processes/program-identity.js';
+import { startServer } from '../../runtime/processes/server.js';
 import { MAX_SCORER_REPLY_BYTES, type ScorerSession } from '../scorer.js';
 import type { OpenAiSettings } from '../scorers/openai.js';
 import { readCompletion } from './completion.js';

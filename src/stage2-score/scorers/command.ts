@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { limitSettings, limitsOf } from '../../runtime/limits.js';
-import { programSetting, runProgram } from '../../runtime/program.js';
-import { hashNamedFiles, portableProgram, SCRIPT_OR_WEIGHTS_FILE } from '../../runtime/program-identity.js';
+import { programSetting, runProgram } from '../../runtime/processes/program.js';
+import { hashNamedFiles, portableProgram, SCRIPT_OR_WEIGHTS_FILE } from '../../runtime/processes/program-identity.js';
+import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
 import { MAX_SCORER_REPLY_BYTES, plainReply, type ScorerProvider } from '../scorer.js';
 
 const schema = z.strictObject({

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { OpenContext } from '../../runtime/call.js';
-import { limitSettings, limitsOf } from '../../runtime/limits.js';
-import { ModelProcess } from '../../runtime/model-process.js';
+import { ModelProcess } from '../../runtime/models/model-process.js';
+import { findTransformers } from '../../runtime/models/transformers.js';
+import { getWeights, locateWeights, modelIdentity, modelSetting } from '../../runtime/models/weights.js';
 import { packagePath } from '../../runtime/package.js';
-import { findTransformers } from '../../runtime/transformers.js';
-import { getWeights, locateWeights, modelIdentity, modelSetting } from '../../runtime/weights.js';
+import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
 import type { EmbeddingReply, EmbeddingRequest, EmbeddingSetup } from '../baselines/embedding-worker.js';
-import type { Meaning } from '../baselines/finding.js';
 import { baselineIdentity, judge, whyNotJudged } from '../baselines/judge.js';
+import type { Meaning } from '../baselines/match.js';
 import { plainReply, type ScorerProvider, type ScorerSession } from '../scorer.js';
 
 const similarity = z.number().gt(0).max(1);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import type { JsonObject } from '../../artifacts/hash.js';
-import { apiKeyEnvSetting, baseUrlSetting } from '../../runtime/hosts.js';
-import { limitSettings, limitsOf } from '../../runtime/limits.js';
-import { OPENAI_URL, openAiKeyVariable } from '../../runtime/openai-client.js';
-import { programSetting } from '../../runtime/program.js';
-import { portableProgram } from '../../runtime/program-identity.js';
+import { apiKeyEnvSetting, baseUrlSetting } from '../../runtime/http/hosts.js';
+import { OPENAI_URL, openAiKeyVariable } from '../../runtime/http/openai-client.js';
+import { programSetting } from '../../runtime/processes/program.js';
+import { portableProgram } from '../../runtime/processes/program-identity.js';
+import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
 import { priceSetting } from '../cost.js';
 import type { ScorerProvider } from '../scorer.js';
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { audit } from '../../../src/index.js';
-import { openStudy } from '../../../src/workflows/open-study.js';
+import { openStudy } from '../../../src/plan/open-study.js';
 import { makeStudy, ROOT } from '../../support/study.js';
 import { workbookOf } from '../run-grid.js';
 

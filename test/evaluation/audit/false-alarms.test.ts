@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { agreementFindings } from '../../../src/evaluation/audit/agreement-smells.js';
+import { agreementFindings } from '../../../src/evaluation/audit/agreement-checks.js';
 import { alignmentFindings } from '../../../src/evaluation/audit/alignment.js';
+import { sheetsOf } from '../../../src/evaluation/audit/cell-items.js';
 import { chanceOfAtLeast } from '../../../src/evaluation/audit/chance.js';
 import { collapseFindings } from '../../../src/evaluation/audit/collapse.js';
-import { sheetsOf } from '../../../src/evaluation/audit/sheets.js';
 import { indexStream } from '../../../src/evaluation/statistics/resampling.js';
 import { CELL, evaluateTable, taskOf, times } from '../statistics/grid.js';
 

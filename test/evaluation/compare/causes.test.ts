@@ -5,7 +5,7 @@ import { openReview, scoredStudy } from '../../review/reviewed-study.js';
 /** Another release: its version, and what it does differently to the first recording. */
 const release = vi.hoisted(() => ({ version: undefined, outcomes: undefined }));
 
-vi.mock('../../../src/evaluation/read-outcomes.js', async (original) => {
+vi.mock('../../../src/evaluation/outcomes/read.js', async (original) => {
   const real = await original();
   return {
     ...real,

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { readOutcomes } from '../../../src/evaluation/read-outcomes.js';
-import { readReferences } from '../../../src/evaluation/references/read.js';
+import { readOutcomes } from '../../../src/evaluation/outcomes/read.js';
 import { covers } from '../../../src/evaluation/rulings/draw.js';
 import { summariseRulings } from '../../../src/evaluation/rulings/summary.js';
-import { planStudy } from '../../../src/workflows/plan-study.js';
+import { planStudy } from '../../../src/plan/build.js';
+import { readReferences } from '../../../src/references/read.js';
 import { openReview, runStages, scoredStudy } from '../../review/reviewed-study.js';
 import { evaluateStudy, workbookOf } from '../run-grid.js';
 

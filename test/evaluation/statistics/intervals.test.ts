@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { estimateOf, proportion, quotient } from '../../../src/evaluation/statistics/intervals.js';
-import { sampleOf } from '../../../src/evaluation/statistics/resampling.js';
+import { resamplesOf } from '../../../src/evaluation/statistics/resampling.js';
 import { CELL, evaluateGrid, times } from './grid.js';
 
 function columnsOf(...columns) {
-  const sample = sampleOf(columns[0].length, true);
+  const sample = resamplesOf(columns[0].length, true);
   return [sample, ...columns.map((values) => sample.column(Float64Array.from(values)))];
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { coefficientsOf, coincidences, icc } from '../../../src/evaluation/statistics/coefficients.js';
 import { proportion } from '../../../src/evaluation/statistics/intervals.js';
-import { RESAMPLES, indexStream, sampleOf } from '../../../src/evaluation/statistics/resampling.js';
+import { RESAMPLES, indexStream, resamplesOf } from '../../../src/evaluation/statistics/resampling.js';
 import { holm, signFlip } from '../../../src/evaluation/statistics/significance.js';
 import { CELL, evaluateGrid, evaluateTable, times, totalsTaskOf } from './grid.js';
 
@@ -40,7 +40,7 @@ const KINDS = {
     return (key) => (key === 'first' ? indices.slice(0, n) : indices.slice(-n));
   },
   proportion({ numerators, denominators }) {
-    const sample = sampleOf(numerators.length, true);
+    const sample = resamplesOf(numerators.length, true);
     const [top, bottom] = [numerators, denominators].map((values) => sample.column(Float64Array.from(values)));
     const estimate = proportion(sample, top, bottom, '');
     return (key) => (key === 'proportion' ? estimate.value : ends(estimate));

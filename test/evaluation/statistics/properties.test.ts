@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { RESAMPLES, indexStream, sampleOf } from '../../../src/evaluation/statistics/resampling.js';
+import { RESAMPLES, indexStream, resamplesOf } from '../../../src/evaluation/statistics/resampling.js';
 import { holm, signFlip } from '../../../src/evaluation/statistics/significance.js';
 import { CELL, evaluateGrid, evaluateTable, times, totalsTaskOf } from './grid.js';
 
@@ -58,7 +58,7 @@ test("a column's replicates are its sums over the participants that each resampl
   const values = times(480, (index) => (index < 235 ? -2 : index % 4 === 0 ? index / 8 : 3));
   const next = indexStream(values.length);
   const plainly = times(RESAMPLES, () => values.reduce((sum) => sum + values[next()], 0));
-  expect([...sampleOf(values.length, true).column(Float64Array.from(values)).replicates()]).toEqual(plainly);
+  expect([...resamplesOf(values.length, true).column(Float64Array.from(values)).replicates()]).toEqual(plainly);
 });
 
 test('statuses add up to the plan, lost items to those that did not agree, and every N/A has a reason', () => {

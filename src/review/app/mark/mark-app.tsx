@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import type { MarkApi, Session } from '../../desk/sessions.js';
-import type { Clip } from '../../desk/sheet.js';
+import type { Clip } from '../../service/recording-review.js';
+import type { MarkApi, Session } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '../parts.js';
 import { whose } from '../words.js';

@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { MarkApi, Session, SessionTask } from '../../desk/sessions.js';
-import type { Clip } from '../../desk/sheet.js';
+import type { Clip } from '../../service/recording-review.js';
+import type { MarkApi, Session, SessionTask } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, Trouble, useLoaded } from '../parts.js';
 import { usePlayback } from '../player/playback.js';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Stretch } from '../../desk/sheet.js';
+import type { Stretch } from '../../service/recording-review.js';
 
 /** A stretch no longer than this is heard whole: guessing at a part of it would save little, and may miss. */
 const SHORT_SECONDS = 30;

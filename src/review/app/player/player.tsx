@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import WaveSurfer from 'wavesurfer.js';
 import Regions from 'wavesurfer.js/plugins/regions';
-import type { Clip } from '../../desk/sheet.js';
+import type { Clip } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
 import { Button } from '../parts.js';
 import { clock } from '../words.js';

@@ -1,9 +1,9 @@
-import type { Asking, DeskApi, Overview } from '../../desk/pages.js';
-import type { Clip } from '../../desk/sheet.js';
+import type { Asking, ReviewApi, Overview } from '../../service/pages.js';
+import type { Clip } from '../../service/recording-review.js';
 
 /** The server, or the packet that the page is in. */
 export interface Backend {
-  api: DeskApi;
+  api: ReviewApi;
   clipOf(sheetKey: string): Promise<Clip<Blob>>;
   outbox?: Outbox;
 }
@@ -18,7 +18,7 @@ export interface Outbox {
 }
 
 /** What every page of a review is given. */
-export interface Review extends Backend {
+export interface ReviewContext extends Backend {
   overview: Overview;
   asking: Asking;
   /** Addresses that keep the filter. */

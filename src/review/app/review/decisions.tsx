@@ -1,18 +1,18 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ItemPage } from '../../desk/pages.js';
-import type { Decision } from '../../desk/sheet.js';
+import type { ItemPageData } from '../../service/pages.js';
+import type { ShownDecision } from '../../service/recording-review.js';
 import { Button, Dialog, Trouble, useLoaded } from '../parts.js';
 import type { Playback } from '../player/playback.js';
 import { decisionWords, DIRECTIONS, plain, scorerName, SUGGESTIONS } from '../words.js';
-import type { Review } from './context.js';
+import type { ReviewContext } from './context.js';
 
 /** In a larger grid, the cells with nothing to look at are folded away. */
 const MOST_UNFOLDED = 6;
 
 interface Props {
-  review: Review;
-  page: ItemPage;
+  review: ReviewContext;
+  page: ItemPageData;
   playback: Playback;
 }
 
@@ -20,8 +20,8 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
   const [reading, setReading] = useState<number>();
   const { decisions, reference } = page.item.answers!;
   const cells = decisions.map(({ cell }) => cell);
-  const nameOf = ({ cell }: Decision): string => `${scorerName(cell, cells)}, reading ${cell.asr}`;
-  const show = (decision: Decision): JSX.Element => {
+  const nameOf = ({ cell }: ShownDecision): string => `${scorerName(cell, cells)}, reading ${cell.asr}`;
+  const show = (decision: ShownDecision): JSX.Element => {
     const { direction, heard, quotationAbsent, reason, confidence, facets, fault, suggestion, recorded, entries } =
       decision;
     const remarks = [
@@ -59,7 +59,7 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
   };
   const flagged = decisions.filter(({ direction }) => direction);
   const rest = decisions.filter(({ direction }) => !direction);
-  const fold = (some: Decision[], summary: string): JSX.Element | JSX.Element[] =>
+  const fold = (some: ShownDecision[], summary: string): JSX.Element | JSX.Element[] =>
     decisions.length <= MOST_UNFOLDED || some.length < 2 ? (
       some.map(show)
     ) : (
@@ -101,7 +101,7 @@ function Entries({
   entries,
   playback,
 }: {
-  entries: NonNullable<Decision['entries']>;
+  entries: NonNullable<ShownDecision['entries']>;
   playback: Playback;
 }): JSX.Element {
   return (
@@ -121,7 +121,7 @@ function Entries({
   );
 }
 
-function Exchange({ review, id, cell }: { review: Review; id: string; cell: number }): JSX.Element {
+function Exchange({ review, id, cell }: { review: ReviewContext; id: string; cell: number }): JSX.Element {
   const { value, error } = useLoaded(id, () => review.api.exchange({ reviewer: review.asking.reviewer, id, cell }));
   if (!value) return <Trouble message={error} />;
   const sides = {

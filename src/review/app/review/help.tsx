@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { CAUSES } from '../../../evaluation/rulings/causes.js';
-import type { About } from '../../desk/pages.js';
+import type { About } from '../../service/pages.js';
 import { Dialog } from '../parts.js';
 
 const KEYS: [keys: string, does: string][] = [

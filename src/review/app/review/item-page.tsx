@@ -1,13 +1,13 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { ItemPage as Page } from '../../desk/pages.js';
-import { sheetKeyOf, type Stretch } from '../../desk/sheet.js';
+import type { ItemPageData as Page } from '../../service/pages.js';
+import { recordingKeyOf, type Stretch } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, Key, Trouble, useLoaded } from '../parts.js';
 import { type Playback, spanOf, usePlayback } from '../player/playback.js';
 import { Player } from '../player/player.js';
 import { itemName, plain, whose } from '../words.js';
-import type { Review } from './context.js';
+import type { ReviewContext } from './context.js';
 import { Decisions } from './decisions.js';
 import { ProgressBar } from './queue-page.js';
 import { Clinicians, Rule } from './rule.js';
@@ -22,7 +22,7 @@ const PLACED = {
   outside: "The transcript's times lie past the end of the sound, so this is the whole recording.",
 };
 
-export function ItemPage({ review, id }: { review: Review; id: string }): JSX.Element {
+export function ItemPage({ review, id }: { review: ReviewContext; id: string }): JSX.Element {
   const { api, asking, links } = review;
   const loaded = useLoaded(JSON.stringify([id, asking]), () => api.item({ ...asking, id }));
   const { value: page, loading } = loaded;
@@ -79,11 +79,11 @@ function Listen({
   page: { sheet, item, waiting },
   playback,
 }: {
-  review: Review;
+  review: ReviewContext;
   page: Page;
   playback: Playback;
 }): JSX.Element {
-  const { value, error, loading } = useClip(review, sheet.key, waiting && sheetKeyOf(waiting));
+  const { value, error, loading } = useClip(review, sheet.key, waiting && recordingKeyOf(waiting));
   const clip = loading ? undefined : value;
   const sound = clip && 'bytes' in clip ? clip : undefined;
   const hear = (stretch: Stretch): void => {

@@ -1,15 +1,15 @@
 import type { JSX } from 'preact';
-import type { ParticipantPage as Participant } from '../../desk/pages.js';
-import type { Decision, SheetItem } from '../../desk/sheet.js';
+import type { ParticipantPageData as Participant } from '../../service/pages.js';
+import type { ShownDecision, ReviewItem } from '../../service/recording-review.js';
 import { Heading, Trouble, useLoaded } from '../parts.js';
 import { decisionWords, DIRECTIONS, LEFT_OUT, plain, scorerName, whose } from '../words.js';
-import type { Review } from './context.js';
+import type { ReviewContext } from './context.js';
 import { ItemLink, OwnRuling } from './queue-page.js';
 
 type RuledSheet = Participant['sheets'][number];
 
 /** Where the points went: items down, systems across, and the clinician beside them. */
-export function ParticipantPage({ review, participant }: { review: Review; participant: string }): JSX.Element {
+export function ParticipantPage({ review, participant }: { review: ReviewContext; participant: string }): JSX.Element {
   const { reviewer } = review.asking;
   const { value, error, loading } = useLoaded(participant, () => review.api.participant({ reviewer, participant }));
   return (
@@ -26,7 +26,7 @@ export function ParticipantPage({ review, participant }: { review: Review; parti
   );
 }
 
-function ScoreSheet({ review, sheet }: { review: Review; sheet: RuledSheet }): JSX.Element {
+function ScoreSheet({ review, sheet }: { review: ReviewContext; sheet: RuledSheet }): JSX.Element {
   const { answers: totals, items, recording, test } = sheet;
   const cells = totals?.cells ?? items.find(({ answers }) => answers)?.answers!.decisions.map(({ cell }) => cell) ?? [];
   const hasSecond = items.some(({ answers }) => answers?.second);
@@ -97,9 +97,9 @@ function ScoreSheet({ review, sheet }: { review: Review; sheet: RuledSheet }): J
   );
 }
 
-function Points({ item, hasSecond }: { item: SheetItem; hasSecond: boolean }): JSX.Element {
+function Points({ item, hasSecond }: { item: ReviewItem; hasSecond: boolean }): JSX.Element {
   const { reference, second, decisions, leftOut } = item.answers!;
-  const shown = (decision: Decision): string | number =>
+  const shown = (decision: ShownDecision): string | number =>
     decision.points ?? (decision.direction ? decisionWords(decision) : '–');
   return (
     <>

@@ -2,18 +2,18 @@ import type { JSX } from 'preact';
 import {
   CONFIDENT,
   PAGE_SIZE,
-  type Progress,
+  type ReviewProgress,
   type QueueFilter,
-  type QueuePage as Queue,
+  type QueuePageData as Queue,
   type Rulings,
-} from '../../desk/pages.js';
-import type { Direction } from '../../desk/sheet.js';
+} from '../../service/pages.js';
+import type { Direction } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, linkTo, Trouble, useLoaded } from '../parts.js';
 import { counted, DIRECTIONS, plain, scoreWords, SUGGESTIONS, whose } from '../words.js';
-import type { Review } from './context.js';
+import type { ReviewContext } from './context.js';
 
-export function QueuePage({ review, offset }: { review: Review; offset: number }): JSX.Element {
+export function QueuePage({ review, offset }: { review: ReviewContext; offset: number }): JSX.Element {
   const { api, asking, overview, links } = review;
   const {
     value: queue,
@@ -72,7 +72,7 @@ export function QueuePage({ review, offset }: { review: Review; offset: number }
   );
 }
 
-export function ProgressBar({ progress: { done, total } }: { progress: Progress }): JSX.Element {
+export function ProgressBar({ progress: { done, total } }: { progress: ReviewProgress }): JSX.Element {
   return (
     <label class="progress">
       <span>
@@ -83,7 +83,7 @@ export function ProgressBar({ progress: { done, total } }: { progress: Progress 
   );
 }
 
-function Filters({ review: { overview, asking } }: { review: Review }): JSX.Element {
+function Filters({ review: { overview, asking } }: { review: ReviewContext }): JSX.Element {
   const { tasks, cells, items, participants } = overview.choices;
   const same = (values: string[]): [string, string][] => values.map((value) => [value, value]);
   const states = {
@@ -127,7 +127,7 @@ function Filters({ review: { overview, asking } }: { review: Review }): JSX.Elem
   );
 }
 
-function Rows({ review, queue, offset }: { review: Review; queue: Queue; offset: number }): JSX.Element {
+function Rows({ review, queue, offset }: { review: ReviewContext; queue: Queue; offset: number }): JSX.Element {
   const { links, asking, overview } = review;
   const open = overview.mode === 'open';
   const headers = [

@@ -1,11 +1,11 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Overview, QueueFilter } from '../../desk/pages.js';
+import type { Overview, QueueFilter } from '../../service/pages.js';
 import { useKeys } from '../keys.js';
 import { recall, remember } from '../memory.js';
 import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '../parts.js';
 import { counted } from '../words.js';
-import type { Backend, Outbox, Review } from './context.js';
+import type { Backend, Outbox, ReviewContext } from './context.js';
 import { Help } from './help.js';
 import { ItemPage } from './item-page.js';
 import { ParticipantPage } from './participant-page.js';
@@ -83,7 +83,7 @@ function Pages({ backend, overview, reviewer, onLeave }: PagesProps): JSX.Elemen
   const filter: QueueFilter = Object.fromEntries(
     FILTERS.flatMap((key) => (route.get(key) ? [[key, route.get(key)]] : [])),
   );
-  const review: Review = {
+  const review: ReviewContext = {
     ...backend,
     overview,
     asking: { reviewer, filter },

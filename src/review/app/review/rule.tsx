@@ -1,10 +1,10 @@
 import type { JSX } from 'preact';
 import { CAUSES } from '../../../evaluation/rulings/causes.js';
-import type { ItemPage, ShownRuling } from '../../desk/pages.js';
-import type { Mark } from '../../desk/sheet.js';
+import type { ItemPageData, ShownRuling } from '../../service/pages.js';
+import type { ReferenceCell } from '../../service/recording-review.js';
 import { counted, LEFT_OUT, markWords, plain, scoreWords } from '../words.js';
 
-export function Rule({ page: { sheet, item } }: { page: ItemPage }): JSX.Element {
+export function Rule({ page: { sheet, item } }: { page: ItemPageData }): JSX.Element {
   const facts: [string, string | undefined][] = [
     ['Given', item.stimulus],
     ['Also accept', item.accept.join(', ')],
@@ -35,7 +35,7 @@ export function Rule({ page: { sheet, item } }: { page: ItemPage }): JSX.Element
 }
 
 /** What people made of the item: the score sheet, the second rater, and other reviewers. */
-export function Clinicians({ page }: { page: ItemPage }): JSX.Element {
+export function Clinicians({ page }: { page: ItemPageData }): JSX.Element {
   const { reference, second, leftOut } = page.item.answers!;
   const { others, differ } = page.rulings;
   return (
@@ -52,7 +52,7 @@ export function Clinicians({ page }: { page: ItemPage }): JSX.Element {
   );
 }
 
-function Rater({ title, mark, page }: { title: string; mark: Mark; page: ItemPage }): JSX.Element {
+function Rater({ title, mark, page }: { title: string; mark: ReferenceCell; page: ItemPageData }): JSX.Element {
   const { rater, response, note, sessionNote, missing, source } = mark;
   return (
     <div class="judge">

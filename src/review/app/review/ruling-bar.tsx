@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type Cause, CAUSES } from '../../../evaluation/rulings/causes.js';
 import { UNCERTAIN } from '../../../protocol/form.js';
-import type { ItemPage } from '../../desk/pages.js';
+import type { ItemPageData } from '../../service/pages.js';
 import { focusPage, useKeys } from '../keys.js';
 import { Button, Key, Trouble } from '../parts.js';
 import { plain, scoreWords } from '../words.js';
@@ -65,7 +65,7 @@ function statusOf({ saving, undone, error, remarks, draft }: Ruler, { page, revi
   return `${undone ? 'Your last change is undone. ' : ''}Saved: ${scoreWords(own.score)}${changed ? ' (not blind)' : ''}`;
 }
 
-function Labels({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
+function Labels({ ruler, page }: { ruler: Ruler; page: ItemPageData }): JSX.Element {
   const { labels } = page.sheet;
   useKeys({
     0: () => ruler.save(UNCERTAIN),
@@ -90,7 +90,7 @@ function Labels({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element 
 }
 
 /** A total is typed, or counted with the arrow keys while listening. */
-function Total({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
+function Total({ ruler, page }: { ruler: Ruler; page: ItemPageData }): JSX.Element {
   const score = page.rulings.own?.score;
   const input = useRef<HTMLInputElement>(null);
   const shown = ruler.draft ?? (typeof score === 'number' ? String(score) : '');
@@ -128,7 +128,7 @@ function Total({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
   );
 }
 
-function RemarkFields({ ruler, page }: { ruler: Ruler; page: ItemPage }): JSX.Element {
+function RemarkFields({ ruler, page }: { ruler: Ruler; page: ItemPageData }): JSX.Element {
   const { remarks } = ruler;
   const { systems = [], decisions = [] } = page.item.answers ?? {};
   const byPointer = useRef(false);

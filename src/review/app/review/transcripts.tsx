@@ -1,15 +1,21 @@
 import { Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Passage } from '../../../views/view.js';
-import type { ItemPage } from '../../desk/pages.js';
-import type { Transcript } from '../../desk/sheet.js';
+import type { ItemPageData } from '../../service/pages.js';
+import type { Transcript } from '../../service/recording-review.js';
 import { type Playback, useWatched } from '../player/playback.js';
 import { clock } from '../words.js';
 
 /** A shorter gap is the ordinary one between turns. */
 const SILENCE_SECONDS = 2;
 
-export function Transcripts({ page: { sheet, item }, playback }: { page: ItemPage; playback: Playback }): JSX.Element {
+export function Transcripts({
+  page: { sheet, item },
+  playback,
+}: {
+  page: ItemPageData;
+  playback: Playback;
+}): JSX.Element {
   return (
     <div class="transcripts">
       {sheet.transcripts.map((transcript, index) => {

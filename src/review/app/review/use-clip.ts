@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import type { Clip } from '../../desk/sheet.js';
+import type { Clip } from '../../service/recording-review.js';
 import { type Loaded, useLoaded } from '../parts.js';
 import type { Backend } from './context.js';
 

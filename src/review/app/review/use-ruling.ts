@@ -1,17 +1,17 @@
 import { useRef, useState } from 'preact/hooks';
 import type { Verdict } from '../../../evaluation/rulings/entries.js';
-import type { ItemPage } from '../../desk/pages.js';
+import type { ItemPageData } from '../../service/pages.js';
 import { go } from '../parts.js';
-import type { Review } from './context.js';
+import type { ReviewContext } from './context.js';
 
 export type Remarks = Omit<Verdict, 'score'>;
 
 export interface RulingProps {
-  review: Review;
-  page: ItemPage;
+  review: ReviewContext;
+  page: ItemPageData;
   /** False while another item is on its way. Keys then do nothing, so that none scores an item unheard. */
   idle: boolean;
-  onPage(page: ItemPage): void;
+  onPage(page: ItemPageData): void;
 }
 
 export interface Ruler {
@@ -69,7 +69,7 @@ export function useRuling({ review, page, idle, onPage }: RulingProps): Ruler {
       })
       .finally(() => (now.pending--, redraw()));
   };
-  const show = (next: ItemPage): void => {
+  const show = (next: ItemPageData): void => {
     onPage((now.page = next));
     unsaved.current = undefined;
     setError(undefined);
@@ -144,6 +144,6 @@ export function useRuling({ review, page, idle, onPage }: RulingProps): Ruler {
   };
 }
 
-function remarksOf({ rulings: { own } }: ItemPage): Remarks {
+function remarksOf({ rulings: { own } }: ItemPageData): Remarks {
   return { said: own?.said ?? '', note: own?.note ?? '', causes: own?.causes ?? [] };
 }

@@ -1,0 +1,123 @@
+import type { CallRecord, FreezeRecord } from '../../metadata/records.js';
+import { Store } from '../../metadata/store.js';
+import type { Plan, PlannedRecording, PlannedTask } from '../../plan/plan.js';
+import type { References, TaskReferences } from '../../references/references.js';
+import type { Cell } from '../../study/cell.js';
+import { sessionKeyOf } from '../../study/recording.js';
+import { renderView } from '../../views/render.js';
+import type { TranscriptFormat, View } from '../../views/view.js';
+import { attributeDisagreements } from '../statistics/attribution.js';
+import type { CallOutcome, Outcomes, RecordingOutcomes, TaskOutcomes } from './outcomes.js';
+import { referenceSide } from './reference.js';
+import { CallReader } from './result.js';
+
+/** A call that the plan says is recorded. */
+export interface RecordedCall {
+  task: PlannedTask;
+  planned: PlannedRecording;
+  cell: Cell;
+  /** From 1. */
+  repeat: number;
+  id: string;
+}
+
+/** Where the evidence comes from. By default it is the study's store, which throws on anything damaged. */
+export interface EvidenceReader {
+  call(call: RecordedCall): CallRecord | Promise<CallRecord>;
+  /** Undefined skips the checks on quotations and empty transcripts. */
+  artifact(record: FreezeRecord): Uint8Array | undefined;
+}
+
+/** The table of item outcomes: one for each item that the plan holds, whatever came back. */
+export async function readOutcomes(
+  plan: Plan,
+  references: References,
+  sources?: Partial<EvidenceReader>,
+): Promise<Outcomes> {
+  const store = new Store(plan.dir);
+  const {
+    call = ({ planned, id }: RecordedCall) => store.readCall(planned.recording, id),
+    artifact = (record: FreezeRecord) => store.readArtifact(record),
+  } = sources ?? {};
+  const tasks: TaskOutcomes[] = [];
+  for (const task of plan.tasks) {
+    tasks.push(await readTask(plan, task, references.tasks.get(task.name), { call, artifact }));
+  }
+  return { plan, tasks };
+}
+
+async function readTask(
+  plan: Plan,
+  task: PlannedTask,
+  references: TaskReferences | undefined,
+  sources: EvidenceReader,
+): Promise<TaskOutcomes> {
+  const { forms, scoreNames } = task.protocol;
+  const totalsOnly = references?.holds === 'totals' || forms.every(({ items }) => items.length === 0);
+  const basis = totalsOnly ? 'totals' : 'items';
+  const reader = new CallReader(basis);
+  const recordings: RecordingOutcomes[] = [];
+  for (const planned of task.recordings) {
+    const { recording, form } = planned;
+    const session = references?.sessions.get(sessionKeyOf(recording));
+    const calls = await readCalls({ plan, task, planned }, reader, sources);
+    recordings.push({ recording, form, ...referenceSide(form, basis, session), calls });
+  }
+  const { pointScale, maxPoints, facets } = forms[0]!;
+  const outcomes: TaskOutcomes = {
+    task: task.name,
+    cells: task.cells,
+    human: plan.asr.filter(({ human }) => human).map(({ name }) => name),
+    repeats: plan.repeats,
+    basis,
+    scale: { step: 1 / pointScale, max: maxPoints },
+    scores: scoreNames,
+    facets: facets.map(({ name }) => name),
+    cutoffs: references?.settings.cutoffs ?? new Map(),
+    margin: references?.settings.margin,
+    tolerance: totalsOnly ? (references?.settings.tolerance ?? 0) : 0,
+    recordings,
+  };
+  attributeDisagreements(outcomes);
+  return outcomes;
+}
+
+async function readCalls(
+  { plan, task, planned }: { plan: Plan; task: PlannedTask; planned: PlannedRecording },
+  reader: CallReader,
+  sources: EvidenceReader,
+): Promise<CallOutcome[][]> {
+  const views = new Map<string, View | undefined>();
+  const viewOf = ({ asr, condition }: Cell): View | undefined => {
+    const key = JSON.stringify([asr, condition]);
+    if (!views.has(key)) views.set(key, render(plan, planned, { asr, condition }, sources));
+    return views.get(key);
+  };
+  const calls: CallOutcome[][] = [];
+  for (const [index, cell] of task.cells.entries()) {
+    const repeats = new Array<CallOutcome>(planned.calls[index]!.length);
+    for (const [place, call] of planned.calls[index]!.entries()) {
+      if (call.state === 'recorded') {
+        const record = await sources.call({ task, planned, cell, repeat: place + 1, id: call.id });
+        repeats[place] = reader.withRecord(planned.form, call.id, record, viewOf(cell));
+      } else {
+        repeats[place] = reader.withoutRecord(planned.form, call, planned.evidence[cell.asr]);
+      }
+    }
+    calls.push(repeats);
+  }
+  return calls;
+}
+
+function render(
+  plan: Plan,
+  planned: PlannedRecording,
+  cell: Omit<Cell, 'scorer'>,
+  sources: EvidenceReader,
+): View | undefined {
+  const evidence = planned.evidence[cell.asr];
+  if (evidence?.state !== 'frozen' || evidence.record.outcome.kind !== 'artifact') return undefined;
+  const bytes = sources.artifact(evidence.record);
+  const condition = plan.conditions.find(({ name }) => name === cell.condition)!;
+  return bytes && renderView(evidence.record.outcome.transcriptFormat as TranscriptFormat, bytes, condition);
+}

@@ -1,0 +1,203 @@
+import { decodeChecked } from '../artifacts/checked-json.js';
+import { listContent } from '../artifacts/content.js';
+import { readIfThere } from '../artifacts/files.js';
+import { sha256 } from '../artifacts/hash.js';
+import { EarwitnessError, type Problem } from '../errors.js';
+import { hashMessages } from '../stage2-score/question.js';
+import { describeRecording, keyOf } from '../study/recording.js';
+import { artifactFolder, callIdOf, callPath, freezePath, PERSONAL_ROOTS, recordFolderPath, slotOf } from './layout.js';
+import { RESTORE_CURE } from './record-files.js';
+import type { CallRecord, FreezeRecord } from './records.js';
+import type { SealEntry } from './seal.js';
+import type { Store } from './store.js';
+
+/** Names what a file is about, as well as that can be told from its folder and its slot. */
+export type Namer = (folderName: string, slot?: string) => string;
+
+/** Reads every stored file of one participant after another, and checks each against its hash and its neighbours. */
+export class EvidenceWalk {
+  readonly problems: Problem[] = [];
+  /** The artifacts, freeze records and grid calls that are whole, by path. */
+  readonly entries = new Map<string, SealEntry>();
+  readonly counts = { participants: 0, artifacts: 0, calls: 0, records: 0, sameEvidenceGroups: 0 };
+  private readonly faulty = new Set<string>();
+
+  constructor(
+    private readonly store: Store,
+    private readonly name: Namer,
+  ) {}
+
+  participant(folderName: string): void {
+    const frozen = new Map<string, FreezeRecord>();
+    for (const { file, record } of this.recordsIn<FreezeRecord>(folderName, recordFolderPath(folderName, 'frozen'))) {
+      if (this.isFiledRight(file, freezePath(record.recording, record.asr), folderName))
+        this.freezeRecord(file, record, frozen);
+    }
+    if (frozen.size > 0) this.counts.participants++;
+    this.orphans(folderName, frozen);
+    const groups = new Map<string, string>();
+    for (const shelf of ['calls', 'probes'] as const) {
+      for (const { file, record } of this.recordsIn<CallRecord>(folderName, recordFolderPath(folderName, shelf))) {
+        const { recording, purpose } = record.identity;
+        const right = callPath(recording.participant, callIdOf(record.identity), purpose);
+        if (this.isFiledRight(file, right, folderName)) this.callRecord(file, record, frozen, groups);
+      }
+    }
+    this.counts.sameEvidenceGroups += groups.size;
+    const shelves = (['attempts', 'sends', 'pending', 'held'] as const).map((shelf) =>
+      recordFolderPath(folderName, shelf),
+    );
+    for (const folder of [
+      ...shelves,
+      `${PERSONAL_ROOTS.rulings}/${folderName}`,
+      `${PERSONAL_ROOTS.cases}/${folderName}`,
+    ]) {
+      this.checksums(folder, folderName);
+    }
+  }
+
+  /** Checks the checksum of every record in and below a folder. */
+  checksums(folder: string, folderName?: string): void {
+    Array.from(this.recordsIn(folderName, folder));
+    for (const name of this.store.files.list(folder))
+      if (!name.includes('.')) this.checksums(`${folder}/${name}`, folderName);
+  }
+
+  fault(code: string, file: string, message: string): void {
+    if (this.faulty.has(file)) return;
+    this.faulty.add(file);
+    this.problems.push({ severity: 'error', code, file, message, cure: RESTORE_CURE.replace(/;.*/, '.') });
+  }
+
+  private *recordsIn<T>(folderName: string | undefined, folder: string): Generator<{ file: Read; record: T }> {
+    for (const name of this.store.files.list(folder).filter((entry) => entry.endsWith('.json'))) {
+      const path = `${folder}/${name}`;
+      const bytes = readIfThere(this.store.files.path(path));
+      if (!bytes) continue;
+      this.counts.records++;
+      const record = decodeChecked(bytes) as T | undefined;
+      if (record) yield { file: { path, bytes }, record };
+      else {
+        const about = folderName ? ` of ${this.name(folderName, slotIn(bytes) ?? name.split('.')[0])}` : '';
+        this.fault('damaged-record', path, `A record${about} has changed since it was written.`);
+      }
+    }
+  }
+
+  /** A copy that a sync tool left under another name is never read. A record under another's name is damage. */
+  private isFiledRight({ path }: Read, right: string, folderName: string): boolean {
+    if (path === right) return true;
+    if (/\/[0-9a-f]+\.json$/.test(path))
+      this.fault('damaged-record', path, `A record of ${this.name(folderName)} lies in another's place.`);
+    else
+      this.problems.push({
+        severity: 'warning',
+        code: 'stray-file',
+        file: path,
+        message: 'This copy of a record is not used.',
+      });
+    return false;
+  }
+
+  private freezeRecord({ path, bytes }: Read, record: FreezeRecord, frozen: Map<string, FreezeRecord>): void {
+    const slot = slotOf(record.recording, record.asr);
+    frozen.set(slot, record);
+    this.entries.set(path, { file: path, sha256: sha256(bytes), slot });
+    if (record.outcome.kind !== 'artifact') return;
+    try {
+      this.store.readArtifact(record);
+      const file = `${artifactFolder(record.recording, record.asr)}/${record.outcome.sha256}`;
+      this.entries.set(file, { file, sha256: record.outcome.sha256, slot });
+      this.counts.artifacts++;
+    } catch (error) {
+      if (!(error instanceof EarwitnessError)) throw error;
+      for (const { code, file = path, message } of error.problems) this.fault(code, file, message);
+    }
+  }
+
+  private orphans(folderName: string, frozen: Map<string, FreezeRecord>): void {
+    const { files } = this.store;
+    const root = `${PERSONAL_ROOTS.artifacts}/${folderName}`;
+    for (const slot of files.list(root).filter((name) => !name.includes('.'))) {
+      const stored = listContent(files.path(`${root}/${slot}`));
+      const outcome = frozen.get(slot)?.outcome;
+      const recordFile = `${recordFolderPath(folderName, 'frozen')}/${slot}.json`;
+      const underWay = files.has(`${recordFolderPath(folderName, 'pending')}/${slot}.json`) || files.has(recordFile);
+      if (!outcome && stored.length > 0 && !underWay) {
+        this.fault('missing-record', recordFile, `The record of ${this.name(folderName, slot)} is missing.`);
+      }
+      for (const extra of outcome ? stored.filter((name) => !('sha256' in outcome) || name !== outcome.sha256) : []) {
+        const message = `No record names this second artifact of ${this.name(folderName, slot)}, so it is not used.`;
+        this.problems.push({ severity: 'warning', code: 'stray-file', file: `${root}/${slot}/${extra}`, message });
+      }
+    }
+  }
+
+  private callRecord(
+    { path, bytes }: Read,
+    record: CallRecord,
+    frozen: Map<string, FreezeRecord>,
+    groups: Map<string, string>,
+  ): void {
+    const { recording, cell, purpose, artifact } = record.identity;
+    const about = `${describeRecording(recording)} by ${cell.asr}`;
+    const slot = slotOf(recording, cell.asr);
+    const outcome = frozen.get(slot)?.outcome;
+    if (!outcome)
+      this.fault(
+        'missing-record',
+        freezePath(recording, cell.asr),
+        `The record of ${about} is missing, though it was scored.`,
+      );
+    else if (!('sha256' in outcome) || outcome.sha256 !== artifact) {
+      this.fault(
+        'artifact-replaced',
+        path,
+        `${cell.scorer} scored another artifact of ${about} than the one that is stored.`,
+      );
+    }
+    const messages = hashMessages(record.request.messages);
+    if (messages !== record.identity.messages) {
+      this.fault(
+        'different-evidence',
+        path,
+        `${cell.scorer} was sent other messages about ${about} than its record names.`,
+      );
+    }
+    if (purpose !== 'grid') return;
+    this.counts.calls++;
+    this.entries.set(path, { file: path, sha256: sha256(bytes), slot });
+    const group = JSON.stringify([
+      keyOf(recording),
+      cell.asr,
+      cell.condition,
+      record.promptVersion,
+      record.promptParts.context,
+    ]);
+    if (!groups.has(group)) groups.set(group, messages);
+    if (groups.get(group) === messages) return;
+    this.fault(
+      'different-evidence',
+      path,
+      `The scorers of ${about} under ${cell.condition} did not all get the same messages.`,
+    );
+  }
+}
+
+interface Read {
+  path: string;
+  bytes: Buffer;
+}
+
+/** The slot that a damaged call record seems to be about. */
+function slotIn(bytes: Buffer): string | undefined {
+  const [, recording, cell] = /"recording":(\{.*?\}),"cell":(\{.*?\})/.exec(bytes.toString('utf8', 0, 2048)) ?? [];
+  try {
+    return slotOf(
+      JSON.parse(recording!) as CallRecord['identity']['recording'],
+      (JSON.parse(cell!) as { asr: string }).asr,
+    );
+  } catch {
+    return undefined;
+  }
+}

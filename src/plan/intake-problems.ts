@@ -1,0 +1,82 @@
+import type { Problem } from '../errors.js';
+import { Inventory } from '../metadata/inventory.js';
+import { inspectIntake, type Intake } from '../stage1-acquire/intake.js';
+import type { FreezeJob } from '../stage1-acquire/queue.js';
+import { sharedAudio, sharedImports } from '../stage1-acquire/shared-sources.js';
+import { sortCohort } from '../study/filters.js';
+import { describeRecording, type Recording } from '../study/recording.js';
+import type { Interaction } from '../workflows/steps/options.js';
+import { audioRecordsOf } from './evidence.js';
+import type { OpenStudy } from './open-study.js';
+import type { Plan } from './plan.js';
+
+/** Everything wrong with the files that are about to be frozen, alone or beside the rest of the cohort. */
+export async function intakeProblems(opened: OpenStudy, intakes: Intake[], options: Interaction): Promise<Problem[]> {
+  const { study, sources, store } = opened;
+  const busy = intakes.filter(({ jobs }) => jobs.length > 0);
+  const onStep = (done: number, total: number): void =>
+    options.onProgress?.({ stage: 'check audio', done, failed: 0, total });
+  const { problems, sounds } = await inspectIntake(study, busy, onStep, options.signal);
+  const { current } = sortCohort(study, new Inventory(store.files).withdrawn);
+  if (busy.some(({ system }) => system.kind === 'recogniser'))
+    problems.push(
+      ...(await sharedAudio(study, sources, current, new Map([...frozenSounds(opened, current), ...sounds]))),
+    );
+  for (const { name, system, jobs } of busy) {
+    if (system.kind !== 'import') continue;
+    problems.push(...sharedImports(study, name, system, sources, current));
+    for (const job of jobs) problems.push(...(await staleImport(opened, name, job)));
+  }
+  return problems;
+}
+
+/** The hash of each whole file's sound that a record holds, so that a pilot does not hide a copy from later checks. */
+function frozenSounds(opened: OpenStudy, rows: Recording[]): [path: string, sound: string][] {
+  return rows.flatMap((row): [string, string][] => {
+    if (!row.audio || row.start || row.end !== undefined || row.channel !== undefined) return [];
+    const sound = audioRecordsOf(opened, (asr) => opened.store.readFreeze(row, asr))[0]?.decoded?.pcmSha256;
+    return sound ? [[opened.sources.find(row.audio).path, sound]] : [];
+  });
+}
+
+/** A new take of other audio, whose imported file is still the last take's: the grid's columns would be two sittings. */
+async function staleImport(opened: OpenStudy, name: string, { recording, file }: FreezeJob): Promise<Problem[]> {
+  if (recording.take === 1 || !recording.audio) return [];
+  const { study, sources, store } = opened;
+  const earlier = { ...recording, take: recording.take - 1 };
+  const [heard] = audioRecordsOf(opened, (asr) => store.readFreeze(earlier, asr));
+  const audio = sources.find(recording.audio);
+  if (!heard || audio.bytes === undefined || heard.source.sha256 === (await sources.hashOf(audio))) return [];
+  if (store.readFreeze(earlier, name)?.source.sha256 !== (await sources.hashOf(file))) return [];
+  const message = `${describeRecording(recording)} has other audio than the take before, and "${name}" would import the same ${file.name}.`;
+  const cure = 'If it is another sitting, give it a transcript of its own.';
+  return [
+    { severity: 'warning', code: 'stale-import', file: study.file.cohort, place: recording.place, message, cure },
+  ];
+}
+
+/** Some recordings may lack a source, and count as missing. Where a whole cohort does, a pattern or a column is wrong. */
+export function absentSources({ study, sources, asr }: OpenStudy, plan: Plan): Problem[] {
+  const recordings = plan.tasks.flatMap((task) => task.recordings);
+  return plan.asr.flatMap(({ name }): Problem[] => {
+    const absent = recordings.filter(({ evidence }) => evidence[name]?.state === 'no-source');
+    const [first] = absent;
+    if (!first) return [];
+    const file = sources.fileOf(first.recording, asr.get(name)!);
+    const lack = file
+      ? `no file to import, such as ${file.name}`
+      : `no audio, such as ${study.file.cohort} ${first.recording.place}`;
+    const all = absent.length === recordings.length && plan.leftOut.filtered.recordings === 0;
+    return [
+      {
+        severity: all ? 'error' : 'warning',
+        code: 'no-source',
+        ...study.locate('asr', name),
+        message: `For "${name}", ${absent.length} of ${recordings.length} recordings have ${lack}.`,
+        cure: all
+          ? `Correct ${file ? 'its files pattern' : "the cohort's audio column"}.`
+          : 'Their items count as missing.',
+      },
+    ];
+  });
+}

@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import type { AsrProvider, AsrSystem } from '../stage1-acquire/provider.js';
+import { commandProvider } from '../stage1-acquire/providers/command.js';
+import { deepgramProvider } from '../stage1-acquire/providers/deepgram.js';
+import { importProvider } from '../stage1-acquire/providers/import.js';
+import { openaiProvider } from '../stage1-acquire/providers/openai.js';
+import { whisperProvider } from '../stage1-acquire/providers/whisper.js';
+import type { Scorer, ScorerProvider } from '../stage2-score/scorer.js';
+import { commandScorer } from '../stage2-score/scorers/command.js';
+import { embeddingScorer } from '../stage2-score/scorers/embedding.js';
+import { lexicalScorer } from '../stage2-score/scorers/lexical.js';
+import { openaiScorer } from '../stage2-score/scorers/openai.js';
+import { type ProviderSettings, studyFileSchema } from '../study/study-file.js';
+
+// Each key is the `provider` that its schema expects.
+const ASR_PROVIDERS: Record<string, AsrProvider<ProviderSettings>> = {
+  whisper: whisperProvider,
+  deepgram: deepgramProvider,
+  openai: openaiProvider,
+  command: commandProvider,
+  import: importProvider,
+};
+
+const SCORER_PROVIDERS: Record<string, ScorerProvider<ProviderSettings>> = {
+  openai: openaiScorer,
+  command: commandScorer,
+  lexical: lexicalScorer,
+  embedding: embeddingScorer,
+};
+
+export const studySchema = studyFileSchema(anyOf(ASR_PROVIDERS), anyOf(SCORER_PROVIDERS));
+
+export function defineAsr(settings: ProviderSettings): AsrSystem {
+  return ASR_PROVIDERS[settings.provider]!.define(settings);
+}
+
+export function defineScorer(settings: ProviderSettings): Scorer {
+  return SCORER_PROVIDERS[settings.provider]!.define(settings);
+}
+
+function anyOf(providers: Record<string, { schema: z.ZodType<ProviderSettings> }>): z.ZodType<ProviderSettings> {
+  const schemas = Object.values(providers).map(({ schema }) => schema) as [z.ZodObject<{ provider: z.ZodString }>];
+  return z.discriminatedUnion('provider', schemas);
+}

@@ -1,0 +1,151 @@
+import type { ProblemInput } from '../errors.js';
+import { placeholdersOf } from '../formats/name-pattern.js';
+import { suggest } from '../formats/nearest.js';
+import type { YamlFile } from '../formats/yaml.js';
+import type { Plan, PlannedTask } from '../plan/plan.js';
+import type { Form } from '../protocol/form.js';
+import { allowedPoints, decodeMeaning, looseCode } from './coding.js';
+import { namesAnItem } from './layouts/names.js';
+import { type DeclaredCoding, FILL_IN, type Mapping, REFERENCES_FILE, type ReferenceSource } from './schema.js';
+
+type Note = (path: PropertyKey[], message: string, cure?: string) => void;
+
+/** What is wrong with the mapping before any workbook is opened. `broken` holds the sources that cannot be read. */
+export function checkMapping(
+  { value, placeOf }: YamlFile<Mapping>,
+  sources: ReferenceSource[],
+  plan: Plan,
+  names: string[],
+): { problems: ProblemInput[]; broken: Set<ReferenceSource> } {
+  const problems: ProblemInput[] = [];
+  const broken = new Set<ReferenceSource>();
+  const note: Note = (path, message, cure) =>
+    void problems.push({ code: 'reference-mapping', file: REFERENCES_FILE, place: placeOf(path), message, cure });
+  const taskNamed = (name: string, path: PropertyKey[]): PlannedTask | undefined => {
+    const task = plan.tasks.find((it) => it.name === name);
+    if (!names.includes(name)) note(path, `The study has no task "${name}".`, suggest(name, names, 'tasks'));
+    return task;
+  };
+
+  for (const [index, source] of sources.entries()) {
+    const before = problems.length;
+    const noteHere: Note = (path, ...rest) => note(['sources', index, ...path], ...rest);
+    for (const path of placesToFill(source))
+      noteHere(path, `"${path.at(-1)}" is still to be filled in.`, `Replace ${FILL_IN}.`);
+    if (problems.length > before) {
+      broken.add(source);
+      continue;
+    }
+    checkKeys(source, names.length > 1, noteHere);
+    for (const [from, to] of Object.entries(source.tasks ?? {})) taskNamed(to, ['sources', index, 'tasks', from]);
+    const isOnlyTask = source.task === undefined && names.length === 1;
+    const task = plan.tasks.find(({ name }) => isOnlyTask || name === source.task);
+    if (task) checkAgainstProtocol(source, task, noteHere);
+    if (problems.length > before) broken.add(source);
+  }
+  for (const [name, { cutoff }] of Object.entries(value.tasks)) {
+    const scores = taskNamed(name, ['tasks', name])?.protocol.scoreNames;
+    for (const score of scores && typeof cutoff === 'object' ? Object.keys(cutoff) : []) {
+      if (scores!.includes(score)) continue;
+      note(
+        ['tasks', name, 'cutoff', score],
+        `The protocol has no score "${score}".`,
+        suggest(score, scores!, 'scores'),
+      );
+    }
+  }
+  return { problems, broken };
+}
+
+export function isTotalsOnly({ items, item }: ReferenceSource, forms: readonly Form[]): boolean {
+  return items === undefined && (item === undefined || forms.every((form) => form.items.length === 0));
+}
+
+function placesToFill(value: unknown): string[][] {
+  if (typeof value !== 'object' || value === null) return value === FILL_IN ? [[]] : [];
+  return Object.entries(value).flatMap(([key, member]) => placesToFill(member).map((path) => [key, ...path]));
+}
+
+function checkKeys(source: ReferenceSource, hasSeveralTasks: boolean, note: Note): void {
+  const inNames = [source.file, source.sheet ?? [], source.ids ?? []].flat().flatMap(placeholdersOf);
+  if (source.participant === undefined && !inNames.includes('participant')) {
+    note([], 'The source does not say where the ids are.', 'Give "participant" the header of their column.');
+  }
+  if (source.task === undefined && !inNames.includes('task') && hasSeveralTasks) {
+    note([], 'The source does not say which task it holds.', 'Give "task" its name, or the column that names it.');
+  }
+  if (source.layout === 'long' || source.item !== undefined || source.score !== undefined) {
+    if (source.layout === 'wide' || source.layout === 'transposed') {
+      note(['layout'], '"item" and "score" are columns of a long table.', 'Use "items" here, or "layout: long".');
+    } else if (source.item === undefined || source.score === undefined) {
+      note([], 'A long table needs "item" and "score".', "Give each its column's header.");
+    }
+    return;
+  }
+  if (source.items === undefined && source.totals === undefined) {
+    note([], 'The source maps no scores.', 'Give it "items", such as "Item {n}", or "totals".');
+  }
+  const totals = typeof source.totals === 'object' ? Object.entries(source.totals) : [];
+  for (const [name, column] of totals) {
+    const [first] = totals.find(([, other]) => other === column)!;
+    if (first !== name)
+      note(['totals', name], `"${column}" is mapped to both "${first}" and "${name}".`, 'Correct one.');
+  }
+  const recodes = Object.entries(source.values ?? {}).some(([code, meaning]) => codeOf(code) !== String(meaning));
+  if (source.items === undefined && recodes) {
+    note(['values'], '"values" is for items, and this source has none.', 'To recode a total, put it under "columns".');
+  }
+  if (typeof source.items === 'string' && !namesAnItem(source.items) && !source.items.startsWith('$')) {
+    note(['items'], '"items" does not say which item a column is.', 'Put {n} or {target} in it, or list the headers.');
+  }
+  for (const [name, pattern] of Object.entries(source.facets ?? {})) {
+    if (namesAnItem(pattern)) continue;
+    note(['facets', name], `"${pattern}" does not say which item it is of.`, 'Put {n} or {target} in it.');
+  }
+}
+
+function checkAgainstProtocol(source: ReferenceSource, { protocol }: PlannedTask, note: Note): void {
+  const form = protocol.forms[0]!;
+  if (form.items.length === 0 && source.items !== undefined) {
+    note(['items'], `"${protocol.name}" has no items.`, 'Map its counts under "totals".');
+  }
+  const facets = form.facets.map(({ name }) => name);
+  const named: [key: string, given: string[], known: string[], noun: string][] = [
+    ['totals', typeof source.totals === 'object' ? Object.keys(source.totals) : [], protocol.scoreNames, 'score'],
+    ['facets', Object.keys(source.facets ?? {}), facets, 'facet'],
+  ];
+  for (const [key, given, known, noun] of named) {
+    for (const name of given.filter((it) => !known.includes(it))) {
+      note([key, name], `The protocol has no ${noun} "${name}".`, suggest(name, known, `${noun}s`));
+    }
+  }
+
+  const labels = form.labels.map(({ name }) => name);
+  const others = [Object.values(source.facets ?? {}), source.totals ?? []].flatMap((it) =>
+    typeof it === 'string' ? it : Object.values(it),
+  );
+  const checkCoding = ({ values = {}, missing = [], blank }: DeclaredCoding, base: string[]): void => {
+    const codes = new Set((Array.isArray(missing) ? missing : Object.keys(missing)).map((it) => codeOf(String(it))));
+    const meanings = Object.entries(values).map(([code, meaning]) => ({ path: ['values', code], meaning }));
+    for (const { path, meaning } of blank === undefined
+      ? meanings
+      : [...meanings, { path: ['blank'], meaning: blank }]) {
+      if (path[1] !== undefined && codes.has(codeOf(path[1]))) {
+        note([...base, ...path], `"${path[1]}" is under both "values" and "missing".`, 'Keep one.');
+      } else if (decodeMeaning(meaning, form)) continue;
+      else if (typeof meaning === 'string') {
+        note([...base, ...path], `The protocol has no label "${meaning}".`, suggest(meaning, labels, 'labels'));
+      } else {
+        note([...base, ...path], `No label earns ${meaning}.`, `The points are ${allowedPoints(form).join(', ')}.`);
+      }
+    }
+  };
+  if (!isTotalsOnly(source, protocol.forms)) checkCoding(source, []);
+  for (const [name, coding] of Object.entries(source.columns ?? {})) {
+    if (!others.includes(name)) checkCoding(coding, ['columns', name]);
+  }
+}
+
+function codeOf(text: string): string {
+  return /\p{L}/u.test(text) ? text : looseCode({ text });
+}

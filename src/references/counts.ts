@@ -1,0 +1,51 @@
+import type { Plan } from '../plan/plan.js';
+import type { Rating, References, RatedSession, SourceCell, TaskReferences } from './references.js';
+
+/** What a mapping found for one task. It holds no scores, so it can be looked at before a run. */
+export interface ReferenceCounts {
+  task: string;
+  holds: TaskReferences['holds'];
+  /** The plan's recordings, those that the primary rater scored, and those that a second rater scored too. */
+  recordings: number;
+  scored: number;
+  doubleRated: number;
+  primaryRaters: string[];
+  secondRaters: string[];
+  /** The primary rater's cells. */
+  items: { read: number; missing: number };
+  totals: { read: number; missing: number };
+  onlyInCohort: RatedSession[];
+  onlyInReferences: RatedSession[];
+  totalMismatches: SourceCell[];
+}
+
+export function countReferences(plan: Plan, references: References): ReferenceCounts[] {
+  return plan.tasks.map(({ name, recordings }) => {
+    const { holds, sessions, onlyInCohort, onlyInReferences, totalMismatches } = references.tasks.get(name)!;
+    const primary = [...sessions.values()].flatMap((session) => session.primary ?? []);
+    const second = [...sessions.values()].flatMap((session) => (session.primary && session.second) ?? []);
+    return {
+      task: name,
+      holds,
+      recordings: recordings.length,
+      scored: recordings.length - onlyInCohort.length,
+      doubleRated: second.length,
+      primaryRaters: namesOf(primary),
+      secondRaters: namesOf(second),
+      items: tally(primary.flatMap(({ items }) => items.flatMap((item) => item ?? []))),
+      totals: tally(primary.flatMap(({ totals }) => [...totals.values()])),
+      onlyInCohort,
+      onlyInReferences: onlyInReferences.map(({ participant, visit }) => ({ participant, visit })),
+      totalMismatches: totalMismatches.map(({ source }) => source),
+    };
+  });
+}
+
+function namesOf(ratings: Rating[]): string[] {
+  return [...new Set(ratings.map(({ rater }) => rater))].filter(Boolean).sort();
+}
+
+function tally(values: { points: number | null }[]): { read: number; missing: number } {
+  const missing = values.filter(({ points }) => points === null).length;
+  return { read: values.length - missing, missing };
+}

@@ -1,0 +1,68 @@
+import type { ProblemInput } from '../errors.js';
+import { listSome, suggest } from '../formats/nearest.js';
+import { headerKey } from '../formats/sheet.js';
+import { columnOf, type Recording } from '../study/recording.js';
+import type { Rating, SessionReference } from './references.js';
+
+export type RaterChoice = string | string[] | undefined;
+
+/** One session's ratings by the rater's key. A rating that is not scored holds only missing values. */
+export type Ratings = Map<string, { rating: Rating; isScored: boolean }>;
+
+export interface RaterRule {
+  primary: RaterChoice;
+  second: RaterChoice;
+  /** Every rater of the study's workbooks, by key. */
+  raters: Map<string, string>;
+  /** The cohort's columns that are not standard ones. */
+  columns: string[];
+}
+
+const keys = new Map<string, string>();
+
+/** What the spellings of one rater's name have in common. It is asked of every cell, so it is remembered. */
+export function raterKey(name: string): string {
+  return keys.get(name) ?? keys.set(name, headerKey(name)).get(name)!;
+}
+
+/** Why a choice names nobody, if it does. */
+export function checkChoice(choice: RaterChoice, { raters, columns }: RaterRule): ProblemInput[] {
+  if (raters.size === 0 || columnNamedBy(choice, raters, columns)) return [];
+  const unknown = [choice ?? []].flat().filter((name) => !raters.has(headerKey(name)));
+  return unknown.map((name) => ({
+    severity: unknown.length < [choice].flat().length ? 'warning' : 'error',
+    code: 'reference-rater',
+    message: `"${name}" is neither a rater in the workbooks that were read nor a column of the cohort.`,
+    cure: suggest(name, [...raters.values(), ...columns], 'raters and columns'),
+  }));
+}
+
+/** The primary and the second rater of one session, or why they cannot be told. */
+export function chooseRaters(
+  recording: Recording,
+  ratings: Ratings,
+  rule: RaterRule,
+): Pick<SessionReference, 'primary' | 'second'> | ProblemInput {
+  const listOf = (choice: RaterChoice): string[] => {
+    const column = columnNamedBy(choice, rule.raters, rule.columns);
+    return [column ? (columnOf(recording, column) ?? '') : (choice ?? [])].flat().filter(Boolean).map(headerKey);
+  };
+  const scored = [...ratings.keys()].filter((key) => ratings.get(key)!.isScored).sort();
+  if (rule.primary === undefined && scored.length > 1) {
+    const names = listSome(scored.map((key) => ratings.get(key)!.rating.rater || 'one with no name'));
+    const message = `Several raters scored one recording (${names}), and none is the primary one.`;
+    return { code: 'reference-rater', message, cure: 'Set "primary" to the one whose scores are the reference.' };
+  }
+  // Scores with no name are a task's only ones, or REDCap's merged record: any other mix is refused.
+  const order = rule.primary === undefined ? [...scored, ...ratings.keys()] : [...listOf(rule.primary), ''];
+  const first = order.find((key) => scored.includes(key)) ?? order.find((key) => ratings.has(key));
+  const others = rule.second === undefined ? [...order, ...scored] : listOf(rule.second);
+  const second = others.find((key) => key !== first && scored.includes(key));
+  const ratingOf = (key?: string): Rating | undefined => (key === undefined ? undefined : ratings.get(key)!.rating);
+  return { primary: ratingOf(first), second: ratingOf(second) };
+}
+
+function columnNamedBy(choice: RaterChoice, raters: Map<string, string>, columns: string[]): string | undefined {
+  if (typeof choice !== 'string' || raters.has(headerKey(choice))) return undefined;
+  return columns.find((column) => headerKey(column) === headerKey(choice));
+}

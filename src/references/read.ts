@@ -1,0 +1,148 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { sha256OfFile } from '../artifacts/hash.js';
+import { hasErrors, InputError, type Problem, type ProblemInput } from '../errors.js';
+import { headerKey } from '../formats/sheet.js';
+import { parseYaml, readYaml } from '../formats/yaml.js';
+import type { Plan, PlannedTask } from '../plan/plan.js';
+import { checkMapping, isTotalsOnly } from './check-mapping.js';
+import { Coding } from './coding.js';
+import { type Gathered, Gatherer } from './gather.js';
+import { targetKey } from './item-numbers.js';
+import type { Reading } from './layouts/layout.js';
+import { layoutOf } from './layouts/layouts.js';
+import { checkChoice, type RaterRule } from './raters.js';
+import type { References } from './references.js';
+import { readRoster, type Roster } from './roster.js';
+import { REFERENCES_FILE, referencesSchema, type ReferenceSource } from './schema.js';
+import { Workbooks } from './sources.js';
+import { assembleTask } from './task-references.js';
+
+export type * from './references.js';
+
+const MOST_ALIKE = 50;
+
+/** Reads the clinicians' workbooks for a plan. It throws an InputError with every problem, each with its cell. */
+export async function readReferences(plan: Plan, { allowDrafts = false } = {}): Promise<References> {
+  const path = join(plan.dir, REFERENCES_FILE);
+  const isPresent = existsSync(path);
+  const yaml = isPresent
+    ? await readYaml(path, referencesSchema, REFERENCES_FILE)
+    : parseYaml('sources: []', referencesSchema, REFERENCES_FILE);
+  const mapping = yaml.value;
+  const problems: Problem[] = [];
+  const noteAt =
+    (...keys: PropertyKey[]) =>
+    (problem: ProblemInput): void => {
+      const place = keys.length > 0 && !problem.file ? { place: yaml.placeOf(keys) } : {};
+      problems.push({ severity: 'error', file: REFERENCES_FILE, ...place, ...problem });
+    };
+
+  const sources = mapping.sources.map((source) => layoutOf(source).complete?.(source) ?? source);
+  const roster = await readRoster(plan);
+  const checked = checkMapping(yaml, sources, plan, roster.tasks);
+  checked.problems.forEach(noteAt());
+  const workbooks = new Workbooks(plan.dir, roster, problems);
+  const gathered = new Map(plan.tasks.map((task) => [task.name, nothingGathered(task)]));
+  for (const [index, source] of sources.entries()) {
+    const isFilteredOut = roster.tasks.includes(source.task ?? '') && !gathered.has(source.task!);
+    if (source.draft && !isFilteredOut) {
+      const message = `The mapping of ${source.file} is a draft that nobody has confirmed.`;
+      const cure = 'Check what each value means, then remove "draft: true".';
+      noteAt(
+        'sources',
+        index,
+        'draft',
+      )({ severity: allowDrafts ? 'warning' : 'error', code: 'reference-draft', message, cure });
+    }
+    if (checked.broken.has(source) || isFilteredOut) continue;
+    const unused = new Set(Object.keys(source.columns ?? {}));
+    const lines = await workbooks.linesOf(readingOf(source, plan, roster, unused));
+    new Gatherer(source, roster, gathered, noteAt('sources', index)).gather(lines);
+    for (const name of lines.length > 0 ? unused : []) {
+      const message = `"${name}" is none of the columns that this source reads.`;
+      const cure = 'Write its header, or its pattern as it stands in the mapping.';
+      noteAt('sources', index, 'columns', name)({ code: 'reference-mapping', message, cure });
+    }
+  }
+
+  const raters = new Map([...gathered.values()].flatMap((task) => [...task.raters]));
+  const shared: RaterRule = { primary: mapping.primary, second: mapping.second, raters, columns: plan.subgroups };
+  const canJudgeRaters = !hasErrors(problems);
+  const tasks: References['tasks'] = new Map();
+  for (const task of plan.tasks) {
+    const declared = Object.hasOwn(mapping.tasks, task.name) ? mapping.tasks[task.name]! : {};
+    const isFiltered = Boolean(plan.filters.task?.length);
+    const isJudged = canJudgeRaters && (!isFiltered || gathered.get(task.name)!.raters.size > 0);
+    for (const key of isJudged ? (['primary', 'second'] as const) : []) {
+      const note = declared[key] === undefined ? noteAt(key) : noteAt('tasks', task.name, key);
+      // A second rater may have scored only the tasks that were left out.
+      const lesser = isFiltered && key === 'second' ? ({ severity: 'warning' } as const) : {};
+      for (const problem of checkChoice(declared[key] ?? mapping[key], shared)) note({ ...problem, ...lesser });
+    }
+    const rule = { ...shared, primary: declared.primary ?? shared.primary, second: declared.second ?? shared.second };
+    tasks.set(task.name, assembleTask(task, gathered.get(task.name)!, declared, rule, noteAt()));
+  }
+  // What is left unmatched by a faulty mapping says nothing of the workbook.
+  if (hasErrors(problems))
+    throw new InputError(abridge(distinct(problems.filter(({ severity }) => severity === 'error'))));
+
+  const files = [...workbooks.hashes].map(([file, sha256]) => ({ file, sha256 }));
+  if (isPresent) files.unshift({ file: REFERENCES_FILE, sha256: await sha256OfFile(path) });
+  return { tasks, workbooks: files, warnings: distinct(problems) };
+}
+
+/** `unused` loses each key of `columns` as a column is found for it. */
+function readingOf(source: ReferenceSource, plan: Plan, roster: Roster, unused: Set<string>): Reading {
+  const own = plan.tasks.filter(({ name }) => name === source.task);
+  const forms = (own.length > 0 ? own : plan.tasks).flatMap(({ protocol }) => protocol.forms);
+  const targets = new Set(forms.flatMap(({ items }) => items.map(({ target }) => targetKey(target))));
+  const columns = new Map(Object.entries(source.columns ?? {}).map((entry) => [headerKey(entry[0]), entry]));
+  const { values, missing, blank } = source;
+  const taskNames = new Set([...roster.tasks, ...Object.keys(source.tasks ?? {})].map(headerKey));
+  const ofTotals = isTotalsOnly(source, forms) ? { missing, blank } : { missing };
+  return {
+    source,
+    known: { participant: (id) => roster.has(id), task: (name) => taskNames.has(headerKey(name)) },
+    isTask: (name) => plan.tasks.some((task) => task.name === name),
+    isTarget: (word) => targets.has(targetKey(word)),
+    codingOf(role, names) {
+      const entries = columns.size === 0 ? [] : names.flatMap((name) => [columns.get(headerKey(name))].filter(Boolean));
+      for (const entry of entries) unused.delete(entry![0]);
+      const base = role === 'score' ? { values, missing, blank } : role === 'total' ? ofTotals : { missing };
+      const declared = Object.assign({}, base, ...entries.toReversed().map((entry) => entry![1]));
+      return new Coding(
+        declared,
+        entries.map((entry) => entry![0]),
+      );
+    },
+  };
+}
+
+function nothingGathered({ protocol }: PlannedTask): Gathered {
+  const hasItems = protocol.forms.some(({ items }) => items.length > 0);
+  return {
+    holds: 'none',
+    hasItems,
+    sheets: new Map(),
+    raters: new Map(),
+    unnamed: new Set(),
+    visits: new Map(),
+    strangers: new Map(),
+  };
+}
+
+function distinct(problems: Problem[]): Problem[] {
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+}
+
+/** One undeclared code can stand in thousands of cells, and would bury every other error. */
+function abridge(errors: Problem[]): Problem[] {
+  const alike = new Map<string, Problem[]>();
+  const listed = errors.filter((error) => {
+    const key = `${error.file}\n${error.message}`;
+    return (alike.get(key) ?? alike.set(key, []).get(key)!).push(error) <= MOST_ALIKE;
+  });
+  const more = [...alike.values()].filter(({ length }) => length > MOST_ALIKE);
+  return [...listed, ...more.map((it) => ({ ...it[0]!, place: `${it.length - MOST_ALIKE} more places` }))];
+}

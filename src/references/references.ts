@@ -1,0 +1,91 @@
+import type { Problem } from '../errors.js';
+
+/** The clinicians' scores for the recordings of one plan. */
+export interface References {
+  /** Every task of the plan, whether or not a workbook covers it. */
+  tasks: Map<string, TaskReferences>;
+  /** `references.yaml`, then each workbook that was read. Empty where the study has no `references.yaml`. */
+  workbooks: { file: string; sha256: string }[];
+  /** All that deserves a look, the lists of each task included. They hold ids, and no scores. */
+  warnings: Problem[];
+}
+
+export interface TaskReferences {
+  /** `totals`: the primary ratings have totals and no items. `none`: no source covers the task. */
+  holds: 'items' | 'totals' | 'none';
+  settings: TaskSettings;
+  /** By `sessionKeyOf(recording)`, for the plan's recordings only. */
+  sessions: Map<string, SessionReference>;
+  /** Planned, and with no score from a primary rater. */
+  onlyInCohort: RatedSession[];
+  /** In a workbook, and not in the cohort. People who are filtered out, excluded or withdrawn are never here. */
+  onlyInReferences: (RatedSession & { source: SourceCell })[];
+  /** Typed totals that their own items do not give. Neither is changed. */
+  totalMismatches: TotalMismatch[];
+}
+
+export interface TaskSettings {
+  /** By score name: a total at or under it is impaired. */
+  cutoffs: Map<string, number>;
+  /** For non-inferiority to the clinicians. */
+  margin?: number;
+  /** How far a total may lie from the reference and still agree. */
+  tolerance: number;
+}
+
+export interface RatedSession {
+  participant: string;
+  visit: string;
+}
+
+export interface SessionReference extends RatedSession {
+  /** Absent where only other raters scored this session: they never fill a gap. */
+  primary?: Rating;
+  second?: Rating;
+}
+
+/** One rater's scores of one session. */
+export interface Rating {
+  /** Empty where the mapping names no rater. */
+  rater: string;
+  /** `items[i]` is item `i + 1` of the recording's form, or a recall list's target. Undefined: the workbook has no cell. */
+  items: (ItemReference | undefined)[];
+  /** As typed, by the protocol's score name. */
+  totals: Map<string, ReferenceValue>;
+  /** What the clinician wrote of the session as a whole. Both may hold speech. */
+  response?: string;
+  note?: string;
+}
+
+export interface ReferenceValue {
+  /** Null is missing, and never zero. */
+  points: number | null;
+  /** Why it is missing: `blank`, the declared reason, or else the code as typed. */
+  missing?: string;
+  source: SourceCell;
+}
+
+export interface ItemReference extends ReferenceValue {
+  /** Where the mapping gives it, or only one of the item's labels earns these points. */
+  label?: string;
+  facets?: Record<string, string | number | boolean | null>;
+  /** What the clinician wrote down. Both may hold speech. */
+  response?: string;
+  note?: string;
+}
+
+export interface SourceCell {
+  file: string;
+  /** `sheet "Naming", cell C5`, or `cell C5` in a CSV file. */
+  place: string;
+}
+
+export interface TotalMismatch extends RatedSession {
+  rater: string;
+  score: string;
+  typed: number;
+  /** The least and greatest that the items allow. */
+  lower: number;
+  upper: number;
+  source: SourceCell;
+}

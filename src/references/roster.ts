@@ -1,0 +1,92 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { readYaml } from '../formats/yaml.js';
+import { Store } from '../metadata/store.js';
+import type { Plan, PlannedRecording } from '../plan/plan.js';
+import { inspectCohort } from '../study/cohort/cohort.js';
+import { looseId } from '../study/cohort/ids.js';
+import type { RecordingId } from '../study/recording.js';
+import { STUDY_FILE } from '../study/study.js';
+
+const LONGEST_NUMBER = 10;
+
+const frameSchema = z.looseObject({
+  cohort: z.string().default('cohort.csv'),
+  tasks: z.record(z.string(), z.unknown()),
+});
+
+/** A session of the cohort. One that is excluded or filtered out is not planned. */
+export interface Listed {
+  recording: RecordingId;
+  planned?: PlannedRecording;
+}
+
+/** A filter must not change whose a row is, so a filtered plan is set back into its whole study. */
+export async function readRoster(plan: Plan): Promise<Roster> {
+  const { task, participant, where, limit } = plan.filters;
+  const excluded = plan.leftOut.excluded.map(({ recording }) => recording);
+  const names = plan.tasks.map(({ name }) => name);
+  if (!task && !participant && !where && limit === undefined) return new Roster(plan, names, excluded);
+  const { value } = await readYaml(join(plan.dir, STUDY_FILE), frameSchema, STUDY_FILE);
+  return new Roster(plan, Object.keys(value.tasks), (await inspectCohort(plan.dir, value.cohort)).recordings);
+}
+
+/** Who is in the study, and who must not be named as a stranger to it. */
+export class Roster {
+  private readonly sessions = new Map<string, Listed[]>();
+  private readonly everyone = new Set<string>();
+  private readonly withdrawn = new Map<string, boolean>();
+  private readonly store: Store;
+
+  constructor(
+    plan: Plan,
+    /** All of the study's, whatever the filters. */
+    readonly tasks: string[],
+    unplanned: RecordingId[],
+  ) {
+    const planned = plan.tasks.flatMap(({ recordings }) => recordings);
+    for (const it of planned) this.add({ recording: it.recording, planned: it });
+    for (const recording of unplanned) this.add({ recording });
+    this.store = new Store(plan.dir);
+  }
+
+  /** One for each visit. */
+  sessionsOf(task: string, id: string): Listed[] {
+    return this.sessions.get(`${task}\n${looseId(id)}`) ?? [];
+  }
+
+  has(id: string): boolean {
+    return this.everyone.has(looseId(id));
+  }
+
+  /** A tombstone holds only a hash of the id, so each spelling that a workbook could have changed is tried. */
+  isWithdrawn(id: string): boolean {
+    if (!this.withdrawn.has(id)) {
+      const listed = this.tasks.flatMap((task) => this.sessionsOf(task, id));
+      const spellings = listed.length > 0 ? [listed[0]!.recording.participant] : spellingsOf(id);
+      const found = !listed.some(({ planned }) => planned) && spellings.some((it) => this.store.isWithdrawn(it));
+      this.withdrawn.set(id, found);
+    }
+    return this.withdrawn.get(id)!;
+  }
+
+  private add(listed: Listed): void {
+    const { task, participant, visit } = listed.recording;
+    const known = this.sessionsOf(task, participant);
+    if (known.some(({ recording }) => recording.visit === visit)) return;
+    this.sessions.set(`${task}\n${looseId(participant)}`, [...known, listed]);
+    this.everyone.add(looseId(participant));
+  }
+}
+
+function spellingsOf(id: string): string[] {
+  const loose = looseId(id);
+  const bare = id.replace(/\s/g, '');
+  const cases = [...new Set([id, bare, loose, loose.toUpperCase(), bare.toUpperCase(), bare.toLowerCase()])];
+  const padded = Array.from({ length: LONGEST_NUMBER }, (_, index) =>
+    cases.map((it) =>
+      it.replace(/(?<!\d)\d+(?=\D*$)/, (digits) => digits.replace(/^0+\B/, '').padStart(index + 1, '0')),
+    ),
+  );
+  return [...new Set([...cases, ...padded.flat()])];
+}

@@ -1,0 +1,150 @@
+import { resolve } from 'node:path';
+import { sha256 } from '../artifacts/hash.js';
+import { collectProblems, type Problem, type ProblemInput } from '../errors.js';
+import {
+  type Captures,
+  compileKnownPattern,
+  type KnownValues,
+  listFiles,
+  placeholdersOf,
+} from '../formats/name-pattern.js';
+import { listSome, suggest } from '../formats/nearest.js';
+import { placeIn, type Sheet } from '../formats/sheet.js';
+import { readTable } from '../formats/table.js';
+import type { Grid, Line, Misfit, Reading } from './layouts/layout.js';
+import { layoutOf } from './layouts/layouts.js';
+import type { Roster } from './roster.js';
+
+/** Opens the files and sheets that sources name, each file once. */
+export class Workbooks {
+  readonly hashes = new Map<string, string>();
+  private readonly opened = new Map<string, Sheet[] | undefined>();
+
+  constructor(
+    private readonly dir: string,
+    private readonly roster: Roster,
+    private readonly problems: Problem[],
+  ) {}
+
+  async linesOf(reading: Reading): Promise<Line[]> {
+    const lines: Line[][] = [];
+    for (const { file, known } of await this.filesOf(reading.source.file.replaceAll('\\', '/'), reading.known)) {
+      if (known.participant && this.roster.isWithdrawn(known.participant)) continue;
+      const sheets = await this.open(file);
+      const read = sheets ? this.readFile({ file, known }, sheets, reading) : [];
+      const ids = new Set(
+        reading.source.layout === 'file-per-participant'
+          ? read.filter(({ participant }) => participant.cell).map(idOf)
+          : [],
+      );
+      // The name of a withdrawn participant's own file could say who they were.
+      if (ids.size === 1 && this.roster.isWithdrawn([...ids][0]!)) this.hashes.delete(file);
+      else lines.push(read);
+    }
+    return lines.flat();
+  }
+
+  private async filesOf(pattern: string, values: KnownValues): Promise<{ file: string; known: Captures }[]> {
+    const wild = pattern.search(/[{*]/);
+    if (wild < 0) return [{ file: pattern, known: {} }];
+    const folder = pattern.slice(0, pattern.lastIndexOf('/', wild) + 1);
+    const rest = pattern.slice(folder.length);
+    const matches = compileKnownPattern(rest, values, { any: '[^/]' });
+    const names = await listFiles(resolve(this.dir, folder), rest.split('/').length).catch(() => []);
+    const files = names.flatMap((name) => {
+      const known = matches(name);
+      return known ? [{ file: folder + name, known }] : [];
+    });
+    if (files.length === 0) {
+      this.note({
+        code: 'file-missing',
+        file: pattern,
+        message: 'No file fits this pattern.',
+        cure: 'Check the folder.',
+      });
+    }
+    return files;
+  }
+
+  private async open(file: string): Promise<Sheet[] | undefined> {
+    if (!this.opened.has(file)) {
+      const table = await collectProblems(this.problems, () => readTable(resolve(this.dir, file), file));
+      if (table) this.hashes.set(file, sha256(table.bytes));
+      this.opened.set(file, table?.sheets);
+    }
+    return this.opened.get(file);
+  }
+
+  private readFile(base: Omit<Grid, 'sheet'>, sheets: Sheet[], reading: Reading): Line[] {
+    const layout = layoutOf(reading.source);
+    const { sheet: wanted } = reading.source;
+    if (wanted === undefined || sheets[0]?.name === undefined) {
+      const filled = sheets.filter(({ rows }) => rows.length > 0);
+      return this.onlyFit(
+        base.file,
+        filled.map((sheet) => ({ sheet, read: layout.read({ ...base, sheet }, reading) })),
+      );
+    }
+    return [wanted].flat().flatMap((pattern) => {
+      const matches = compileKnownPattern(pattern, reading.known);
+      const grids = sheets.flatMap((sheet) => {
+        const known = matches(sheet.name!);
+        return known ? [{ file: base.file, sheet, known: { ...base.known, ...known } }] : [];
+      });
+      if (grids.length === 0) {
+        const isPrivate = reading.source.layout === 'sheet-per-participant';
+        const cure = isPrivate
+          ? undefined
+          : suggest(
+              pattern,
+              sheets.map(({ name }) => name!),
+              'sheets',
+            );
+        this.note({ code: 'reference-sheet', file: base.file, message: `No sheet is named "${pattern}".`, cure });
+      }
+      const isOneOfMany = pattern.includes('*') || placeholdersOf(pattern).length > 0;
+      const present = grids.filter(({ known }) => !known.participant || !this.roster.isWithdrawn(known.participant));
+      const reads = present.map((grid) => ({ grid, read: layout.read(grid, reading) }));
+      const anyFits = reads.some(({ read }) => Array.isArray(read));
+      return reads.flatMap(({ grid, read }) => {
+        if (Array.isArray(read)) return read;
+        const isMeant = !isOneOfMany || !anyFits || read.isClose || this.roster.has(grid.known.participant ?? '');
+        if (isMeant) read.problems.forEach((problem) => this.note(problem));
+        else if (grid.sheet.rows.length > 0) this.note(skippedSheet(grid));
+        return [];
+      });
+    });
+  }
+
+  private onlyFit(file: string, reads: { sheet: Sheet; read: Line[] | Misfit }[]): Line[] {
+    const fitting = reads.filter(({ read }) => Array.isArray(read) && read.length > 0);
+    const visible = fitting.filter(({ sheet }) => !sheet.hidden);
+    const chosen = visible.length > 0 ? visible : fitting;
+    if (chosen.length === 1) return chosen[0]!.read as Line[];
+    if (chosen.length > 1) {
+      const message = `These sheets all have the mapped columns: ${listSome(chosen.map(({ sheet }) => sheet.name!))}.`;
+      this.note({ code: 'reference-sheet', file, message, cure: 'Name one, or a list of them, under "sheet".' });
+      return [];
+    }
+    const misfits = reads.flatMap(({ read }) => (Array.isArray(read) ? [] : read));
+    const closest =
+      misfits.find(({ isClose }) => isClose) ?? (misfits.length === reads.length ? misfits[0] : undefined);
+    if (closest) closest.problems.forEach((problem) => this.note(problem));
+    else if (reads.length === 0) this.note({ code: 'reference-empty', file, message: 'The file is empty.' });
+    else this.note({ severity: 'warning', code: 'reference-empty', file, message: 'It has no rows to read.' });
+    return [];
+  }
+
+  private note(problem: ProblemInput): void {
+    this.problems.push({ severity: 'error', ...problem });
+  }
+}
+
+function idOf({ participant }: Line): string {
+  return participant.cell!.text;
+}
+
+function skippedSheet({ file, sheet }: Grid): ProblemInput {
+  const message = 'The sheet does not have the mapped columns, and is not read.';
+  return { severity: 'warning', code: 'reference-sheet-skipped', file, place: placeIn(sheet), message };
+}

@@ -1,0 +1,91 @@
+import type { CellEvaluation, Contrast, ContrastFamily, ContrastOutcome } from '../evaluation/evaluation.js';
+import { describeCell } from '../study/cell.js';
+import { distinct } from '../wording/figures.js';
+import { levelsOf } from './featured.js';
+import type { ReportTask } from './report.js';
+
+export const OUTCOMES: Record<ContrastOutcome, string> = {
+  agreementAll: 'Agreement over all',
+  coverage: 'Coverage',
+  wrong: 'Wrong decisions',
+};
+
+export const FAMILIES: Record<ContrastFamily, string> = {
+  asr: 'ASR systems',
+  scorer: 'Scorers',
+  condition: 'Conditions',
+  interaction: 'Interactions',
+  simple: 'One cell against another',
+};
+
+const FACTORS = ['asr', 'scorer', 'condition'] as const;
+const MOST_EFFECTS = 36;
+
+interface Pair {
+  name: string;
+  /** One side mostly breaks the contract, so the gap says nothing of how well it judges. */
+  notScorable: boolean;
+}
+
+/** One contrast, on each of the three outcomes. */
+export interface Effect extends Pair {
+  family: ContrastFamily;
+  outcomes: Contrast[];
+}
+
+/** The main effects, and the finer families as well where they fit on a page. */
+export function effectsOf(task: ReportTask, contrasts: readonly Contrast[]): { effects: Effect[]; omitted: number } {
+  const read = contrastReader(task);
+  const all = new Map<string, Effect>();
+  for (const row of contrasts.filter((contrast) => contrast.task === task.task)) {
+    const key = `${row.family} ${row.contrast}`;
+    if (!all.has(key)) all.set(key, { family: row.family, ...read(row), outcomes: [] });
+    all.get(key)!.outcomes.push(row);
+  }
+  const effects = [...all.values()];
+  const main = effects.filter(({ family }) => family !== 'interaction' && family !== 'simple');
+  // With one factor alone, each simple contrast is a main effect over again.
+  const repeats = distinct(main.map(({ family }) => family)).length === 1 && effects.length === 2 * main.length;
+  const shown = repeats || effects.length > MOST_EFFECTS ? main : effects;
+  return { effects: shown, omitted: repeats ? 0 : effects.length - shown.length };
+}
+
+/** Names can hold hyphens, so a contrast's name is looked up among the task's pairs, and not split. */
+function contrastReader({ cells }: ReportTask): (contrast: Contrast) => Pair {
+  const pairs = new Map<string, Pair>();
+  const broken = (some: readonly CellEvaluation[]): boolean =>
+    some.every(({ unranked }) => unranked?.why === 'not-scorable');
+  for (const factor of FACTORS) {
+    const levels = levelsOf(cells, factor).map((name) => ({
+      name,
+      cells: cells.filter(({ cell }) => cell[factor] === name),
+    }));
+    for (const a of levels) {
+      for (const b of levels) {
+        pairs.set(`${a.name}-${b.name}`, {
+          name: `${a.name} − ${b.name}`,
+          notScorable: broken(a.cells) || broken(b.cells),
+        });
+      }
+    }
+  }
+  const varying = FACTORS.filter((factor) => levelsOf(cells, factor).length > 1);
+  for (const a of cells) {
+    for (const b of cells) {
+      const [factor, ...others] = varying.filter((name) => a.cell[name] !== b.cell[name]);
+      if (!factor || others.length > 0) continue;
+      const held = varying.filter((name) => name !== factor).map((name) => a.cell[name]);
+      const name = `${a.cell[factor]} − ${b.cell[factor]}, with ${held.join(', ')}`;
+      pairs.set(`${describeCell(a.cell)}-${describeCell(b.cell)}`, { name, notScorable: broken([a]) || broken([b]) });
+    }
+  }
+  const lookUp = (name: string): Pair => pairs.get(name) ?? { name, notScorable: false };
+  return ({ family, contrast }) => {
+    if (family !== 'interaction') return lookUp(contrast);
+    const parts = contrast.split('*').map(lookUp);
+    return {
+      name: parts.map(({ name }) => `(${name})`).join(' × '),
+      notScorable: parts.some(({ notScorable }) => notScorable),
+    };
+  };
+}

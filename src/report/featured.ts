@@ -1,0 +1,36 @@
+import type { CellEvaluation } from '../evaluation/evaluation.js';
+import type { Cell } from '../study/cell.js';
+import { counted, distinct } from '../wording/figures.js';
+import type { ReportTask } from './report.js';
+
+const MOST_FEATURED = 8;
+
+/** Every cell: the ranked ones first, or in the plan's order while there is no ranking to show. */
+export function orderedCells({ cells, ranking, conclusion }: ReportTask): CellEvaluation[] {
+  return conclusion.kind === 'closest' ? [...ranking, ...cells.filter((cell) => !ranking.includes(cell))] : cells;
+}
+
+/** The cell that came closest to the clinician, with any that tie with it. None while no system is named. */
+export function closestCells({ conclusion, ranking }: ReportTask): CellEvaluation[] {
+  if (conclusion.kind === 'none') return [];
+  const { agreementAll, wrong } = conclusion.best;
+  return ranking.filter((cell) => cell.agreementAll.value === agreementAll.value && cell.wrong.value === wrong.value);
+}
+
+/** The cells that get a panel or a line each, where there is no room for all, and a sentence that says which. */
+export function featuredCells(task: ReportTask): { cells: CellEvaluation[]; note: string } {
+  const cells = orderedCells(task).slice(0, MOST_FEATURED);
+  const which = task.conclusion.kind === 'closest' ? `${cells.length} that head the table` : `first ${cells.length}`;
+  const all = counted(task.cells.length, 'cell');
+  return { cells, note: cells.length < task.cells.length ? ` Of the ${all}, these are the ${which}.` : '' };
+}
+
+/** In the plan's order. */
+export function levelsOf(cells: readonly CellEvaluation[], factor: keyof Cell): string[] {
+  return distinct(cells.map(({ cell }) => cell[factor]));
+}
+
+/** Whether its agreement says how well it judges, and not that it has no reference or no usable reply. */
+export function isScored({ agreementAll, unranked }: CellEvaluation): boolean {
+  return agreementAll.value !== null && (!unranked || unranked.why === 'human');
+}

@@ -1,0 +1,151 @@
+import type { JsonObject } from '../artifacts/hash.js';
+import type { Runtime } from '../metadata/records.js';
+import type { Condition } from '../study/study.js';
+import { counted, decimal, distinct, listed, percent, whole } from '../wording/figures.js';
+import { NO_CAUSE } from './headline.js';
+import type { Report, ReportTask } from './report.js';
+import type { Usage } from './usage.js';
+
+const VIEWS: Record<Condition['view'], string> = {
+  native: 'the recogniser’s own segments',
+  words: 'the recogniser’s words, one by one',
+  text: 'the transcript’s text alone',
+};
+
+/** A draft of a paper's methods, paragraph by paragraph, with nothing in it that the records do not hold. */
+export function methodsOf(report: Report): string[] {
+  const paragraphs = [describeFlow, describeTranscription, describeScoring, describeReferences, describeAnalysis];
+  return paragraphs.map((describe) => describe(report).filter(Boolean).join(' '));
+}
+
+type Sentences = (string | false | undefined)[];
+
+function describeFlow({ participants, tasks, omissions, filtered, study }: Report): Sentences {
+  const recordings = tasks.reduce((sum, task) => sum + task.recordings, 0);
+  const describeTask = ({ protocol, recordings }: ReportTask): string =>
+    `${whole(recordings)} of “${protocol.name}”${protocol.forms.length > 1 ? ` in ${protocol.forms.length} forms` : ''}`;
+  const flow = omissions.filter(({ code }) => ['excluded', 'withdrawn', 'old-takes', 'unlisted'].includes(code));
+  return [
+    study.notice,
+    `We analysed ${counted(recordings, 'recording')} of ${counted(participants, 'participant')} with Earwitness ${study.software}: ${listed(tasks.map(describeTask))}.`,
+    ...flow.map(({ text }) => text),
+    flow.length === 0 && 'No recording was excluded or retaken, and nobody withdrew.',
+    filtered,
+  ];
+}
+
+function describeTranscription({ usage, study, seals }: Report): Sentences {
+  const systems = usage.filter(({ stage }) => stage === 'asr');
+  const human = study.asr.filter((system) => system.human).map(({ name }) => name);
+  const decoders = distinct(systems.flatMap((system) => system.decoders));
+  const seconds = Math.max(0, ...systems.map(({ audioSeconds }) => audioSeconds));
+  return [
+    `Recordings were transcribed, once each, by ${listed(systems.map(describeSystem))}.`,
+    human.length > 0 && `The study declares ${listed(human)} to be made by a person, and not by a recogniser.`,
+    decoders.length > 0 && `The audio (${decimal(seconds / 60, 1)} minutes) was decoded with ${listed(decoders)}.`,
+    'Earwitness gave no recogniser the targets. Each transcript was stored unedited, under its SHA-256.',
+    ...seals.map(
+      ({ digest, sealedAt, covered, records }) =>
+        `A seal made on ${sealedAt.slice(0, 10)} (SHA-256 ${digest}) lists ${covered === records ? 'all' : `${whole(covered)} of`} the ${counted(records, 'record')} behind this report.`,
+    ),
+    seals.length === 0 && 'The evidence has not been sealed.',
+  ];
+}
+
+function describeScoring({ usage, study, tasks, promptVersions }: Report): Sentences {
+  const scorers = usage.filter(({ stage }) => stage === 'scorer');
+  const context = distinct(tasks.flatMap(({ protocol }) => protocol.context));
+  const earlier = promptVersions.filter(({ current }) => !current);
+  const machines = distinct(usage.flatMap(({ runtimes }) => runtimes.map(describeMachine)));
+  return [
+    `Transcripts were scored by ${listed(scorers.map(describeSystem))}.`,
+    `Scorers were shown ${listed(study.conditions.map(describeCondition))}.`,
+    'For one ASR system and condition, every scorer received the same messages.',
+    `These held the protocol and the transcript${context.length > 0 ? `, with the session’s ${listed(context)} where a protocol needs it` : ''}, and no reference score.`,
+    earlier.length === 0
+      ? 'The records hold no earlier version of a prompt.'
+      : `The records hold ${counted(earlier.length, 'earlier prompt version')}, each tried on at most ${counted(Math.max(...earlier.map((one) => one.participants)), 'participant')}.`,
+    study.repeats > 1 && `Each call was made ${study.repeats} times; all figures but repeatability use the first.`,
+    'A scorer could abstain. A reply that broke the output contract was counted as invalid, and was neither repaired nor asked for again; only calls that gave no reply were retried.',
+    machines.length > 0 &&
+      `Calls were made from ${machines.length > 3 ? `${machines.length} kinds of machine, among them ${machines[0]}` : listed(machines)}.`,
+  ];
+}
+
+function describeReferences({ tasks, review }: Report): Sentences {
+  const value = (task: ReportTask, name: string): number => task.figures.get(name)?.value ?? 0;
+  const describe = (task: ReportTask): string => {
+    const double = value(task, 'clinicians.pairs');
+    const raters = task.raters.primary > 1 ? `, from ${task.raters.primary} primary raters` : '';
+    return `${whole(value(task, 'R'))} of ${whole(value(task, 'N'))} ${task.basis} in ${task.task}${raters}${double > 0 ? ` (${whole(double)} scored by a second rater)` : ''}`;
+  };
+  if (tasks.every((task) => value(task, 'R') === 0)) return ['No reference scores were available.'];
+  const blind = review.tasks.reduce((sum, task) => sum + task.blind, 0);
+  return [
+    `The reference was the primary rater’s score, read only at evaluation. It covered ${listed(tasks.map(describe))}.`,
+    review.reviewed > 0 &&
+      `${counted(review.reviewers, 'reviewer')} ruled on ${counted(review.reviewed, 'item')}, ${whole(blind)} of them in a blind sample; rulings changed no reference.`,
+  ];
+}
+
+function describeAnalysis({ tasks }: Report): Sentences {
+  const margins = tasks.flatMap(({ task, outcomes: { margin } }) =>
+    margin === undefined ? [] : `${percent(margin)} in ${task}`,
+  );
+  return [
+    'The primary outcome was agreement over all items with a reference, with abstentions, invalid replies and failed calls in the denominator. It is reported beside coverage and wrong decisions.',
+    'Totals with undecided items were kept as ranges, and nothing was imputed.',
+    'The 95% intervals, given where at least 10 participants contribute, use a participant bootstrap standard error (2,000 resamples) with a t multiplier; those of proportions follow Korn and Graubard.',
+    'Cells were compared by exact participant-level sign-flip tests, with Holm’s adjustment within each family and outcome.',
+    margins.length > 0 && `The declared margin for non-inferiority to the clinicians was ${listed(margins)}.`,
+    NO_CAUSE,
+  ];
+}
+
+function describeSystem({ name, settings, modelVersions, dates, runtimes, stage, calls }: Usage): string {
+  const unsaid = (engine: JsonObject = {}): JsonObject =>
+    Object.fromEntries(Object.entries(engine).filter(([key, value]) => settings[key] !== value));
+  const engines = distinct(runtimes.flatMap(({ engine }) => describeSettings(unsaid(engine)) || []));
+  const facts = [
+    describeSettings(settings),
+    modelVersions.length > 0 &&
+      `${modelVersions.length > 1 ? 'versions' : 'version'} ${listed(modelVersions.map(shorten))}`,
+    engines.length > 0 && `run with ${engines.slice(0, 2).join(' or ')}`,
+    dates && counted(calls, stage === 'asr' ? 'transcript' : 'call'),
+    dates ? (dates.first === dates.last ? `on ${dates.first}` : `from ${dates.first} to ${dates.last}`) : 'not run yet',
+  ];
+  return `${name} (${facts.filter(Boolean).join('; ')})`;
+}
+
+function describeSettings(settings: JsonObject): string {
+  const entries = Object.entries(settings).filter(([, value]) => value !== undefined && value !== null);
+  const describe = ([key, value]: (typeof entries)[number]): string => {
+    if (typeof value !== 'object') return `${key} ${shorten(String(value))}`;
+    return Array.isArray(value)
+      ? value.length > 0
+        ? `${key} ${JSON.stringify(value)}`
+        : ''
+      : describeSettings(value!);
+  };
+  const first = ([key]: (typeof entries)[number]): number => ['model', 'provider'].indexOf(key);
+  return entries
+    .toSorted((a, b) => first(b) - first(a))
+    .map(describe)
+    .filter(Boolean)
+    .join(', ');
+}
+
+function describeCondition({ name, view, omit, asr, promptFile, promptSha256 }: Condition): string {
+  const omitted =
+    omit.length > 0 ? ` without ${omit.map((part) => (part === 'speaker' ? 'speakers' : part)).join(' or ')}` : '';
+  return `${VIEWS[view]}${omitted} (condition ${name}${asr ? `, for ${listed(asr)}` : ''}; ${promptFile}, SHA-256 ${shorten(promptSha256)})`;
+}
+
+function describeMachine({ cpu, cores, memoryBytes, platform, node }: Runtime): string {
+  return `${cpu} (${counted(cores, 'core')}, ${whole(memoryBytes / 2 ** 30)} GiB, ${platform}, Node ${node})`;
+}
+
+/** The records and evaluation.json have every hash whole. */
+function shorten(text: string): string {
+  return text.replace(/\b([\da-f]{12})[\da-f]{52}\b/g, '$1');
+}

@@ -1,0 +1,157 @@
+import { STATUSES } from '../../evaluation/outcomes/outcomes.js';
+import { cellNamer, counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
+import { unitOf } from '../headline.js';
+import type { ReportTask } from '../report.js';
+import { AS, figureTable, foldedFigureTable, type FigureColumn, type FigureTable } from './figure-table.js';
+import { html, type Html } from './html.js';
+import { folded, htmlTable } from './parts.js';
+
+const MOST_OPEN_ROWS = 16;
+const SMALL_SAMPLE = 30;
+const LEAST_FOR_INTERVALS = 10;
+
+const COEFFICIENTS: FigureColumn[] = [
+  ['Kappa', 'kappa', AS.number],
+  ['AC1', 'ac1', AS.number],
+  ['Sensitivity to errors', 'sensitivity', AS.share],
+];
+
+/** Every cell's headline figures. */
+export function mainTable(task: ReportTask): Html {
+  const baseline = task.figures.get('baseline')?.value ?? null;
+  const { participants } = task;
+  const spec: FigureTable = {
+    title: `Agreement and coverage of ${counted(task.cells.length, 'cell')}`,
+    main: true,
+    columns: [
+      ['Agreement over all', 'agreementAll', AS.share],
+      ['Wrong decisions', 'wrong', AS.share],
+      ['Agreement among answered', 'agreementAnswered', AS.share],
+      ...(task.basis === 'items' ? COEFFICIENTS : []),
+    ],
+    notes: [
+      [
+        participants < LEAST_FOR_INTERVALS
+          ? `With fewer than ${LEAST_FOR_INTERVALS} participants there are no intervals. `
+          : 'Under each figure are its 95% interval and its counts. ',
+        participants < SMALL_SAMPLE && `This is a small sample (${counted(participants, 'participant')}). `,
+        baseline !== null &&
+          `Always giving the commonest reference score would agree on ${percent(baseline)} at 100% coverage.`,
+      ],
+    ],
+  };
+  const content = figureTable(task, spec);
+  return task.cells.length <= MOST_OPEN_ROWS
+    ? content
+    : html`<details class="printed">
+        <summary>${spec.title}</summary>
+        ${content}
+      </details>`;
+}
+
+export function statusTables(task: ReportTask): Html {
+  const lost: FigureColumn[] = [
+    ['Agreed', 'G', AS.count],
+    ['Recogniser', 'G', (_, cell) => whole(cell.lost.recogniser)],
+    ['Scorer', 'G', (_, cell) => whole(cell.lost.scorer)],
+    ['Reference suspect', 'G', (_, cell) => whole(cell.lost.referenceSuspect)],
+    ['Undetermined', 'G', (_, cell) => whole(cell.lost.undetermined)],
+    ['Unanswered', 'G', (_, cell) => whole(cell.lost.unanswered)],
+  ];
+  const statuses: FigureColumn[] = [
+    ...STATUSES.map((status): FigureColumn => [
+      status[0]!.toUpperCase() + status.slice(1),
+      `count.${status}`,
+      AS.count,
+    ]),
+    ['Validity', 'validity', AS.share],
+    ['Coverage at the first attempt', 'coverageFirstAttempt', AS.share],
+  ];
+  const guesses: FigureColumn[] = [
+    ['Harsh', 'wrong.harsh', AS.outOf],
+    ['Lenient', 'wrong.lenient', AS.outOf],
+    ['Decided on an empty transcript', 'decidedOnEmpty', AS.outOf],
+    ['Quotation not in the transcript', 'quotationAbsent', AS.outOf],
+  ];
+  return html`${foldedFigureTable(task, { title: `The status of every planned ${unitOf(task)}`, columns: statuses })}
+  ${!!task.figures.get('R')?.value && foldedFigureTable(task, { title: `Where the lost ${unitOf(task)}s went`, columns: lost })}
+  ${foldedFigureTable(task, { title: 'Errors by direction, and decisions without evidence', columns: guesses })}
+  ${faultTable(task)}`;
+}
+
+function faultTable(task: ReportTask): Html {
+  const name = cellNamer(task.outcomes.cells);
+  const rows = task.cells.flatMap(({ cell, faults }) =>
+    faults.map(({ status, stage, reason, calls }) => [
+      name(cell),
+      status,
+      stage === 'asr' ? 'transcription' : 'scoring',
+      reason,
+      whole(calls),
+    ]),
+  );
+  if (rows.length === 0) return html``;
+  const title = 'Calls that gave no valid reply, and why';
+  const header = ['Cell', 'Status', 'Stage', 'Reason', 'Calls'];
+  return folded(title, rows.length, htmlTable({ label: `${task.task}: ${title}`, header, rows, prose: true }));
+}
+
+/** The figures that fewer readers need. */
+export function furtherTables(task: ReportTask): Html {
+  const { facets, scale, margin, repeats } = task.outcomes;
+  const graded: FigureColumn[] = [
+    ['Linear kappa', 'kappaLinear', AS.number],
+    ['Quadratic kappa', 'kappaQuadratic', AS.number],
+    ['Ordinal alpha', 'alphaOrdinal', AS.number],
+  ];
+  const specs: FigureTable[] = [
+    {
+      title: 'More measures of agreement',
+      columns: [
+        ['Bounds over all planned', 'agreementPlannedBounds', AS.shareRange],
+        ['Specificity', 'specificity', AS.share],
+        ['Sensitivity over all', 'sensitivityAll', AS.share],
+        ['Specificity over all', 'specificityAll', AS.share],
+        ['Nominal alpha', 'alphaNominal', AS.number],
+        ...(scale.max > scale.step && task.basis === 'items' ? graded : []),
+      ],
+    },
+    {
+      title: 'Non-inferiority to the clinicians',
+      columns: [
+        ['Difference, in percentage points', 'nonInferiority.delta', AS.difference],
+        ['Adjusted p', 'nonInferiority.pHolm', AS.p],
+        ['Verdict', 'nonInferiority.pHolm', (_, cell) => cell.nonInferiority ?? NOT_AVAILABLE],
+      ],
+      notes: [
+        `The cell’s mean agreement with the two clinicians, minus theirs with each other.${margin === undefined ? '' : ` The declared margin is ${percent(margin)}.`}`,
+      ],
+    },
+    {
+      title: 'Confidence',
+      columns: [
+        ['Area under the risk curve', 'aurc', AS.number],
+        ['Brier score', 'brier', AS.number],
+        ['Calibration error', 'ece', AS.number],
+        ['Answered with no confidence', 'withoutConfidence', AS.outOf],
+      ],
+      notes: ['Lower is better in all three.'],
+    },
+    {
+      title: 'Facets',
+      columns: facets.map((facet) => [facet, `facet.${facet}`, AS.share]),
+      notes: ['Agreement on each facet, among the items where both sides gave the same label.'],
+    },
+    {
+      title: repeats > 1 ? `Repeatability over ${repeats} repeats` : 'Repeatability',
+      score: repeats > 1 ? 0 : undefined,
+      columns: [
+        ['Stability', 'stability', AS.share],
+        ['Nominal alpha', 'repeats.alphaNominal', AS.number],
+        ['Within-participant SD of totals', 'withinSd', AS.number],
+        ['Participants complete in every repeat', 'completeParticipants', AS.count],
+      ],
+    },
+  ];
+  return html`${specs.map((spec) => foldedFigureTable(task, spec))}`;
+}

@@ -1,0 +1,86 @@
+import { CAUSES } from '../../evaluation/rulings/causes.js';
+import type { TaskRulings } from '../../evaluation/rulings/summary.js';
+import { counted, distinct, fraction, percent, whole } from '../../wording/figures.js';
+import { unitOf } from '../headline.js';
+import type { Report, ReportTask } from '../report.js';
+import { AS, foldedFigureTable } from './figure-table.js';
+import { html, type HtmlContent } from './html.js';
+import { remarks, htmlTable } from './parts.js';
+
+export function reviewSection({ review, tasks }: Report): HtmlContent {
+  const stale =
+    review.stale > 0 &&
+    html`<p>Not counted: ${counted(review.stale, 'ruling')} on a take or an item that the plan no longer has.</p>`;
+  if (review.reviewed === 0) {
+    return html`<p>
+        Nothing has been reviewed. <code>earwitness review</code> lets a clinician hear each disagreement and rule on
+        it.
+      </p>
+      ${stale}`;
+  }
+  const reviewed = review.tasks.filter((rulings) => rulings.reviewed > 0);
+  return [
+    html`<p>
+      ${counted(review.reviewers, 'reviewer')} ruled on ${counted(review.reviewed, 'item')}. Rulings change none of the
+      figures above.
+    </p>`,
+    stale,
+    reviewed.map((rulings) =>
+      taskReview(
+        rulings,
+        tasks.find(({ task }) => task === rulings.task)!,
+      ),
+    ),
+  ];
+}
+
+function taskReview(rulings: Report['review']['tasks'][number], task: ReportTask): HtmlContent {
+  const { reviewed, upheld, overturned, cannotTell, differing, blind } = rulings;
+  const sampled = (stratum: string): string => {
+    const [count, rate] = ['count', 'rate'].map((name) => task.figures.get(`adjudicated.${name}.${stratum}`)!);
+    return `${fraction(count!)} (a rate of ${percent(rate!.value)})`;
+  };
+  const adjudicated =
+    blind === 0
+      ? html`<p class="absent">
+          <b>Adjudicated agreement:</b> N/A, because it needs blind rulings. Correcting only the disagreements could
+          only raise a figure.
+        </p>`
+      : [
+          html`<p>
+            The blind sample holds ${sampled('disagreed')} of the ${unitOf(task)}s on which some cell disagreed, and
+            ${sampled('agreed')} of the rest. Each ruling is weighted by the inverse of its rate.
+          </p>`,
+          foldedFigureTable(task, {
+            title: 'Adjudicated agreement',
+            columns: [
+              ['Original agreement', 'agreementAll', AS.share],
+              ['Adjudicated coverage', 'adjudicated.coverage', (row) => percent(row.value)],
+              ['Adjudicated agreement over all', 'adjudicated.agreementAll', (row) => percent(row.value)],
+              ['Among answered', 'adjudicated.agreementAnswered', (row) => percent(row.value)],
+            ],
+          }),
+        ];
+  return [
+    html`<h3>${task.task}</h3>
+      <p>
+        Of ${counted(reviewed, `reviewed ${unitOf(task)}`)}, the reference was upheld on ${whole(upheld)} and overturned
+        on ${whole(overturned)}. The reviewer could not tell on ${whole(cannotTell)}, and reviewers differ on
+        ${whole(differing.count)}.
+      </p>`,
+    causeTable(rulings),
+    remarks(differing.count > 0 ? [differing] : []),
+    adjudicated,
+    rulings.notes.map((note) => html`<p class="note">${note}</p>`),
+  ];
+}
+
+function causeTable({ task, causes }: Pick<TaskRulings, 'task' | 'causes'>): HtmlContent {
+  if (causes.length === 0) return undefined;
+  const systems = distinct(causes.map(({ asr }) => asr));
+  const rows = distinct(causes.map(({ cause }) => cause)).map((cause) => [
+    cause === 'differing' ? 'Reviewers differ' : CAUSES[cause].name,
+    ...systems.map((asr) => whole(causes.find((row) => row.asr === asr && row.cause === cause)?.items ?? 0)),
+  ]);
+  return htmlTable({ label: `${task}: reviewed causes`, header: ['Cause given by the reviewer', ...systems], rows });
+}

@@ -1,0 +1,61 @@
+import * as Plot from '@observablehq/plot';
+import type { CellEvaluation } from '../../evaluation/evaluation.js';
+import { percent, whole } from '../../wording/figures.js';
+import { levelsOf } from '../featured.js';
+import { unitOf } from '../headline.js';
+import type { ReportTask } from '../report.js';
+import { COLOURS, legend, percentTick, TITLED, type Chart } from './canvas.js';
+import { plotByCell } from './cell-rows.js';
+
+const valueOf = (cell: CellEvaluation, figure: string): number => cell.figures.get(figure)?.value ?? 0;
+
+/** They add up to the planned items. The decided ones come first, so the bar reads as agreement and then coverage. */
+const FATES: { label: string; fill: string; count(cell: CellEvaluation): number }[] = [
+  { label: 'agreed', fill: '#cfdfed', count: (cell) => valueOf(cell, 'G') },
+  { label: 'decided, no reference', fill: COLOURS.green, count: (cell) => cell.counts.decided - valueOf(cell, 'A') },
+  { label: 'wrong: recogniser', fill: COLOURS.vermillion, count: ({ lost }) => lost.recogniser },
+  { label: 'wrong: scorer', fill: COLOURS.orange, count: ({ lost }) => lost.scorer },
+  { label: 'wrong: reference suspect', fill: COLOURS.purple, count: ({ lost }) => lost.referenceSuspect },
+  { label: 'wrong: undetermined', fill: COLOURS.yellow, count: ({ lost }) => lost.undetermined },
+  { label: 'uncertain', fill: COLOURS.sky, count: ({ counts }) => counts.uncertain },
+  { label: 'invalid', fill: COLOURS.blue, count: ({ counts }) => counts.invalid },
+  { label: 'failed', fill: COLOURS.black, count: ({ counts }) => counts.failed },
+  { label: 'missing', fill: '#9aa2ab', count: ({ counts }) => counts.missing },
+];
+
+/** The room at the right of each bar for its two figures, as a share of the bar, by the number of panels. */
+const LABEL_ROOM = [0.15, 0.32, 0.56];
+
+export function fatesChart(task: ReportTask): Chart {
+  const planned = task.figures.get('N')?.value ?? 0;
+  const label = `Share of the ${whole(planned)} planned ${unitOf(task)}s`;
+  const figures = ({ agreementAll, coverage }: CellEvaluation): string =>
+    `${percent(agreementAll.value, 0)} | ${percent(coverage.value, 0)}`;
+  const layers = plotByCell(task, (cells) => {
+    const parts = cells.flatMap((cell) => {
+      let end = 0;
+      return FATES.filter((fate) => fate.count(cell) > 0).map(({ label, fill, count }) => {
+        const start = end;
+        end += count(cell) / planned;
+        return { row: cell.row, panel: cell.panel, start, end, fill, title: `${label}: ${whole(count(cell))}` };
+      });
+    });
+    const room = LABEL_ROOM[levelsOf(cells, 'condition').length - 1]!;
+    return {
+      marginRight: 4,
+      x: { ...TITLED, label, domain: [0, 1 + room], ticks: [0, 0.5, 1], tickFormat: percentTick },
+      marks: [
+        Plot.barX(parts, { x1: 'start', x2: 'end', y: 'row', fx: 'panel', fill: 'fill', title: 'title' }),
+        Plot.text(cells, { x: 1, y: 'row', fx: 'panel', text: figures, textAnchor: 'start', dx: 5, fontSize: 11 }),
+      ],
+    };
+  });
+  return {
+    name: 'planned-items',
+    title: `Where every planned ${unitOf(task)} went`,
+    caption:
+      'Beside each bar: agreement | coverage. A wrong decision is labelled by whether another transcript or another ' +
+      'scorer mends it. The label says where to look first, and proves no cause.',
+    layers: [legend(FATES.filter(({ count }) => task.cells.some((cell) => count(cell) > 0))), ...layers],
+  };
+}

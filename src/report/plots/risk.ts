@@ -1,0 +1,44 @@
+import * as Plot from '@observablehq/plot';
+import { cellNamer } from '../../wording/figures.js';
+import { orderedCells } from '../featured.js';
+import { unitOf } from '../headline.js';
+import type { ReportTask } from '../report.js';
+import { fit, legend, percentTick, plot, SERIES, TITLED, WIDTH, type Chart, type NoChart } from './canvas.js';
+
+/** Yellow, the last of the series, is too faint for a line. */
+const MOST_CURVES = SERIES.length - 1;
+
+export function riskChart(task: ReportTask): Chart | NoChart {
+  const title = 'Risk against coverage';
+  const confident = orderedCells(task).filter(({ riskCoverage }) => riskCoverage.length > 0);
+  if (confident.length === 0) return { title, why: `no answered ${unitOf(task)} has a confidence` };
+  const name = cellNamer(task.outcomes.cells);
+  const curves = confident.slice(0, MOST_CURVES).map(({ cell, riskCoverage }, place) => ({
+    label: fit(name(cell), WIDTH - 60),
+    fill: SERIES[place]!,
+    riskCoverage,
+  }));
+  const highest = Math.max(0.05, ...curves.flatMap(({ riskCoverage }) => riskCoverage.map(({ risk }) => risk)));
+  const axis = { ...TITLED, tickFormat: percentTick, grid: true };
+  const lines = plot({
+    ...{ height: 280, marginLeft: 60, marginBottom: 46, marginTop: 12, marginRight: 24 },
+    x: { ...axis, domain: [0, 1], label: 'Coverage: decisions accepted, most confident first' },
+    y: { ...axis, domain: [0, highest], nice: true, ticks: 5, insetBottom: 6, label: 'Risk: wrong among accepted' },
+    marks: curves.toReversed().flatMap(({ fill, riskCoverage }) => [
+      Plot.line(riskCoverage, { x: 'coverage', y: 'risk', stroke: fill, strokeWidth: 1.8 }),
+      Plot.dot(riskCoverage.length <= 12 ? riskCoverage : riskCoverage.slice(-1), {
+        x: 'coverage',
+        y: 'risk',
+        fill,
+        r: 3,
+      }),
+    ]),
+  });
+  const caption =
+    'How often a decision would be wrong if only those above some confidence were accepted. A curve that stays ' +
+    'low until late belongs to a scorer that knows when it is unsure.' +
+    (curves.length < confident.length
+      ? ` Of the ${confident.length} cells that give confidences, these are the first ${curves.length} in the table.`
+      : '');
+  return { name: 'risk-coverage', title, caption, layers: [legend(curves), lines] };
+}

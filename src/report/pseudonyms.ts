@@ -1,0 +1,42 @@
+import { sha256 } from '../artifacts/hash.js';
+import type { TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
+import type { RatedSession } from '../references/references.js';
+import { distinct } from '../wording/figures.js';
+
+export type Pseudonyms = (session: RatedSession) => RatedSession;
+
+/**
+ * New names for a shared copy. People are lettered in an order drawn from their results, which the copy shows anyway, so
+ * a name says nothing of an id or of a place in the cohort. Visits, which may be dates, are numbered for each person.
+ */
+export function pseudonymsOf(tasks: readonly TaskOutcomes[]): Pseudonyms {
+  const people = new Map<string, { results: string[]; visits: string[] }>();
+  for (const { task, recordings } of tasks) {
+    for (const { recording, items, referenceScores, calls } of recordings) {
+      if (!people.has(recording.participant)) people.set(recording.participant, { results: [], visits: [] });
+      const person = people.get(recording.participant)!;
+      const decisions = calls
+        .flat()
+        .map((call) => [call.scores, call.items.map(({ status, points }) => points ?? status)]);
+      person.results.push(sha256(JSON.stringify([task, items, referenceScores, decisions])));
+      person.visits.push(recording.visit);
+    }
+  }
+  const width = Math.max(2, Math.ceil(Math.log(people.size + 1) / Math.log(26)));
+  const renamed = new Map(
+    [...people]
+      .map(([id, { results, visits }]) => ({ id, results: results.sort().join(), visits: distinct(visits) }))
+      .sort((a, b) => Number(a.results > b.results) - Number(a.results < b.results))
+      .map(({ id, visits }, place) => [id, { name: `anon-${letters(place, width)}`, visits }]),
+  );
+  return ({ participant, visit }) => {
+    const { name, visits } = renamed.get(participant)!;
+    return { participant: name, visit: visit && String(visits.indexOf(visit) + 1) };
+  };
+}
+
+/** Letters, since a number could be mistaken for an id. */
+function letters(place: number, width: number): string {
+  const digits = [...place.toString(26).padStart(width, '0')];
+  return digits.map((digit) => String.fromCharCode(65 + parseInt(digit, 26))).join('');
+}

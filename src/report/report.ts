@@ -1,0 +1,108 @@
+import type { Problem } from '../errors.js';
+import type { Audit } from '../evaluation/audit/audit.js';
+import { errorRatesOf, type ErrorRates } from '../evaluation/cases/error-rates.js';
+import type { Evaluation, TaskEvaluation } from '../evaluation/evaluation.js';
+import type { TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
+import type { RulingsSummary } from '../evaluation/rulings/summary.js';
+import type { ServerRecord } from '../metadata/records.js';
+import type { Plan } from '../plan/plan.js';
+import type { Protocol } from '../protocol/protocol.js';
+import type { References } from '../references/references.js';
+import type { Filters } from '../study/filters.js';
+import { distinct } from '../wording/figures.js';
+import type { SealCover } from './custody.js';
+import { digestsOf, type TaskDigests } from './digests.js';
+import { reviewOf, type ReviewFindings } from './review.js';
+import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
+import { promptVersionsOf, usageOf, type PromptVersion, type Usage } from './usage.js';
+
+/** All that the page, the workbook and the tables may show. They read nothing else, so `sharedCopy` can vouch for them. */
+export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
+  /** It is the copy with no speech, no participant ids and no restricted items. */
+  shared: boolean;
+  study: Pick<Plan, 'title' | 'notice' | 'software' | 'asr' | 'scorers' | 'conditions' | 'repeats'>;
+  participants: number;
+  tasks: ReportTask[];
+  filters: Filters;
+  /** The filters and what they left out, in words. Absent where there are none. */
+  filtered?: string;
+  omissions: Remark[];
+  promptVersions: PromptVersion[];
+  usage: Usage[];
+  workbooks: References['workbooks'];
+  referenceGaps: Remark[];
+  warnings: Problem[];
+  seals: SealCover[];
+  probes: number;
+  review: ReviewFindings;
+  audit: Audit;
+  errorRates: ErrorRates;
+}
+
+/** What a report tells beside the evaluation itself. */
+export interface ReportInputs extends Pick<Report, 'seals' | 'probes' | 'audit'> {
+  references: References;
+  rulings: RulingsSummary;
+  servers: ServerRecord[];
+}
+
+export interface ReportTask extends TaskEvaluation {
+  protocol: Pick<Protocol, 'name' | 'shape' | 'restricted' | 'context' | 'forms'>;
+  outcomes: TaskOutcomes;
+  /** How many people gave the primary and the second scores. */
+  raters: {
+    primary: number;
+    second: number;
+    /** Who was compared with whom, as `B against A`. Empty in a shared copy. */
+    pairs: string[];
+  };
+  /** Absent from a shared copy, where a guess at an id or a score could be checked against them. */
+  digests?: TaskDigests;
+}
+
+export function buildReport(
+  evaluation: Evaluation,
+  { references, rulings, seals, probes, servers, audit }: ReportInputs,
+): Report {
+  const { outcomes, figures, contrasts } = evaluation;
+  const { plan } = outcomes;
+  const { title, notice, software, asr, scorers, conditions, repeats } = plan;
+  const recordings = plan.tasks.flatMap((task) => task.recordings);
+  return {
+    shared: false,
+    study: { title, notice, software, asr, scorers, conditions, repeats },
+    participants: new Set(recordings.map(({ recording }) => recording.participant)).size,
+    tasks: evaluation.tasks.map((task, place) => ({
+      ...task,
+      protocol: plan.tasks[place]!.protocol,
+      outcomes: outcomes.tasks[place]!,
+      raters: ratersOf(references, task.task),
+      digests: digestsOf(plan.tasks[place]!, references.tasks.get(task.task)),
+    })),
+    figures,
+    contrasts,
+    filters: plan.filters,
+    filtered: describeFilters(plan.filters, plan.leftOut.filtered),
+    omissions: omissionsOf(plan.leftOut),
+    promptVersions: promptVersionsOf(outcomes),
+    usage: usageOf(outcomes, servers),
+    workbooks: references.workbooks,
+    referenceGaps: referenceGapsOf(references),
+    warnings: [...plan.warnings, ...references.warnings],
+    seals,
+    probes,
+    review: reviewOf(rulings),
+    audit,
+    errorRates: errorRatesOf(outcomes),
+  };
+}
+
+function ratersOf(references: References, task: string): ReportTask['raters'] {
+  const sessions = [...(references.tasks.get(task)?.sessions.values() ?? [])];
+  const count = (side: 'primary' | 'second'): number =>
+    new Set(sessions.flatMap((session) => (session[side] ? [session[side].rater] : []))).size;
+  const pairs = sessions.flatMap(({ primary, second }) =>
+    primary?.rater && second?.rater ? `${second.rater} against ${primary.rater}` : [],
+  );
+  return { primary: count('primary'), second: count('second'), pairs: distinct(pairs).sort() };
+}

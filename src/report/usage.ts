@@ -1,0 +1,167 @@
+import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
+import type { CallSummary, Outcomes } from '../evaluation/outcomes/outcomes.js';
+import type { Resources, Runtime, ServerRecord } from '../metadata/records.js';
+import type { Plan, PlannedScorer } from '../plan/plan.js';
+import type { BaselineHints } from '../protocol/form.js';
+import { distinct } from '../wording/figures.js';
+
+/** What the records of the current plan say of one ASR system or scorer. */
+export interface Usage {
+  stage: 'asr' | 'scorer';
+  name: string;
+  provider: string;
+  settings: JsonObject;
+  /** Calls with a record, repeats included, and those of them that took more than one attempt. */
+  calls: number;
+  retried: number;
+  modelVersions: string[];
+  /** The first and the last day of a call, in UTC. Absent without a record. */
+  dates?: { first: string; last: string };
+  latencyMs?: { median: number; p95: number };
+  /** Null where no record has a price; `priced` of them have one. */
+  cost: number | null;
+  priced: number;
+  tokens: { prompt: number | null; completion: number | null };
+  /** Calls on which the server counted far fewer prompt tokens than were sent. */
+  shortfalls: number;
+  runtimes: Runtime[];
+  resources: Resources;
+  /** The programs that decoded its audio, and how much of it there was. */
+  decoders: string[];
+  audioSeconds: number;
+}
+
+/** One wording of the prompt that a model was given for a task. */
+export interface PromptVersion {
+  task: string;
+  version: string;
+  /** It stands behind this report's figures. */
+  current: boolean;
+  conditions: string[];
+  calls: number;
+  participants: number;
+  /** Who an earlier version was tried on. A shared copy names nobody. */
+  triedOn: string[];
+}
+
+type Call = Omit<CallSummary, 'promptVersion' | 'finishReason'> & { decoder?: string; audioSeconds?: number };
+
+export function usageOf({ plan, tasks }: Outcomes, servers: readonly ServerRecord[]): Usage[] {
+  const scored = new Map(plan.scorers.map(({ name }): [string, Call[]] => [name, []]));
+  for (const { cells, recordings } of tasks) {
+    for (const { calls } of recordings) {
+      for (const [place, { scorer }] of cells.entries()) {
+        for (const { summary } of calls[place]!) if (summary) scored.get(scorer)!.push(summary);
+      }
+    }
+  }
+  return [
+    ...plan.asr.map((system) => summarise('asr', system, transcriptions(plan, system.name))),
+    ...plan.scorers.map((scorer) => {
+      const own = servers.filter(
+        (server) => server.scorer === scorer.name && canonicalJson(server.settings) === canonicalJson(scorer.settings),
+      );
+      return summarise('scorer', { ...scorer, settings: ownSettings(scorer) }, scored.get(scorer.name)!, own);
+    }),
+  ];
+}
+
+/** A baseline's settings include what the first protocol tells it, which is no setting of the whole study. */
+function ownSettings({ baseline, settings }: PlannedScorer): JsonObject {
+  const hints: string[] = ['match', 'credit', 'miss', 'repeat', 'gist', 'words'] satisfies (keyof BaselineHints)[];
+  return baseline ? Object.fromEntries(Object.entries(settings).filter(([key]) => !hints.includes(key))) : settings;
+}
+
+function transcriptions(plan: Plan, asr: string): Call[] {
+  return plan.tasks.flatMap((task) =>
+    task.recordings.flatMap(({ evidence }) => {
+      const found = evidence[asr];
+      if (found?.state !== 'frozen') return [];
+      const { modelVersion, cost, runtime, resources, frozenAt, attempts, decoded } = found.record;
+      return {
+        ...{ modelVersion, cost, runtime, resources, finishedAt: frozenAt, attempts: attempts.length },
+        ...{ decoder: decoded?.decoder, audioSeconds: decoded?.seconds },
+        latencyMs: attempts.at(-1)?.latencyMs ?? 0,
+        tokens: { prompt: null, completion: null },
+      };
+    }),
+  );
+}
+
+function summarise(
+  stage: Usage['stage'],
+  system: Pick<Usage, 'name' | 'provider' | 'settings'>,
+  calls: Call[],
+  servers: readonly Resources[] = [],
+): Usage {
+  const known = (value: (call: Call) => number | null | undefined): number[] =>
+    calls.map(value).filter((found) => typeof found === 'number');
+  const sum = (values: number[]): number | null => (values.length ? values.reduce((a, b) => a + b) : null);
+  const most = (values: number[]): number | undefined =>
+    values.length ? values.reduce((a, b) => Math.max(a, b)) : undefined;
+  const days = distinct(calls.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
+  const latencies = Float64Array.from(calls, ({ latencyMs }) => latencyMs).sort();
+  const costs = known(({ cost }) => cost);
+  const processes = [...distinct(calls.flatMap(({ resources }) => resources ?? [])), ...servers];
+  const runtimes = distinct(calls.map(({ runtime }) => runtime));
+  return {
+    stage,
+    name: system.name,
+    provider: system.provider,
+    settings: system.settings,
+    calls: calls.length,
+    retried: calls.filter(({ attempts }) => attempts > 1).length,
+    modelVersions: distinct(calls.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
+    dates: calls.length ? { first: days[0]!, last: days.at(-1)! } : undefined,
+    latencyMs: calls.length ? { median: quantile(latencies, 0.5), p95: quantile(latencies, 0.95) } : undefined,
+    cost: sum(costs),
+    priced: costs.length,
+    tokens: {
+      prompt: sum(known((call) => call.tokens.prompt)),
+      completion: sum(known((call) => call.tokens.completion)),
+    },
+    shortfalls: calls.filter(({ promptShortfall }) => promptShortfall).length,
+    runtimes: [...new Map(runtimes.map((runtime) => [JSON.stringify(runtime), runtime])).values()],
+    resources: {
+      loadSeconds: most(processes.flatMap(({ loadSeconds }) => loadSeconds ?? [])),
+      peakMemoryBytes: most(processes.flatMap(({ peakMemoryBytes }) => peakMemoryBytes ?? [])),
+    },
+    decoders: distinct(calls.flatMap(({ decoder }) => decoder ?? [])),
+    audioSeconds: sum(known(({ audioSeconds }) => audioSeconds)) ?? 0,
+  };
+}
+
+function quantile(sorted: Float64Array, share: number): number {
+  const place = (sorted.length - 1) * share;
+  const [below, above] = [sorted[Math.floor(place)]!, sorted[Math.ceil(place)]!];
+  return below + (above - below) * (place % 1);
+}
+
+/** The prompt versions behind the figures, then those that were tried before them. */
+export function promptVersionsOf({ plan, tasks }: Outcomes): PromptVersion[] {
+  return tasks.flatMap(({ task, cells, recordings }) => {
+    const uses = new Map<string, { current: boolean; conditions: Set<string>; calls: number; people: Set<string> }>();
+    const note = (version: string, current: boolean, condition: string, calls: number, people: string[]): void => {
+      if (!uses.has(version)) uses.set(version, { current, conditions: new Set(), calls: 0, people: new Set() });
+      const use = uses.get(version)!;
+      use.conditions.add(condition);
+      use.calls += calls;
+      for (const person of people) use.people.add(person);
+    };
+    for (const { recording, calls } of recordings) {
+      for (const [place, { condition }] of cells.entries()) {
+        for (const { summary } of calls[place]!) {
+          if (summary) note(summary.promptVersion, true, condition, 1, [recording.participant]);
+        }
+      }
+    }
+    for (const old of plan.leftOut.superseded) {
+      if (old.task !== task || uses.get(old.promptVersion)?.current) continue;
+      note(old.promptVersion, false, old.cell.condition, old.calls, old.participants);
+    }
+    return [...uses].map(([version, { current, conditions, calls, people }]) => ({
+      ...{ task, version, current, calls, conditions: [...conditions], participants: people.size },
+      triedOn: current ? [] : [...people].sort(),
+    }));
+  });
+}

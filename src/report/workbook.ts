@@ -1,0 +1,96 @@
+import type { CellErrors } from '../evaluation/cases/error-rates.js';
+import { whole } from '../wording/figures.js';
+import { NO_CAUSE, headlineOf } from './headline.js';
+import { methodsOf } from './methods.js';
+import type { Report } from './report.js';
+import type { Worksheet } from './spreadsheet.js';
+import { writeOnThread } from './spreadsheet-thread.js';
+import type { TidyTable } from './tables.js';
+
+/** Well under Excel's 1,048,576, since a spreadsheet program takes minutes to open a sheet of that size. */
+export const MOST_SHEET_ROWS = 200_000;
+
+/** The report's numbers as a workbook: the findings, the grid, the three tables, errors on valid input, and costs. */
+export async function writeWorkbook(path: string, report: Report, tables: readonly TidyTable[]): Promise<void> {
+  await writeOnThread(path, [
+    summarySheet(report),
+    gridSheet(report),
+    ...tables.map(tableSheet),
+    errorSheet(report),
+    usageSheet(report),
+  ]);
+}
+
+function summarySheet(report: Report): Worksheet {
+  const { title, notice, software } = report.study;
+  const rows = [
+    ['Notice', notice],
+    ['Copy', report.shared ? 'For sharing: no speech, no participant ids and no restricted items.' : undefined],
+    ['Audit', report.audit.summary],
+    ['Filters', report.filtered],
+    ...report.tasks.map((task) => [task.task, headlineOf(task).sentences.join(' ')]),
+    ['Comparison', NO_CAUSE],
+    ['Empty values', 'An empty value is N/A, and the note in its row gives the reason. Shares run from 0 to 1.'],
+    ...report.audit.findings.map(({ code, task, message }) => [
+      `Audit: ${code}`,
+      task ? `${task}: ${message}` : message,
+    ]),
+    ...report.omissions.map(({ text }) => ['Left out', text]),
+    ...report.workbooks.map(({ file, sha256 }) => ['Reference', `${file}: SHA-256 ${sha256}`]),
+    ...methodsOf(report).map((paragraph) => ['Methods', paragraph]),
+    ['Software', software],
+  ];
+  return {
+    name: 'summary',
+    header: ['Earwitness', title ?? 'Report'],
+    prose: true,
+    rows: rows.filter(([, text]) => text),
+  };
+}
+
+function gridSheet({ tasks }: Report): Worksheet {
+  return {
+    name: 'grid',
+    header: [
+      ...['task', 'asr', 'scorer', 'condition', 'agreementAll', 'lower', 'upper', 'coverage', 'wrong'],
+      ...['decided', 'uncertain', 'invalid', 'failed', 'missing', 'note'],
+    ],
+    rows: tasks.flatMap(({ task, cells }) =>
+      cells.map(({ cell, agreementAll, coverage, wrong, counts, unranked }) => [
+        ...[task, cell.asr, cell.scorer, cell.condition],
+        ...[agreementAll.value, agreementAll.lower, agreementAll.upper, coverage.value, wrong.value],
+        ...[counts.decided, counts.uncertain, counts.invalid, counts.failed, counts.missing],
+        [unranked?.message, agreementAll.note].filter(Boolean).join(' '),
+      ]),
+    ),
+  };
+}
+
+function errorSheet({ errorRates: { cells } }: Report): Worksheet {
+  const header = [
+    ...['task', 'asr', 'scorer', 'condition', 'items', 'coverage', 'wrong', 'wrongRate'],
+    ...['confident', 'confidentRate', 'withoutConfidence', 'outOfDomain', 'adversarial'],
+  ] as (keyof CellErrors)[];
+  return { name: 'valid input', header, rows: cells.map((cell) => header.map((column) => cell[column])) };
+}
+
+function usageSheet({ usage }: Report): Worksheet {
+  return {
+    name: 'cost',
+    header: [
+      ...['stage', 'name', 'calls', 'retried', 'medianLatencyMs', 'p95LatencyMs', 'promptTokens', 'completionTokens'],
+      ...['cost', 'pricedCalls', 'loadSeconds', 'peakMemoryBytes'],
+    ],
+    rows: usage.map(({ stage, name, calls, retried, latencyMs, tokens, cost, priced, resources }) => [
+      ...[stage, name, calls, retried, latencyMs?.median, latencyMs?.p95, tokens.prompt, tokens.completion],
+      ...[cost, priced, resources.loadSeconds, resources.peakMemoryBytes],
+    ]),
+  };
+}
+
+function tableSheet(table: TidyTable): Worksheet {
+  const { name, header, size } = table;
+  if (size <= MOST_SHEET_ROWS) return { name, header, rows: table.rows() };
+  const why = `This table has ${whole(size)} rows, and a sheet here holds ${whole(MOST_SHEET_ROWS)}. All of them are in ${name}.csv.`;
+  return { name, header: ['Table', 'Where it is'], prose: true, rows: [[name, why]] };
+}

@@ -1,0 +1,120 @@
+import { mkdir, mkdtemp, open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { listFolder } from '../artifacts/files.js';
+import { explainWriteError } from '../artifacts/publish.js';
+import { codeOf, InputError } from '../errors.js';
+import { writeCsv } from '../formats/write-table.js';
+import { listed } from '../wording/figures.js';
+import { REPORT_FILES } from './folders.js';
+import { manifestOf } from './manifest.js';
+import type { Report } from './report.js';
+import { contrastsTable, figuresTable, itemsTable } from './tables.js';
+import { writeWorkbook } from './workbook.js';
+
+export type ReportFiles = Record<keyof typeof REPORT_FILES, string>;
+
+const DRAFT_PREFIX = '.earwitness-draft-';
+const STALE_DRAFT_MS = 3_600_000;
+
+export async function makeReportFolder(folder: string): Promise<void> {
+  try {
+    await mkdir(folder, { recursive: true });
+  } catch (error) {
+    if (!['EEXIST', 'ENOTDIR'].includes(codeOf(error) ?? '')) throw explainWriteError(error, folder);
+    const message = 'A report needs a folder, and a file is in the way.';
+    throw new InputError({ code: 'not-a-folder', file: folder, message, cure: 'Give --out the name of a folder.' });
+  }
+}
+
+/** A folder that the user names may hold an `items.csv` or a `report.xlsx` of their own. */
+export function refuseForeignFiles(folder: string): void {
+  const names = listFolder(folder, { hidden: true }).map((name) => name.toLowerCase());
+  if (names.some((name) => name === REPORT_FILES.manifest || name.startsWith(DRAFT_PREFIX))) return;
+  const taken = Object.values(REPORT_FILES).filter((name) => names.includes(name));
+  if (taken.length === 0) return;
+  const message = `It holds ${listed(taken)}, and no ${REPORT_FILES.manifest} to show that an evaluation wrote there.`;
+  throw new InputError({
+    code: 'not-a-report',
+    file: folder,
+    message,
+    cure: 'Give --out another folder, or clear this one.',
+  });
+}
+
+/** Writes every file in a hidden folder and then moves each into place, so that a kill leaves no half file. */
+export async function writeReport(report: Report, folder: string): Promise<ReportFiles> {
+  try {
+    await removeDeadDrafts(folder);
+    const draft = await mkdtemp(join(folder, `${DRAFT_PREFIX}${process.pid}-`));
+    try {
+      await writeFiles(report, filesIn(draft));
+      await Promise.all(Object.values(filesIn(draft)).map(flush));
+      // The workbook is the file most likely to be held open, so it goes first and a refusal leaves the old set whole.
+      for (const name of new Set([REPORT_FILES.workbook, ...Object.values(REPORT_FILES)])) {
+        await replace(join(draft, name), join(folder, name));
+      }
+    } finally {
+      await rm(draft, { recursive: true, force: true });
+    }
+    return filesIn(folder);
+  } catch (error) {
+    throw explainWriteError(error, folder);
+  }
+}
+
+async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
+  const tables = { figures: figuresTable(report), contrasts: contrastsTable(report), items: itemsTable(report) };
+  const writeTheRest = async (): Promise<void> => {
+    for (const name of ['figures', 'contrasts', 'items'] as const) {
+      await writeCsv(files[name], tables[name].header, tables[name].rows());
+    }
+    const { renderPage } = await import('./page/page.js');
+    await writeFile(files.page, renderPage(report));
+    await writeFile(files.manifest, `${JSON.stringify(manifestOf(report), null, 2)}\n`);
+  };
+  // Both must have ended before a failure removes the folder that they write to.
+  const ends = await Promise.allSettled([writeWorkbook(files.workbook, report, Object.values(tables)), writeTheRest()]);
+  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+}
+
+function filesIn(folder: string): ReportFiles {
+  return Object.fromEntries(
+    Object.entries(REPORT_FILES).map(([key, name]) => [key, join(folder, name)]),
+  ) as ReportFiles;
+}
+
+async function flush(path: string): Promise<void> {
+  const file = await open(path, 'r+');
+  await file.sync().finally(() => file.close());
+}
+
+async function replace(draft: string, path: string): Promise<void> {
+  try {
+    await rename(draft, path);
+  } catch (error) {
+    if (!['EBUSY', 'EPERM', 'EISDIR'].includes(codeOf(error) ?? '')) throw error;
+    throw new InputError({
+      code: 'report-in-use',
+      file: path,
+      message: 'It cannot be replaced. Another program, such as Excel, may have it open.',
+      cure: 'Close or move it, and evaluate again.',
+    });
+  }
+}
+
+/** A killed run's draft holds speech, and the folder may be about to be shared. */
+async function removeDeadDrafts(folder: string): Promise<void> {
+  for (const name of listFolder(folder, { hidden: true }).filter((entry) => entry.startsWith(DRAFT_PREFIX))) {
+    const changed = (await stat(join(folder, name)).catch(() => undefined))?.mtimeMs ?? 0;
+    const dead = !isRunning(parseInt(name.slice(DRAFT_PREFIX.length))) || Date.now() - changed > STALE_DRAFT_MS;
+    if (dead) await rm(join(folder, name), { recursive: true, force: true });
+  }
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

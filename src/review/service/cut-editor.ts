@@ -1,0 +1,106 @@
+import { sha256 } from '../../artifacts/hash.js';
+import { hasErrors, InputError } from '../../errors.js';
+import { Store } from '../../metadata/store.js';
+import { inspectCohort } from '../../study/cohort/cohort.js';
+import { writeCuts } from '../../study/cohort/write.js';
+import { selects } from '../../study/filters.js';
+import { idOf, type Recording, sessionKeyOf } from '../../study/recording.js';
+import type { StudyFile } from '../../study/study-file.js';
+import type { CutRequest, Session, SessionTask } from './sessions.js';
+
+/** The cohort as sessions to cut. It reads the file afresh each time, since someone may be editing it too. */
+export class CutEditor {
+  private readonly store: Store;
+  private writing: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly dir: string,
+    private readonly study: StudyFile,
+    private readonly participants?: string[],
+  ) {
+    this.store = new Store(dir);
+  }
+
+  async sessions(): Promise<Session[]> {
+    const byParticipant = groupBy(await this.rows(), ({ participant }) => participant);
+    return [...byParticipant.values()].flatMap((rows) => this.sessionsOf(rows));
+  }
+
+  async session(key: string): Promise<Session> {
+    return this.find(key, await this.rows());
+  }
+
+  /** Writes one cut to the cohort, after any that is being written. */
+  cut(request: CutRequest): Promise<Session> {
+    const done = this.writing.then(() => this.write(request));
+    this.writing = done.catch(() => undefined);
+    return done;
+  }
+
+  private async write({ key, task, start, end, newTake }: CutRequest): Promise<Session> {
+    const rows = await this.rows();
+    const session = this.find(key, rows);
+    const present = session.tasks.find((it) => it.task === task);
+    if (!present) throw new InputError({ code: 'not-found', message: 'This session has no such task.' });
+    if (present.frozen && !newTake) {
+      const message = 'This cut has been transcribed, and cannot be changed.';
+      throw new InputError({ code: 'cut-frozen', message, cure: 'Save it as a new take.' });
+    }
+    const id = { participant: session.participant, visit: session.visit, task };
+    const takes = rows.filter((row) => sessionKeyOf(row) === sessionKeyOf(id));
+    const take = present.frozen ? Math.max(...takes.map((row) => row.take)) + 1 : present.take || 1;
+    const like =
+      takes.find((row) => row.take === present.take) ?? rows.find((row) => !row.exclude && keyFor(row) === key)!;
+    await writeCuts(this.dir, this.study.cohort, [{ ...id, take, start, end, like: idOf(like) }]);
+    return this.session(key);
+  }
+
+  private async rows(): Promise<Recording[]> {
+    const { recordings, problems } = await inspectCohort(this.dir, this.study.cohort);
+    if (hasErrors(problems)) throw new InputError(problems.filter(({ severity }) => severity === 'error'));
+    return recordings.filter(
+      ({ participant }) => selects(this.participants, participant) && !this.store.isWithdrawn(participant),
+    );
+  }
+
+  private find(key: string, rows: Recording[]): Session {
+    const owner = rows.find((row) => keyFor(row) === key)?.participant;
+    const session = this.sessionsOf(rows.filter(({ participant }) => participant === owner)).find(
+      (it) => it.key === key,
+    );
+    if (!session) throw new InputError({ code: 'not-found', message: 'The cohort no longer has this session.' });
+    return session;
+  }
+
+  /** From one participant's rows. A task that has no row at a visit can be cut from any of its recordings. */
+  private sessionsOf(rows: Recording[]): Session[] {
+    const included = rows.filter(({ exclude }) => !exclude);
+    const isCurrent = (row: Recording): boolean =>
+      !included.some((other) => sessionKeyOf(other) === sessionKeyOf(row) && other.take > row.take);
+    const current = included.filter((row) => row.audio && isCurrent(row));
+    return [...groupBy(current, keyFor)].map(([key, own]) => {
+      const { participant, visit, audio, channel } = own[0]!;
+      const tasks = Object.keys(this.study.tasks).flatMap((task): SessionTask[] => {
+        const row = own.find((it) => it.task === task);
+        if (row) return [{ task, take: row.take, start: row.start, end: row.end, frozen: this.isFrozen(row) }];
+        return rows.some((it) => it.task === task && it.visit === visit) ? [] : [{ task, take: 0, frozen: false }];
+      });
+      const shared = own.every((row) => row.channel === channel);
+      return { key, participant, visit, audio: audio!, channel: shared ? channel : undefined, tasks };
+    });
+  }
+
+  private isFrozen(row: Recording): boolean {
+    return Object.keys(this.study.asr).some((asr) => this.store.readFreeze(row, asr)?.source.kind === 'audio');
+  }
+}
+
+function keyFor({ participant, visit, audio }: Recording): string {
+  return sha256(JSON.stringify([participant, visit, audio])).slice(0, 16);
+}
+
+function groupBy(rows: Recording[], keyOf: (row: Recording) => string): Map<string, Recording[]> {
+  const groups = new Map<string, Recording[]>();
+  for (const row of rows) groups.set(keyOf(row), [...(groups.get(keyOf(row)) ?? []), row]);
+  return groups;
+}

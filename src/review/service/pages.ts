@@ -1,0 +1,96 @@
+import type { Ruling, Verdict } from '../../evaluation/rulings/entries.js';
+import type { Direction, Exchange, QueueRow, RecordingReview, ReviewItem, Suggestion } from './recording-review.js';
+
+export const PAGE_SIZE = 25;
+/** The filter's line between a sure scorer and an unsure one. */
+export const CONFIDENT = 0.8;
+
+export interface About {
+  title: string;
+  notice?: string;
+  /** It is fixed when the server starts or the packet is made. */
+  mode: Ruling['mode'];
+  packet?: string;
+}
+
+export interface Overview extends About {
+  reviewers: string[];
+  /** What the queue can be filtered by. */
+  choices: { tasks: string[]; cells: string[]; items: string[]; participants: string[] };
+}
+
+export type State = 'waiting' | 'done' | 'differing';
+
+export interface QueueFilter {
+  task?: string;
+  cell?: string;
+  /** An item's number, or `total`. */
+  item?: string;
+  participant?: string;
+  direction?: Direction;
+  suggestion?: Suggestion;
+  confidence?: 'high' | 'low' | 'none';
+  state?: State;
+}
+
+export interface ReviewProgress {
+  done: number;
+  total: number;
+}
+
+export type ShownRuling = Verdict & Pick<Ruling, 'reviewer' | 'at'> & { blind: boolean };
+
+/** The rulings on one item, as far as this reviewer may see them. */
+export interface Rulings {
+  own?: ShownRuling;
+  others: ShownRuling[];
+  differ: boolean;
+}
+
+export interface QueuePageData {
+  rows: (QueueRow & { rulings: Rulings })[];
+  matching: number;
+  progress: ReviewProgress;
+  /** The first item that is waiting after the one that this reviewer last ruled on. */
+  resume?: string;
+  /** In a blind review: how many items this reviewer has seen the answers to in an open one. */
+  seenBefore: number;
+}
+
+export interface ItemPageData {
+  /** Without its items. */
+  sheet: RecordingReview;
+  item: ReviewItem;
+  rulings: Rulings;
+  progress: ReviewProgress;
+  previous?: string;
+  /** The following item, and the next one that this reviewer has not ruled on. */
+  following?: string;
+  waiting?: string;
+  /** The prompt and the reply hold every item's decision, so a blind reviewer gets them last. */
+  showsReplies: boolean;
+  /** In a blind review: the answers were shown for a ruling that is now undone. */
+  retracted: boolean;
+}
+
+export interface ParticipantPageData {
+  /** Without their transcripts. `rulings` follows the items. */
+  sheets: (RecordingReview & { rulings: Rulings[] })[];
+}
+
+export interface Asking {
+  reviewer: string;
+  filter: QueueFilter;
+}
+
+/** All that the pages can ask. The server answers over HTTP, and a packet answers in the page. */
+export interface ReviewApi {
+  overview(request: object): Promise<Overview>;
+  queue(request: Asking & { offset: number }): Promise<QueuePageData>;
+  item(request: Asking & { id: string }): Promise<ItemPageData>;
+  participant(request: { reviewer: string; participant: string }): Promise<ParticipantPageData>;
+  exchange(request: { reviewer: string; id: string; cell: number }): Promise<Exchange>;
+  rule(request: Asking & { id: string; verdict: Verdict }): Promise<ItemPageData>;
+  /** Undoes the reviewer's latest ruling on this item or, where there is none, on any. It gives that item's page. */
+  undo(request: Asking & { id?: string }): Promise<ItemPageData>;
+}

@@ -1,0 +1,117 @@
+import { differ, itemKeyOf, type Ledger } from '../../evaluation/rulings/ledger.js';
+import {
+  type Asking,
+  CONFIDENT,
+  type ItemPageData,
+  type Overview,
+  type ReviewProgress,
+  type QueueFilter,
+} from './pages.js';
+import type { Flag, QueueRow } from './recording-review.js';
+
+interface Line {
+  row: QueueRow;
+  /** Its key in the ledger. */
+  key: string;
+  position: number;
+}
+
+/** The rows in their order, and where one reviewer stands among them. */
+export class Queue {
+  private lines: Line[];
+  private readonly byId: Map<string, Line>;
+
+  constructor(
+    rows: QueueRow[],
+    private readonly ledger: Ledger,
+    private readonly blind: boolean,
+  ) {
+    this.lines = rows.map((row, position) => ({ row, key: itemKeyOf(row), position }));
+    this.byId = new Map(this.lines.map((line) => [line.row.id, line]));
+  }
+
+  choices(): Omit<Overview['choices'], 'participants'> {
+    const [tasks, cells, items] = [new Set<string>(), new Set<string>(), new Set<number | null>()];
+    for (const { row } of this.lines) {
+      tasks.add(row.recording.task);
+      items.add(row.item);
+      if (!this.blind) for (const { cell } of row.answers?.flags ?? []) cells.add(cell);
+    }
+    return {
+      tasks: [...tasks].sort(),
+      cells: [...cells].sort(),
+      items: [...items].sort((a, b) => (a ?? Infinity) - (b ?? Infinity)).map((item) => String(item ?? 'total')),
+    };
+  }
+
+  drop(participants: ReadonlySet<string>): void {
+    this.lines = this.lines.filter(({ row }) => !participants.has(row.recording.participant));
+  }
+
+  select({ reviewer, filter }: Asking): { rows: QueueRow[]; progress: ReviewProgress } {
+    const lines = this.inScope(filter);
+    const rows = lines.filter((line) => this.inState(line, reviewer, filter)).map(({ row }) => row);
+    return { rows, progress: this.progressOf(lines, reviewer) };
+  }
+
+  /** The neighbours of an item, which need not be in the queue itself. */
+  around(
+    id: string | undefined,
+    { reviewer, filter }: Asking,
+  ): Pick<ItemPageData, 'previous' | 'following' | 'waiting' | 'progress'> {
+    const here = this.byId.get(id ?? '')?.position ?? -1;
+    const lines = this.inScope(filter);
+    // An item that has just been ruled on leaves the waiting ones, and must still be a step back.
+    const steps =
+      (filter.state ?? 'waiting') === 'waiting' ? lines : lines.filter((line) => this.inState(line, reviewer, filter));
+    const waits = (line: Line): boolean => line.position !== here && !this.isDone(line, reviewer);
+    return {
+      previous: steps.findLast(({ position }) => position < here)?.row.id,
+      following: steps.find(({ position }) => position > here)?.row.id,
+      waiting: (steps.find((line) => line.position > here && waits(line)) ?? steps.find(waits))?.row.id,
+      progress: this.progressOf(lines, reviewer),
+    };
+  }
+
+  private inScope({ task, item, participant, cell, direction, suggestion, confidence }: QueueFilter): Line[] {
+    const byFlags = !this.blind && (cell ?? direction ?? suggestion ?? confidence) !== undefined;
+    if (!byFlags && (task ?? item ?? participant) === undefined) return this.lines;
+    const fits = (flag: Flag): boolean =>
+      (cell ?? flag.cell) === flag.cell &&
+      (direction ?? flag.direction) === flag.direction &&
+      (suggestion ?? flag.suggestion) === flag.suggestion &&
+      (confidence === undefined || confidence === bandOf(flag));
+    return this.lines.filter(
+      ({ row }) =>
+        (task ?? row.recording.task) === row.recording.task &&
+        (participant ?? row.recording.participant) === row.recording.participant &&
+        (item === undefined || item === String(row.item ?? 'total')) &&
+        (!byFlags || row.answers?.flags.some(fits)),
+    );
+  }
+
+  private inState(line: Line, reviewer: string, { state }: QueueFilter): boolean {
+    if (state === undefined) return true;
+    if (state !== 'differing') return this.isDone(line, reviewer) === (state === 'done');
+    return (!this.blind || this.isDone(line, reviewer)) && differ(this.ledger.current(line.key));
+  }
+
+  private progressOf(lines: Line[], reviewer: string): ReviewProgress {
+    return { done: lines.filter((line) => this.isDone(line, reviewer)).length, total: lines.length };
+  }
+
+  private isDone({ key }: Line, reviewer: string): boolean {
+    return isDone(this.ledger, key, reviewer, this.blind);
+  }
+}
+
+/** A ruling from an open review does not finish an item of a blind one: its place in the queue would give it away. */
+export function isDone(ledger: Ledger, itemKey: string, reviewer: string, blind: boolean): boolean {
+  const { current, blind: blindRuling } = ledger.standing(itemKey, reviewer);
+  return current !== undefined && (!blind || current.mode !== 'open' || blindRuling !== undefined);
+}
+
+function bandOf({ confidence }: Flag): QueueFilter['confidence'] {
+  if (confidence === null) return 'none';
+  return confidence >= CONFIDENT ? 'high' : 'low';
+}

@@ -1,0 +1,155 @@
+import type { Message } from '../../metadata/records.js';
+import type { Label } from '../../protocol/form.js';
+import type { Cell } from '../../study/cell.js';
+import type { RecordingId } from '../../study/recording.js';
+import type { Passage } from '../../views/view.js';
+
+// Whatever a blind reviewer may not see lies under a key named `answers`, so that hiding it is one step.
+
+/** All that the pages show of one recording. */
+export interface RecordingReview {
+  key: string;
+  recording: RecordingId;
+  test: string;
+  shape: 'items' | 'list';
+  guidance: string;
+  /** The cohort's values that the rule needs, such as the date of an orientation test. */
+  context: [name: string, value: string][];
+  labels: Label[];
+  transcripts: Transcript[];
+  items: ReviewItem[];
+  answers?: Totals;
+}
+
+export interface Transcript {
+  passages: Passage[];
+  /** Why there is none. */
+  absent?: string;
+}
+
+export interface ReviewItem {
+  id: string;
+  /** Null for a total. */
+  item: number | null;
+  /** For a total, the score's name. */
+  target: string;
+  accept: string[];
+  reject: string[];
+  stimulus?: string;
+  note?: string;
+  /** For a total: the targets that it counts, where the protocol has any. */
+  targets?: string[];
+  /** False for the items of a task that is compared by its total. */
+  compared: boolean;
+  place: Place;
+  /** From the answer before to the answer after, where that is not `place` already. */
+  around?: Stretch;
+  answers?: ItemAnswers;
+}
+
+export interface Stretch {
+  /** Seconds of the cut. */
+  start: number;
+  /** Null: to the end. */
+  end: number | null;
+  /** The part of that stretch to take, as fractions, since only the player may know where it ends. */
+  share?: [from: number, to: number];
+}
+
+export interface Place extends Stretch {
+  by: 'quotation' | 'guess' | 'whole';
+}
+
+export interface ItemAnswers {
+  reference: ReferenceCell;
+  second?: ReferenceCell;
+  leftOut?: 'practice' | 'basal' | 'stop';
+  /** In the order of the task's cells. */
+  decisions: ShownDecision[];
+  /** In the order of the sheet's transcripts. */
+  systems: { name: string; quoted: number[] }[];
+}
+
+/** A clinician's cell in a workbook. */
+export interface ReferenceCell {
+  rater: string;
+  points: number | null;
+  label?: string;
+  missing?: string;
+  response?: string;
+  note?: string;
+  /** A note on the whole session. */
+  sessionNote?: string;
+  source?: string;
+}
+
+/** How a cell's outcome stands to the reference, where it deserves a look. */
+export type Direction = 'lenient' | 'harsh' | 'uncertain' | 'invalid';
+export type Suggestion = 'recogniser' | 'scorer' | 'reference' | 'undetermined';
+
+export interface ShownDecision {
+  cell: Cell;
+  label: string | null;
+  points: number | null;
+  /** For a total: its value or its range. */
+  total?: string;
+  direction?: Direction;
+  suggestion?: Suggestion;
+  heard: string | null;
+  quotationAbsent?: true;
+  reason: string | null;
+  confidence: number | null;
+  facets: [name: string, value: string][];
+  /** Why there is no decision. */
+  fault?: string;
+  /** There is a stored prompt and reply. */
+  recorded: boolean;
+  /** For a total: what was counted. */
+  entries?: { text: string; label: string; counts: boolean; reason: string | null; at?: number }[];
+}
+
+export interface Totals {
+  cells: Cell[];
+  scores: { name: string; reference: string; second?: string; cells: string[] }[];
+}
+
+export interface Exchange {
+  messages: Message[];
+  reply: string;
+}
+
+/** One line of the queue: a participant's item, however many cells disagree. */
+export interface QueueRow {
+  id: string;
+  recording: RecordingId;
+  item: number | null;
+  target: string;
+  answers?: { reference: number | null; cells: number; flags: Flag[] };
+}
+
+export interface Flag {
+  /** As `describeCell` gives it. */
+  cell: string;
+  direction: Direction;
+  suggestion?: Suggestion;
+  confidence: number | null;
+}
+
+/** A recording's sound, or the plain reason that there is none to hear. */
+export type Clip<Bytes> = { seconds: number; peaks: number[]; bytes: Bytes } | { absent: string };
+
+export function itemIdOf(sheetKey: string, item: number | null): string {
+  return `${sheetKey}-${item ?? 'total'}`;
+}
+
+export function recordingKeyOf(itemId: string): string {
+  return itemId.split('-')[0]!;
+}
+
+/** The sheet without its totals, and without the answers to any item that `isShown` does not accept. */
+export function conceal(
+  { answers, ...sheet }: RecordingReview,
+  isShown: (item: ReviewItem) => boolean,
+): RecordingReview {
+  return { ...sheet, items: sheet.items.map((item) => (isShown(item) ? item : { ...item, answers: undefined })) };
+}

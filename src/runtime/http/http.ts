@@ -1,0 +1,120 @@
+import { Readable } from 'node:stream';
+import type { Agent, Dispatcher } from 'undici';
+import type { AttemptContext } from '../call.js';
+import { CallFailure } from '../failure.js';
+import { failureOfNetwork, failureOfReply } from './failures.js';
+import { hostOf, isAllowed } from './hosts.js';
+
+/** The largest reply that is read, unless a provider sets a smaller limit. */
+export const MAX_REPLY_BYTES = 256 * 1024 * 1024;
+const MAX_REDIRECTS = 5;
+const CREDENTIALS = ['authorization', 'api-key', 'x-api-key', 'cookie'];
+
+interface WireReply {
+  status: number;
+  headers: Dispatcher.ResponseData['headers'];
+  body: Buffer;
+}
+
+let agent: Promise<Agent> | undefined;
+
+/**
+ * Makes one SDK call through a `fetch` that reaches allowed hosts only, and returns the reply's bytes as they came.
+ * Whatever the SDK makes of the reply is ignored. Anything but a 2xx throws a `CallFailure`.
+ */
+export async function exchange(
+  context: AttemptContext,
+  call: (guardedFetch: typeof fetch) => Promise<unknown>,
+  maxBytes = MAX_REPLY_BYTES,
+): Promise<Buffer> {
+  let sent: Promise<WireReply> | undefined;
+  const guardedFetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
+    // The openai SDK fetches "data:," to learn whether this fetch understands FormData.
+    if (typeof input === 'string' && input.startsWith('data:')) return new Response(null);
+    if (sent) throw new Error('The SDK tried to send a second request in one attempt.');
+    sent = send(context, input, init ?? {}, maxBytes);
+    await sent;
+    return new Response(null);
+  };
+  try {
+    await call(guardedFetch);
+  } catch (error) {
+    if (!sent) throw error;
+  }
+  if (!sent) throw new Error('The SDK sent no request.');
+  const reply = await sent;
+  if (reply.status >= 200 && reply.status < 300) return reply.body;
+  throw failureOfReply(reply.status, reply.body, reply.headers);
+}
+
+async function send(
+  context: AttemptContext,
+  input: string | URL | Request,
+  init: RequestInit,
+  maxBytes: number,
+): Promise<WireReply> {
+  const { method, headers, body, ...request } = await serialise(input, init);
+  let url = request.url;
+  for (let redirects = 0; ; redirects++) {
+    if (!isAllowed(url, context.allowHosts)) {
+      const what = redirects === 0 ? 'The host' : 'The server redirected to';
+      const message = `${what} ${hostOf(url)}, which allowHosts does not list, so nothing was sent there.`;
+      throw new CallFailure('fatal', 'host-not-allowed', message);
+    }
+    await context.beforeSend(hostOf(url), body instanceof Blob ? body.size : (body?.byteLength ?? 0));
+    const reply = await transfer(url, { method, headers, body, signal: context.signal }, maxBytes);
+    const { location } = reply.headers;
+    // Only 307 and 308 keep the method and the body; any other redirect is a failed call.
+    const follow = [307, 308].includes(reply.status) && redirects < MAX_REDIRECTS;
+    if (!follow || typeof location !== 'string' || !URL.canParse(location, url.href)) return reply;
+    const next = new URL(location, url);
+    if (next.origin !== url.origin) for (const name of CREDENTIALS) delete headers[name];
+    url = next;
+  }
+}
+
+interface WireRequest {
+  method: Dispatcher.HttpMethod;
+  headers: Record<string, string>;
+  /** A blob is streamed, so that a long recording is never held in memory. */
+  body?: Uint8Array | Blob;
+}
+
+async function serialise(input: string | URL | Request, init: RequestInit): Promise<WireRequest & { url: URL }> {
+  if (!(input instanceof Request) && (typeof init.body === 'string' || init.body instanceof Blob)) {
+    const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
+    const body = init.body instanceof Blob ? init.body : Buffer.from(init.body);
+    if (body instanceof Blob) headers['content-length'] = String(body.size);
+    return { url: new URL(input), method: init.method as WireRequest['method'], headers, body };
+  }
+  const request = new Request(input, { ...init, signal: null, duplex: 'half' });
+  return {
+    url: new URL(request.url),
+    method: request.method as WireRequest['method'],
+    headers: Object.fromEntries(request.headers),
+    body: request.body ? new Uint8Array(await request.arrayBuffer()) : undefined,
+  };
+}
+
+async function transfer(url: URL, request: WireRequest & { signal: AbortSignal }, limit: number): Promise<WireReply> {
+  // Node's own limits would end any call at 300 s. The attempt's deadline is the only one.
+  agent ??= import('undici').then(({ Agent }) => new Agent({ headersTimeout: 0, bodyTimeout: 0 }));
+  try {
+    const body = request.body instanceof Blob ? Readable.fromWeb(request.body.stream()) : request.body;
+    const target = { origin: url.origin, path: url.pathname + url.search };
+    const reply = await (await agent).request({ ...target, ...request, body });
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for await (const chunk of reply.body as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > limit) {
+        throw new CallFailure('failed', 'reply-too-large', `The reply is over the limit of ${limit / 2 ** 20} MiB.`);
+      }
+      chunks.push(chunk);
+    }
+    return { status: reply.statusCode, headers: reply.headers, body: Buffer.concat(chunks) };
+  } catch (error) {
+    if (request.signal.aborted) throw request.signal.reason;
+    throw error instanceof CallFailure ? error : failureOfNetwork(error, hostOf(url));
+  }
+}

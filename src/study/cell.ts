@@ -1,0 +1,14 @@
+/** One cell of the grid, by names. */
+export interface Cell {
+  asr: string;
+  scorer: string;
+  condition: string;
+}
+
+export function describeCell({ asr, scorer, condition }: Cell): string {
+  return `${asr}|${scorer}|${condition}`;
+}
+
+export function isSameCell(a: Cell, b: Cell): boolean {
+  return a.asr === b.asr && a.scorer === b.scorer && a.condition === b.condition;
+}

@@ -1,0 +1,88 @@
+import { extname, isAbsolute, relative, resolve } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
+import { InputError } from '../../errors.js';
+import { type Captures, compileKnownPattern, listFiles, placeholdersOf } from '../../formats/name-pattern.js';
+import { listSome } from '../../formats/nearest.js';
+
+const MAX_DEPTH = 8;
+const MEDIA =
+  /\.(wav|wave|mp3|m4a|aac|flac|ogg|oga|opus|wma|webm|mp4|m4v|mov|mkv|avi|wmv|aif|aiff|amr|3gp|caf|dss|ds2)$/i;
+const ORDER = ['participant', 'task', 'visit', 'take'];
+
+export interface CohortDraft {
+  /** The text of cohort.csv. */
+  csv: string;
+  /** The tasks that the names hold, in order of appearance. */
+  tasks: string[];
+  recordings: number;
+  /** Recordings whose names do not fit the pattern, from the folder. */
+  unmatched: string[];
+}
+
+/**
+ * Drafts a cohort from the names of the recordings in a folder. The pattern may span folders, and may leave out the
+ * extension. Each placeholder becomes a column. `tasks` are those that the study is known to have; the first
+ * is used where the pattern names none.
+ */
+export async function draftCohort(
+  folder: string,
+  pattern: string,
+  studyDir: string,
+  tasks: readonly string[] = [],
+): Promise<CohortDraft> {
+  const [task = 'naming'] = tasks;
+  const refuse = (message: string, cure: string): never => {
+    throw new InputError({ code: 'cohort-pattern', message, cure });
+  };
+  // The cohort's headers may be in any case, so {Task} is the task and no subgroup.
+  const shape = pattern
+    .replaceAll('\\', '/')
+    .replace(/\{(participant|task|visit|take|audio)\}/gi, (name) => name.toLowerCase());
+  const named = placeholdersOf(shape);
+  if (!named.includes('participant') || named.includes('audio') || named.length > 6) {
+    const cure = 'Write it as in "{participant}_{task}", with up to six placeholders and no {audio}.';
+    refuse(`The pattern "${pattern}" cannot be used: it must hold {participant}.`, cure);
+  }
+  const files = await listFiles(folder, MAX_DEPTH).catch(() =>
+    refuse(`The folder "${folder}" cannot be read.`, 'Check its name and its permissions.'),
+  );
+  const media = files.filter((file) => MEDIA.test(file));
+  if (media.length === 0) refuse(`The folder "${folder}" holds no recordings.`, 'Name the folder that holds them.');
+
+  const known = { task: (text: string): boolean => tasks.some((it) => it.toLowerCase() === text.toLowerCase()) };
+  const matcher = (forms: Captures): ((name: string) => Captures | undefined) =>
+    compileKnownPattern(shape, known, { any: '[^/]', forms: { take: '\\d+', ...forms } });
+  // In P-01-naming the number is part of the id, and not of the task.
+  const [likely, possible] = [matcher({ task: '\\p{L}[^/]*?' }), matcher({})];
+  const rows: Captures[] = [];
+  const unmatched: string[] = [];
+  for (const file of media) {
+    const tail = file.split('/').slice(-shape.split('/').length).join('/');
+    const name = MEDIA.test(shape) ? tail : tail.slice(0, -extname(tail).length);
+    const found = likely(name) ?? possible(name);
+    if (found) rows.push({ task, ...found, audio: pathFrom(studyDir, resolve(folder, file)) });
+    else unmatched.push(file);
+  }
+  if (rows.length === 0) refuse(`No recording fits "${pattern}".`, `Their names are ${listSome(media, 5)}.`);
+
+  // P1_naming and P2_Naming are one task. Two would also share a protocol file where case does not count.
+  const spellings = [...tasks, ...rows.map((row) => row.task!)];
+  for (const row of rows) row.task = spellings.find((it) => it.toLowerCase() === row.task!.toLowerCase())!;
+
+  const standard = ORDER.filter((name) => name === 'task' || named.includes(name));
+  const header = [...new Set([...standard, 'audio', ...named])];
+  // Excel reads accents only after a byte order mark.
+  const csv = stringify([header, ...rows.map((row) => header.map((name) => row[name]))]);
+  return {
+    csv: /[^\n -~]/.test(csv) ? `\uFEFF${csv}` : csv,
+    tasks: [...new Set(rows.map((row) => row.task!))],
+    recordings: rows.length,
+    unmatched,
+  };
+}
+
+/** A spreadsheet would run a name that starts with a sign as a formula. */
+function pathFrom(studyDir: string, path: string): string {
+  const from = relative(resolve(studyDir), path).replaceAll('\\', '/');
+  return !isAbsolute(from) && /^[=+\-@]/.test(from) ? `./${from}` : from;
+}

@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import { codeOf, InputError } from '../../errors.js';
+import { editTable, type Edits } from '../../formats/edit-table.js';
+import type { SheetRow } from '../../formats/sheet.js';
+import { readTable } from '../../formats/table.js';
+import { describeRecording, keyOf, type RecordingId } from '../recording.js';
+import { readRecordings } from './cohort.js';
+import { findColumns, type StandardColumn } from './columns.js';
+
+export interface CohortCut extends RecordingId {
+  start: number;
+  end: number;
+  /** Where the cohort has no such row yet: the row whose audio and other columns it takes. By default, the session's first. */
+  like?: RecordingId;
+}
+
+/** Sets `start` and `end` in the cohort's file, adding rows and columns as needed. All else in it stays. */
+export async function writeCuts(dir: string, file: string, cuts: readonly CohortCut[]): Promise<void> {
+  if (cuts.length === 0) return;
+  const path = resolve(dir, file);
+  const { bytes, sheets } = await readTable(path, file);
+  const columns = findColumns(sheets, file);
+  const { sheet, header } = columns;
+  const listed = [...readRecordings(columns, file).recordings];
+  const numbers = new Map(listed.map(([recording, row]) => [keyOf(recording), row.number]));
+  const standard = new Map(columns.standard);
+  const edits: Edits = new Map();
+  let width = sheet.rows.reduce((most, { cells }) => Math.max(most, cells.findLastIndex(Boolean) + 1), 0);
+  let lastRow = sheet.rows.at(-1)!.number;
+
+  const setAt = (row: number, column: number, value: string | number): void =>
+    void edits.set(row, (edits.get(row) ?? new Map()).set(column, value));
+  const set = (row: number, name: StandardColumn, value: string | number): void => {
+    if (!standard.has(name) && value === '') return;
+    if (!standard.has(name)) setAt(header.number, standard.set(name, width++).get(name)!, name);
+    setAt(row, standard.get(name)!, value);
+  };
+  const addRow = (cut: CohortCut, [{ task }, like]: [RecordingId, SheetRow]): number => {
+    const row = ++lastRow;
+    for (const [column, cell] of like.cells.entries()) {
+      if (cell) setAt(row, column, cell.text === String(cell.number) ? cell.number! : cell.text);
+    }
+    if (cut.task !== task) set(row, 'form', '');
+    set(row, 'exclude', '');
+    set(row, 'task', cut.task);
+    set(row, 'take', cut.take > 1 ? cut.take : '');
+    numbers.set(keyOf(cut), row);
+    return row;
+  };
+
+  for (const cut of cuts) {
+    const like = listed.find(([it]) =>
+      cut.like ? keyOf(it) === keyOf(cut.like) : it.participant === cut.participant && it.visit === cut.visit,
+    );
+    const row = numbers.get(keyOf(cut)) ?? (like && addRow(cut, like));
+    const isCut = cut.start >= 0 && cut.end > cut.start && Number.isFinite(cut.end);
+    if (row === undefined || !isCut) {
+      const fault = isCut ? 'belongs to no session of the cohort' : 'must end after it starts';
+      throw new InputError({ code: 'cohort-cut', file, message: `The cut of ${describeRecording(cut)} ${fault}.` });
+    }
+    set(row, 'start', Number(cut.start.toFixed(6)));
+    set(row, 'end', Number(cut.end.toFixed(6)));
+    set(row, 'cuts', '');
+  }
+  await replaceFile(await realpath(path), await editTable(bytes, sheet, edits, file), file);
+}
+
+async function replaceFile(path: string, bytes: Buffer, shownAs: string): Promise<void> {
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  try {
+    await writeFile(temporary, bytes, { flag: 'wx', flush: true, mode: (await stat(path)).mode });
+    await rename(temporary, path);
+  } catch (error) {
+    await rm(temporary, { force: true });
+    throw new InputError({
+      code: 'file-unwritable',
+      file: shownAs,
+      message: `The file cannot be saved (${codeOf(error) ?? 'unknown error'}).`,
+      cure: 'Close it in Excel, and check that the folder can be written to.',
+    });
+  }
+}

@@ -1,0 +1,122 @@
+import { InputError, type Problem, type ProblemInput } from '../errors.js';
+import { suggest } from '../formats/nearest.js';
+import { folderNameOf } from '../metadata/layout.js';
+import { columnOf, type Recording, sessionKeyOf } from './recording.js';
+import type { Study } from './study.js';
+
+/** What a command was narrowed to. An absent filter selects everything. */
+export interface Filters {
+  task?: string[];
+  asr?: string[];
+  scorer?: string[];
+  condition?: string[];
+  participant?: string[];
+  /** Each is `COLUMN=VALUE`. Values of one column are alternatives; different columns must all hold. */
+  where?: string[];
+  /** The first so many participants that the other filters leave, in the cohort's order. */
+  limit?: number;
+}
+
+/** The cohort's rows, by what becomes of them. The rows of withdrawn participants are in none of these. */
+export interface SortedCohort {
+  current: Recording[];
+  excluded: Recording[];
+  /** Rows that a higher take replaces. */
+  replaced: Recording[];
+}
+
+const STANDARD_COLUMNS = ['participant', 'task', 'visit', 'take', 'language', 'form', 'channel'];
+
+/** The highest take that is not excluded stands for its participant, task and visit. */
+export function sortCohort(study: Study, withdrawn: ReadonlySet<string>): SortedCohort {
+  const rows = study.recordings.filter((row) => withdrawn.size === 0 || !withdrawn.has(folderNameOf(row.participant)));
+  const included = rows.filter((row) => !row.exclude);
+  const highest = new Map<string, number>();
+  for (const row of included) highest.set(sessionKeyOf(row), Math.max(row.take, highest.get(sessionKeyOf(row)) ?? 0));
+  const isCurrent = (row: Recording): boolean => highest.get(sessionKeyOf(row)) === row.take;
+  return {
+    current: included.filter(isCurrent),
+    excluded: rows.filter((row) => row.exclude),
+    replaced: included.filter((row) => !isCurrent(row)),
+  };
+}
+
+/** Picks the filters out of a command's options, and refuses one that names what the study lacks. */
+export function filtersOf(study: Study, options: Filters): Filters {
+  const known = {
+    task: Object.keys(study.file.tasks),
+    asr: Object.keys(study.file.asr),
+    scorer: Object.keys(study.file.scorers),
+    condition: Object.keys(study.file.conditions),
+    participant: [...new Set(study.recordings.map(({ participant }) => participant))],
+  };
+  const filters: Filters = {};
+  const problems: ProblemInput[] = [];
+  const refuse = (message: string, cure?: string): number => problems.push({ code: 'bad-filter', message, cure });
+  for (const key of ['task', 'asr', 'scorer', 'condition', 'participant'] as const) {
+    const given = [options[key] ?? []].flat().map((value) => value.normalize());
+    const values = given.flatMap((value) => (known[key].includes(value) ? value : value.split(/\s*,\s*/)));
+    for (const value of values.filter((name) => !known[key].includes(name))) {
+      refuse(`--${key} names "${value}", which the study does not have.`, suggest(value, known[key], 'choices'));
+    }
+    if (values.length > 0) filters[key] = values;
+  }
+  const where = [options.where ?? []].flat();
+  const columns = [...study.subgroups, ...STANDARD_COLUMNS];
+  for (const clause of where) {
+    const [column] = splitClause(clause);
+    if (!clause.includes('=')) refuse(`--where expects COLUMN=VALUE, and got "${clause}".`);
+    else if (!columns.some((name) => name.toLowerCase() === column)) {
+      refuse(`--where names the column "${column}", which the cohort lacks.`, suggest(column, columns, 'columns'));
+    }
+  }
+  if (where.length > 0) filters.where = where.flatMap((clause) => alternativesOf(study, clause));
+  if (options.limit !== undefined) filters.limit = options.limit;
+  if (!Number.isInteger(options.limit ?? 1) || (options.limit ?? 1) < 1)
+    refuse('--limit expects a whole number from 1.');
+  if (problems.length > 0) throw new InputError(problems);
+  return filters;
+}
+
+/** A value that no row has selects nothing, which is allowed, and is usually a slip. */
+export function unmatchedValues(study: Study, filters: Filters): Problem[] {
+  return (filters.where ?? []).map(splitClause).flatMap(([column, value]): Problem[] => {
+    const values = [...new Set(study.recordings.map((recording) => columnOf(recording, column) ?? ''))];
+    if (values.includes(value)) return [];
+    const message = `No row of the cohort has "${value}" as its ${column}, so --where selects nothing by it.`;
+    return [{ severity: 'warning', code: 'nothing-selected', message, cure: suggest(value, values, 'values') }];
+  });
+}
+
+export function selects(filter: readonly string[] | undefined, name: string): boolean {
+  return filter === undefined || filter.includes(name);
+}
+
+export function selectRecordings(recordings: Recording[], filters: Filters): Recording[] {
+  const wanted = new Map<string, string[]>();
+  for (const [column, value] of (filters.where ?? []).map(splitClause)) {
+    wanted.set(column, [...(wanted.get(column) ?? []), value]);
+  }
+  const matching = recordings.filter(
+    (recording) =>
+      selects(filters.task, recording.task) &&
+      selects(filters.participant, recording.participant) &&
+      [...wanted].every(([column, values]) => values.includes(columnOf(recording, column) ?? '')),
+  );
+  if (filters.limit === undefined) return matching;
+  const first = new Set([...new Set(matching.map(({ participant }) => participant))].slice(0, filters.limit));
+  return matching.filter(({ participant }) => first.has(participant));
+}
+
+/** `site=Leeds,York` names two values, unless a row holds just that. */
+function alternativesOf(study: Study, clause: string): string[] {
+  const [column, value] = splitClause(clause);
+  const isHeld = (wanted: string): boolean => study.recordings.some((row) => columnOf(row, column) === wanted);
+  const parts = value.split(/\s*,\s*/);
+  return !isHeld(value) && parts.every(isHeld) ? parts.map((part) => `${column}=${part}`) : [clause];
+}
+
+function splitClause(clause: string): [column: string, value: string] {
+  const [column = '', ...value] = clause.normalize().split('=');
+  return [column.trim().toLowerCase(), value.join('=').trim()];
+}

@@ -1,0 +1,19 @@
+import { isRecord, type JsonRecord } from '../json.js';
+import type { Reader } from '../reader.js';
+import { isFromApi, renderSegments } from './whisper.js';
+
+/** OpenAI's `json`, `verbose_json` and `diarized_json`. */
+export const openai: Reader<JsonRecord> = {
+  title: "OpenAI's transcription JSON",
+  views: ['native', 'words', 'text'],
+  fits: (reply) =>
+    typeof reply.text === 'string' &&
+    !['audio_url', 'acoustic_model', 'status', 'word_segments', 'chunks'].some((key) => key in reply) &&
+    (isFromApi(reply) || !isFromPackage(reply)),
+  render: renderSegments,
+};
+
+function isFromPackage({ language, segments }: JsonRecord): boolean {
+  const first: unknown = Array.isArray(segments) ? segments[0] : undefined;
+  return language !== undefined && isRecord(first) && ['seek', 'words', 'confidence'].some((key) => key in first);
+}

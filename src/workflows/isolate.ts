@@ -1,0 +1,227 @@
+import { InputError, type Problem } from '../errors.js';
+import { type Case, readCase, type ReadCase } from '../evaluation/cases/case.js';
+import { quotationsFor, type Retrial } from '../evaluation/cases/retrial.js';
+import { type Threshold, thresholdOf } from '../evaluation/cases/valid-input.js';
+import { callIdOf } from '../metadata/layout.js';
+import type { CallRecord } from '../metadata/records.js';
+import { inspectStudy } from '../plan/open-study.js';
+import { type Probe, probesOf, type TypedEdit } from '../stage2-score/probes/probes.js';
+import { estimateTokens } from '../stage2-score/question.js';
+import { decodeTranscript } from '../views/decode.js';
+import { holdsQuotation } from '../views/quotation.js';
+import type { View } from '../views/view.js';
+import { type CaseFilters, type CaseLog, describeFlags, findFlag, openLog, selectFlags } from './steps/case-log.js';
+import { DerivedCalls, type Placed } from './steps/derived-calls.js';
+import type { RunOptions } from './steps/options.js';
+import type { StageResult } from './steps/stage.js';
+
+export interface IsolateOptions extends RunOptions, CaseFilters {
+  /** By default, the most confident current case that the filters leave. */
+  id?: string;
+  /** How many times to repeat the identical request. By default 3. */
+  repeats?: number;
+  /** In place of the study's `validInput.reviewThreshold`. */
+  threshold?: number;
+  /** The hesitation that probes add. By default "um". */
+  filler?: string;
+  /** Each is `OLD=NEW`: one word to change, or a stretch to put in other words. */
+  word?: string[];
+  rephrase?: string[];
+}
+
+export interface IsolateResult {
+  case: ReadCase;
+  /** Why steps 1 and 4 could not be run. */
+  notRun?: string;
+  /** Model versions that answered, other than the case's own. Their replies are listed, and count in no verdict. */
+  otherVersions: string[];
+  repeat: { verdict: 'stable' | 'flipping' | 'undetermined'; trials: Retrial[] };
+  input: {
+    artifact: string;
+    /** The view in the prompt, and whether the stored messages hold it byte for byte. Null where its condition is gone or has another view. */
+    view: string | null;
+    viewInMessages: boolean | null;
+    /** Null where the scorer quoted nothing. */
+    quotationInView: boolean | null;
+    promptTokens: { sentAbout: number; reported: number | null };
+  };
+  confidence: {
+    verdict: 'passes-review' | 'goes-to-review' | 'not-stated';
+    value: number | null;
+    threshold: Threshold;
+  };
+  probes: {
+    /** `systematic`: most of the built-in probes that got a valid reply are decided wrongly too. `isolated`: half or more are decided rightly. */
+    verdict: 'isolated' | 'systematic' | 'undetermined';
+    answered: number;
+    stillWrong: number;
+    trials: (Omit<Probe, 'view'> & { trial?: Retrial })[];
+  };
+  caveat: string;
+  calls: StageResult;
+  warnings: Problem[];
+}
+
+const MOST_REPEATS = 100;
+const CAVEAT = 'These steps say how the error behaves. They claim no root cause, and no probe enters a figure.';
+
+/** Takes one case through four steps: repeat it, show its input, place its confidence, and probe nearby inputs. */
+export async function isolateCase(options: IsolateOptions = {}): Promise<IsolateResult> {
+  const { repeats = 3, filler = 'um' } = options;
+  const typed = checkedEdits(options);
+  const log = await openLog(await inspectStudy(options));
+  const { store } = log.opened;
+  const flag = options.id === undefined ? mostConfident(log, options) : findFlag(log, options.id);
+  const record = store.readCall(flag.recording, flag.call);
+  const derived = new DerivedCalls(log);
+  const located = derived.place(flag);
+  const found = sameRequest(log, located);
+  const placed = typeof found === 'string' ? undefined : found;
+  const view = placed ? placed.calls().view(flag.cell.asr, flag.cell.condition) : storedView(log, located, record);
+  const probes =
+    placed && view ? probesOf({ view, quotations: quotationsFor(placed.terms, record), filler, typed }) : [];
+  const useless = probes.findIndex((probe) => probe.typed && probe.skipped);
+  if (useless >= 0) {
+    const message = `A typed edit cannot be made: ${probes[useless]!.skipped}.`;
+    throw new InputError({
+      code: 'bad-edit',
+      message,
+      cure: `\`earwitness cases show ${flag.id}\` prints the transcript.`,
+    });
+  }
+  const call = { cell: flag.cell, purpose: 'probe' } as const;
+  const again = Array.from({ length: placed ? repeats : 0 }, (_, n) =>
+    derived.add(placed!, { ...call, edit: { name: 'none' }, fresh: n + 1 }),
+  );
+  const nearby = probes.map(({ view: edited, ...probe }) => {
+    const edit = { name: probe.edit, description: probe.description, typed: probe.typed };
+    return { probe, judge: edited && derived.add(placed!, { ...call, edit, view: edited }) };
+  });
+  const calls = await derived.run(options);
+  const described = readCase(store, describeFlags(log, [flag])[0]!);
+  const declared = thresholdOf(log.opened.study.file.validInput);
+  const repeated = again.map((judge) => judge());
+  const probed = nearby.map(({ probe, judge }) => ({ ...probe, trial: judge?.() }));
+  const versions = [...repeated, ...probed.map(({ trial }) => trial)].flatMap((trial) => trial?.modelVersion ?? []);
+  const otherVersions = [...new Set(versions)].filter((version) => version !== (described.modelVersion ?? version));
+  const counts = ({ modelVersion }: Retrial): boolean => !otherVersions.some((other) => other === modelVersion);
+  return {
+    case: described,
+    otherVersions,
+    notRun:
+      typeof found === 'string'
+        ? `The identical request cannot be made: ${found}. \`earwitness cases replay\` runs it as the study is now.`
+        : undefined,
+    repeat: repeatStep(described, repeated, counts),
+    input: {
+      artifact: decodeTranscript(store.readArtifact(store.readFreeze(flag.recording, flag.cell.asr)!)).text,
+      view: view?.text ?? null,
+      viewInMessages: view ? described.input.some(({ content }) => content.includes(view.text)) : null,
+      quotationInView: view && flag.heard !== null ? holdsQuotation(view, flag.heard) : null,
+      promptTokens: tokensOf(record),
+    },
+    confidence: confidenceStep(
+      described,
+      options.threshold === undefined ? declared : { value: options.threshold, declared: true },
+    ),
+    probes: probeStep(probed, counts),
+    caveat: CAVEAT,
+    calls,
+    warnings: log.warnings,
+  };
+}
+
+function checkedEdits({
+  repeats = 1,
+  threshold = 0,
+  filler = 'um',
+  word = [],
+  rephrase = [],
+}: IsolateOptions): TypedEdit[] {
+  const edits = [
+    ...word.map((text) => ['word', text] as const),
+    ...rephrase.map((text) => ['rephrasing', text] as const),
+  ];
+  const faults = [
+    !(Number.isInteger(repeats) && repeats >= 1 && repeats <= MOST_REPEATS) &&
+      `--repeats expects a whole number from 1 to ${MOST_REPEATS}.`,
+    !(threshold >= 0 && threshold <= 1) && '--threshold expects a number from 0 to 1.',
+    filler.trim() === '' && '--filler expects a word.',
+    edits.some(([, text]) => !/^[^=]*[^=\s][^=]*=/.test(text)) &&
+      '--word and --rephrase expect OLD=NEW, where OLD is in the transcript.',
+  ].filter((fault) => fault !== false);
+  if (faults.length > 0) throw new InputError(faults.map((message) => ({ code: 'bad-option', message })));
+  return edits.map(([kind, text]) => ({
+    kind,
+    from: text.slice(0, text.indexOf('=')).trim(),
+    to: text.slice(text.indexOf('=') + 1).trim(),
+  }));
+}
+
+function mostConfident(log: CaseLog, options: CaseFilters): CaseLog['flags'][number] {
+  const current = selectFlags(log, { ...options, tag: options.tag ?? 'valid' }).filter(
+    ({ standing }) => standing === 'current',
+  );
+  const [first] = current.sort((a, b) => (b.confidence ?? -1) - (a.confidence ?? -1));
+  if (first) return first;
+  throw new InputError({
+    code: 'unknown-case',
+    message: 'There is no current case to isolate.',
+    cure: '`earwitness cases` lists the ids.',
+  });
+}
+
+/** The study must still write out this very call, messages and settings alike. */
+function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | string {
+  if (typeof placed === 'string') return placed;
+  const { cell, call } = placed.flag;
+  if (!opened.scorers.has(cell.scorer)) return 'the study no longer has its scorer';
+  if (!opened.wordings.has(cell.condition)) return 'the study no longer has its condition';
+  return callIdOf(placed.calls().identity({ cell, repeat: 1 })) === call
+    ? placed
+    : "its prompt or its scorer's settings have changed";
+}
+
+/** After an edit of the prompt or the scorer, today's view is still the case's if the stored messages hold it. */
+function storedView({ opened }: CaseLog, located: Placed | string, { request }: CallRecord): View | undefined {
+  if (typeof located === 'string') return undefined;
+  const { asr, condition } = located.flag.cell;
+  const wording = opened.wordings.get(condition);
+  if (!wording || !opened.asr.get(asr)?.views.includes(wording.view)) return undefined;
+  const view = located.calls().view(asr, condition);
+  return request.messages.some(({ content }) => content.includes(view.text)) ? view : undefined;
+}
+
+type Counts = (trial: Retrial) => boolean;
+
+function repeatStep({ decision, points }: Case, trials: Retrial[], counts: Counts): IsolateResult['repeat'] {
+  const answered = trials.filter((trial) => trial.result !== 'failed' && counts(trial));
+  const same = answered.every((trial) => (decision === null ? trial.points === points : trial.decision === decision));
+  return { verdict: answered.length === 0 ? 'undetermined' : same ? 'stable' : 'flipping', trials };
+}
+
+function tokensOf({ request, outcome }: CallRecord): IsolateResult['input']['promptTokens'] {
+  return {
+    sentAbout: estimateTokens(request.messages),
+    reported: outcome.kind === 'reply' ? outcome.tokens.prompt : null,
+  };
+}
+
+function confidenceStep({ confidence: value }: Case, threshold: Threshold): IsolateResult['confidence'] {
+  return {
+    verdict: value === null ? 'not-stated' : value >= threshold.value ? 'passes-review' : 'goes-to-review',
+    value,
+    threshold,
+  };
+}
+
+function probeStep(trials: IsolateResult['probes']['trials'], counts: Counts): IsolateResult['probes'] {
+  const answered = trials.flatMap(({ typed, trial }) =>
+    typed || !trial || !counts(trial) || trial.status === 'failed' || trial.status === 'invalid' ? [] : trial,
+  );
+  const stillWrong = answered.filter(({ result, points }) => result !== 'fixed' && points !== null).length;
+  const fixed = answered.filter(({ result }) => result === 'fixed').length;
+  const half = answered.length / 2;
+  const verdict = stillWrong > half ? 'systematic' : fixed > 0 && fixed >= half ? 'isolated' : 'undetermined';
+  return { verdict, answered: answered.length, stillWrong, trials };
+}

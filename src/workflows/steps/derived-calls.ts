@@ -1,0 +1,103 @@
+import type { JsonObject } from '../../artifacts/hash.js';
+import type { KeptCase } from '../../evaluation/cases/case-log.js';
+import { judgeRetrial, type Retrial, type Terms } from '../../evaluation/cases/retrial.js';
+import { comparedItems, type RecordingOutcomes } from '../../evaluation/outcomes/outcomes.js';
+import { callIdOf } from '../../metadata/layout.js';
+import { RecordingCalls } from '../../plan/calls.js';
+import { formOf, pointsOf } from '../../protocol/form.js';
+import type { ScoreJob } from '../../stage2-score/queue.js';
+import type { Cell } from '../../study/cell.js';
+import { type Recording, sessionKeyOf } from '../../study/recording.js';
+import type { View } from '../../views/view.js';
+import { makeCalls, type ScoreResult } from '../score.js';
+import type { CaseLog } from './case-log.js';
+import type { RunOptions } from './options.js';
+
+/** A kept case, found again in the study as it is now. */
+export interface Placed {
+  flag: KeptCase;
+  terms: Terms;
+  /** Made anew each time, so that many cases' prompts are never all in memory. */
+  calls(): RecordingCalls;
+}
+
+export interface DerivedCall {
+  cell: Cell;
+  purpose: 'probe' | 'replay';
+  /** How it differs from the case's own call, for its record. */
+  edit: JsonObject;
+  view?: View;
+  /** Take the nth repeat number that is not on record, and so make a new call. Otherwise a stored reply is used again. */
+  fresh?: number;
+}
+
+/** The probes or replays of one command. They go through the grid's own prompt builder and scheduler. */
+export class DerivedCalls {
+  private readonly jobs = new Map<string, Map<string, ScoreJob>>();
+  private readonly rows = new Map<string, RecordingOutcomes>();
+  private readonly cohort = new Map<string, Recording>();
+
+  constructor(private readonly log: CaseLog) {
+    for (const row of log.outcomes?.tasks.flatMap(({ recordings }) => recordings) ?? [])
+      this.rows.set(sessionKeyOf(row.recording), row);
+    for (const row of log.opened.study.recordings.toReversed())
+      if (!row.exclude) this.cohort.set(sessionKeyOf(row), row);
+  }
+
+  /** Finds a case's recording and item in today's study, or says why its transcript may not or cannot be sent again. */
+  place(flag: KeptCase): Placed | string {
+    const { opened } = this.log;
+    const protocol = opened.study.protocols.get(flag.recording.task);
+    if (!protocol) return 'the study no longer has its task';
+    const key = sessionKeyOf(flag.recording);
+    const row = this.cohort.get(key);
+    if (!row) return 'the cohort no longer includes its recording';
+    const record = opened.store.readFreeze(flag.recording, flag.cell.asr);
+    if (!record) return 'its artifact is missing';
+    const form = formOf(protocol, row.form);
+    const alike = form.items.filter(({ target }) => target === flag.target).map(({ number }) => number);
+    const item =
+      flag.item === null || alike.includes(flag.item) ? flag.item : alike.length === 1 ? alike[0] : undefined;
+    if (item === undefined) return 'the protocol no longer has its item';
+    const now = this.rows.get(key);
+    // An item that has moved takes its kept reference, since the workbook's columns may not have moved with it.
+    const reference =
+      now?.recording.take === flag.recording.take && item === flag.item
+        ? comparedItems(now).find((one) => one.item === item)?.reference
+        : null;
+    const points = (flag.decision === null ? undefined : pointsOf(form, flag.decision)) ?? flag.points;
+    const { tolerance } = this.log.outcomes?.tasks.find(({ task }) => task === flag.recording.task) ?? flag;
+    const scores = typeof reference === 'number' ? { reference, points, tolerance } : flag;
+    const recording = { ...row, take: flag.recording.take };
+    const evidence = { [flag.cell.asr]: { state: 'frozen', record } as const };
+    return {
+      flag,
+      terms: { ...scores, form, item },
+      calls: () => new RecordingCalls(opened, { recording, form, evidence }),
+    };
+  }
+
+  /** Plans a call. What it returns judges the reply, once `run` has ended. */
+  add({ flag, terms, calls }: Placed, { edit, fresh, ...choice }: DerivedCall): () => Retrial {
+    const { store } = this.log.opened;
+    const { recording } = flag;
+    const { purpose, cell } = choice;
+    const identity = calls().identity({ ...choice, repeat: 1 });
+    const isStored = (id: string): boolean => store.hasCall(recording, id, purpose);
+    let repeat = fresh === undefined ? 1 : 0;
+    for (let free = 0; free < (fresh ?? 0);) if (!isStored(callIdOf({ ...identity, repeat: ++repeat }))) free++;
+    const id = callIdOf({ ...identity, repeat });
+    const prepare: ScoreJob['prepare'] = () => ({
+      ...calls().prepare({ ...choice, repeat }),
+      derived: { from: flag.call, edit },
+    });
+    const lane = this.jobs.get(cell.scorer) ?? this.jobs.set(cell.scorer, new Map()).get(cell.scorer)!;
+    if (!isStored(id) && !lane.has(id)) lane.set(id, { id, recording, purpose, prepare });
+    return () => judgeRetrial(terms, id, isStored(id) ? store.readCall(recording, id, purpose) : undefined);
+  }
+
+  async run(options: RunOptions): Promise<ScoreResult> {
+    const jobs = new Map([...this.jobs].map(([scorer, lane]) => [scorer, [...lane.values()]]));
+    return { ...(await makeCalls(this.log.opened, jobs, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
+  }
+}

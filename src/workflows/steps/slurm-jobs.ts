@@ -1,0 +1,82 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { codeOf, InputError } from '../../errors.js';
+import { STUDY_FOLDERS } from '../../metadata/layout.js';
+import type { RecordFiles } from '../../metadata/record-files.js';
+import { RECORD_FORMAT } from '../../metadata/records.js';
+import type { JobStage } from '../../runtime/processes/slurm-script.js';
+
+/** One job, or job array, that was handed to Slurm. */
+interface JobRecord {
+  format: typeof RECORD_FORMAT;
+  kind: 'job';
+  submission: string;
+  stage: JobStage;
+  id: string;
+  /** Unique, where an id could be another cluster's. */
+  name: string;
+}
+
+export interface JobStatus extends Pick<JobRecord, 'stage' | 'id'> {
+  /** How many of its shards are in each of Slurm's states. Empty where Slurm cannot be asked, or has forgotten it. */
+  states: Record<string, number>;
+  active: boolean;
+}
+
+const STAGES: JobStage[] = ['freeze', 'score', 'evaluate'];
+const ENDED = /^(COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|NODE_FAIL|BOOT_FAIL|DEADLINE|PREEMPTED)$/;
+
+/** Runs one of Slurm's commands. */
+export async function slurm(
+  program: string,
+  args: string[],
+  options: { cwd?: string; env?: NodeJS.ProcessEnv } = {},
+): Promise<string> {
+  try {
+    return (await promisify(execFile)(program, args, { ...options, timeout: 120_000 })).stdout;
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') {
+      const cure = "Run this on the cluster's login node, or see the scripts with --dry-run.";
+      throw new InputError({ code: 'no-slurm', message: `${program} is not on PATH.`, cure });
+    }
+    const said = (error as { stderr?: string }).stderr?.trim() || 'no answer';
+    throw new InputError({ code: 'slurm-refused', message: `${program} failed: ${said}` });
+  }
+}
+
+export async function noteJob(files: RecordFiles, job: Omit<JobRecord, 'format' | 'kind'>): Promise<void> {
+  await files.write<JobRecord>(`${STUDY_FOLDERS.jobs}/${job.submission}-${job.stage}.json`, {
+    format: RECORD_FORMAT,
+    kind: 'job',
+    ...job,
+  });
+}
+
+/** The jobs of the latest submission. */
+export async function latestJobs(files: RecordFiles): Promise<JobStatus[]> {
+  const all = files.readAll<JobRecord>(STUDY_FOLDERS.jobs, 'job');
+  const jobs = STAGES.flatMap((stage) =>
+    all.filter((job) => job.stage === stage && job.submission === all.at(-1)?.submission),
+  );
+  if (jobs.length === 0) return [];
+  const ask = (program: string, ...args: string[]): Promise<string> =>
+    slurm(program, ['--noheader', ...args]).catch(() => '');
+  // The queue forgets a job minutes after its end. The accounts remember it, where a cluster keeps them.
+  const answers = await Promise.all([
+    ask(
+      'sacct',
+      '--allocations',
+      '--parsable2',
+      `--jobs=${jobs.map(({ id }) => id).join()}`,
+      '--format=JobID,JobName,State',
+    ),
+    ask('squeue', '--array', '--states=all', `--name=${jobs.map(({ name }) => name).join()}`, '--format=%i|%j|%T'),
+  ]);
+  const rows = answers.flatMap((answer) => answer.split('\n')).map((line) => line.trim().split(/[| ]/));
+  const shards = [...new Map(rows.filter(([id]) => id && !id.includes('[')).map((row) => [row[0], row])).values()];
+  return jobs.map(({ stage, id, name }) => {
+    const states: JobStatus['states'] = {};
+    for (const [, , state = ''] of shards.filter((row) => row[1] === name)) states[state] = (states[state] ?? 0) + 1;
+    return { stage, id, states, active: Object.keys(states).some((state) => !ENDED.test(state)) };
+  });
+}

@@ -1,0 +1,48 @@
+import { collectProblems, hasErrors } from '../../errors.js';
+import { packetsHolding } from '../../evaluation/rulings/packets.js';
+import { buildPlan } from '../../plan/build.js';
+import type { OpenStudy } from '../../plan/open-study.js';
+import { readReferences } from '../../references/read.js';
+import { readReportFolders } from '../../report/folders.js';
+
+/** Something of a participant's that Earwitness does not own. */
+export interface Unreachable {
+  kind: 'audio' | 'transcript' | 'cohort' | 'workbook' | 'service' | 'packet' | 'report' | 'backup';
+  what: string;
+}
+
+/** A fault in any of the files that this looks at is no reason to refuse an erasure. */
+export async function findUnreachable(opened: OpenStudy, participant: string, hosts: string[]): Promise<Unreachable[]> {
+  const { study, sources, store } = opened;
+  const rows = study.recordings.filter((row) => row.participant === participant);
+  const imports = [...opened.asr.values()].filter(({ kind }) => kind === 'import');
+  const transcripts = rows.flatMap((row) => imports.flatMap((system) => sources.fileOf(row, system) ?? []));
+  const packets = (await collectProblems([], () => packetsHolding(study.dir, participant))) ?? [];
+  const reports = (await collectProblems([], () => readReportFolders(store))) ?? [];
+  const found: Record<Unreachable['kind'], string[]> = {
+    audio: rows.flatMap(({ audio }) => audio ?? []),
+    transcript: transcripts.filter(({ bytes }) => bytes !== undefined).map(({ name }) => name),
+    cohort: rows.map(({ place }) => `${study.file.cohort}, ${place}`),
+    workbook: [
+      ...((await collectProblems([], () => workbookPlaces(opened, participant))) ?? []),
+      'any other workbook rows about them',
+    ],
+    service: hosts,
+    packet: packets.map(({ name, exportedAt }) => `${name}, exported ${exportedAt.slice(0, 10)}`),
+    report: reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
+    backup: ['copies, backups and git history of this study'],
+  };
+  return Object.entries(found).flatMap(([kind, all]) =>
+    [...new Set(all)].map((what) => ({ kind: kind as Unreachable['kind'], what })),
+  );
+}
+
+/** The first cell of each of their ratings. */
+async function workbookPlaces(opened: OpenStudy, participant: string): Promise<string[]> {
+  if (hasErrors(opened.problems)) return [];
+  const { tasks } = await readReferences(buildPlan(opened, { participant: [participant] }, 'evidence'));
+  return [...tasks.values()]
+    .flatMap(({ sessions }) => [...sessions.values()].flatMap(({ primary, second }) => [primary, second]))
+    .flatMap((rating) => [...(rating?.items ?? []), ...(rating?.totals.values() ?? [])].find(Boolean)?.source ?? [])
+    .map(({ file, place }) => `${file}, from ${place}`);
+}
