@@ -2,7 +2,7 @@ import type { Brief } from '../../protocol/brief.js';
 import { FILLERS } from './digits.js';
 import { Lexicon, type Match } from './lexicon.js';
 import type { ItemMatch, Meaning } from './match.js';
-import { GAP, keysOf, quote, type Token } from './tokens.js';
+import { GAP, matchKeysOf, quote, type Token } from './tokens.js';
 
 export interface ListFinding extends ItemMatch {
   target: number | null;
@@ -24,7 +24,7 @@ export async function judgeList(brief: Brief, tokens: Token[], meaning?: Meaning
     meaning && strays.length > 0
       ? await meaning.nearest(
           strays.map(({ from }) => quote([tokens[from]!]).toLowerCase()),
-          entries.map(([form]) => keysOf(form!).join(' ')),
+          entries.map(([form]) => matchKeysOf(form!).join(' ')),
         )
       : [];
   const nearMatches = strays.map((stray, index) =>
