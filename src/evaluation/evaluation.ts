@@ -1,5 +1,6 @@
+import type { ScoreRange } from '../protocol/scores.js';
 import type { Cell } from '../study/cell.js';
-import type { Outcomes, ScoreRange, Status, TaskOutcomes } from './outcomes/outcomes.js';
+import type { Outcomes, Status, TaskOutcomes } from './outcomes/outcomes.js';
 
 /** Every number of a study. The same outcomes always give the same evaluation, in the same order. */
 export interface Evaluation {
@@ -140,7 +141,7 @@ export interface ScoreEvaluation {
   /** The figures about this score, by name. */
   figures: ReadonlyMap<string, Figure>;
   /** One for each recording, in the plan's order. A pair is complete where both ranges are one number. */
-  totals: { participant: string; visit: string; scorer: ScoreRange; reference: ScoreRange }[];
+  totals: { participant: string; visit: string; scorer: ScoreRange | null; reference: ScoreRange | null }[];
 }
 
 /** Items where any cell disagrees with the reference, and the rest. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { sha256OfValue } from '../artifacts/hash.js';
+import { callsOf, repeatsOf } from '../evaluation/outcomes/lookup.js';
 import type { Form } from '../protocol/form.js';
 import { describeCell } from '../study/cell.js';
 import { distinct } from '../wording/figures.js';
@@ -69,10 +70,9 @@ function describeTask(task: ReportTask): Manifest['tasks'][number] {
     tolerance: outcomes.tolerance,
     margin: outcomes.margin ?? null,
     cutoffs: [...outcomes.cutoffs].map(([score, cutoff]) => ({ score, cutoff })),
-    cells: outcomes.cells.map((cell, place) => {
-      const summaries = outcomes.recordings.flatMap(({ calls }) =>
-        calls[place]!.flatMap(({ summary }) => summary ?? []),
-      );
+    cells: outcomes.cells.map((cell) => {
+      const calls = callsOf(outcomes.recordings.flatMap((recording) => repeatsOf(recording, cell)));
+      const summaries = calls.flatMap(({ summary }) => summary ?? []);
       return {
         ...cell,
         promptVersions: distinct(summaries.map(({ promptVersion }) => promptVersion)).sort(),

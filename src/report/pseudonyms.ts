@@ -12,13 +12,14 @@ export type Pseudonyms = (session: RatedSession) => RatedSession;
 export function pseudonymsOf(tasks: readonly TaskOutcomes[]): Pseudonyms {
   const people = new Map<string, { results: string[]; visits: string[] }>();
   for (const { task, recordings } of tasks) {
-    for (const { recording, items, referenceScores, calls } of recordings) {
+    for (const { recording, items, referenceScores, results } of recordings) {
       if (!people.has(recording.participant)) people.set(recording.participant, { results: [], visits: [] });
       const person = people.get(recording.participant)!;
-      const decisions = calls
-        .flat()
-        .map((call) => [call.scores, call.items.map(({ status, points }) => points ?? status)]);
-      person.results.push(sha256(JSON.stringify([task, items, referenceScores, decisions])));
+      const decisions = results.map((result) => [
+        [...result.scores.values()],
+        result.items.map(({ status, points }) => points ?? status),
+      ]);
+      person.results.push(sha256(JSON.stringify([task, items, [...referenceScores.values()], decisions])));
       person.visits.push(recording.visit);
     }
   }

@@ -1,6 +1,7 @@
+import { memoize } from 'es-toolkit';
 import type { Problem } from '../errors.js';
 import type { CellEvaluation, Conclusion } from '../evaluation/evaluation.js';
-import type { CallOutcome, ItemOutcome, RecordingOutcomes } from '../evaluation/outcomes/outcomes.js';
+import type { CallOutcome, ItemOutcome, RecordingOutcomes, Result } from '../evaluation/outcomes/outcomes.js';
 import type { LeftOut } from '../plan/plan.js';
 import type { Form } from '../protocol/form.js';
 import type { Filters } from '../study/filters.js';
@@ -87,14 +88,13 @@ function withoutSmallSubgroups({ figures }: Report): Pick<Report, 'figures' | 'o
 function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask {
   const { name, shape, restricted, context } = task.protocol;
   const forms = new Map(task.protocol.forms.map((form) => [form.name, shareForm(form, restricted)]));
-  const shareCall = callSharer();
-  const renamed = task.outcomes.recordings.map(({ recording, form, calls, ...references }): RecordingOutcomes => {
+  const renamed = task.outcomes.recordings.map(({ recording, form, results, ...references }): RecordingOutcomes => {
     const id = { ...pseudonyms(recording), task: recording.task, take: recording.take };
     return {
       ...references,
       recording: { ...id, columns: {}, place: '' },
       form: forms.get(form.name)!,
-      calls: calls.map((repeats) => repeats.map(shareCall)),
+      results: results.map(shareResult),
     };
   });
   // The cohort's order would give the ids away.
@@ -139,27 +139,34 @@ function shareForm(form: Form, restricted: boolean): Form {
   };
 }
 
-/** Without their words most outcomes are alike, so they are shared, and the copy of a large study stays small. */
-function callSharer(): (call: CallOutcome) => CallOutcome {
-  const known = new Map<string, ItemOutcome>();
-  const shareItem = ({
-    status,
-    decision,
-    points,
-    confidence,
-    quotationAbsent,
-    attribution,
-  }: ItemOutcome): ItemOutcome => {
-    const key = `${status} ${points} ${confidence} ${quotationAbsent} ${attribution} ${decision}`;
-    if (!known.has(key)) {
-      known.set(key, { status, decision, points, confidence, quotationAbsent, attribution, heard: null, reason: null });
-    }
-    return known.get(key)!;
+function shareResult({ cell, repeat, calls, items, total, scores, emptyTranscript }: Result): Result {
+  const shareCall = memoize(({ status, fault, summary }: CallOutcome): CallOutcome => {
+    return { status, fault: fault && { ...fault, message: '' }, summary };
+  });
+  const shareItem = (outcome: ItemOutcome): ItemOutcome => {
+    const { planned, status, decision, points, confidence, quotationAbsent, attribution } = outcome;
+    const call = shareCall(outcome.call);
+    return {
+      planned,
+      call,
+      status,
+      decision,
+      points,
+      confidence,
+      quotationAbsent,
+      attribution,
+      heard: null,
+      reason: null,
+    };
   };
-  return ({ status, fault, items, total, scores, emptyTranscript, summary }) => ({
-    ...{ status, scores, emptyTranscript, summary },
-    fault: fault && { ...fault, message: '' },
+  const [first, ...later] = calls;
+  return {
+    cell,
+    repeat,
+    calls: [shareCall(first), ...later.map((call) => shareCall(call))],
     items: items.map(shareItem),
     total: total && shareItem(total),
-  });
+    scores,
+    emptyTranscript,
+  };
 }

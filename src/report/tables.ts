@@ -1,5 +1,6 @@
 import type { Contrast, Figure } from '../evaluation/evaluation.js';
-import { itemRows } from '../evaluation/outcomes/outcomes.js';
+import { itemsAndTotal, outcomesByItem } from '../evaluation/outcomes/lookup.js';
+import type { ItemOutcome, RecordingOutcomes, Result } from '../evaluation/outcomes/outcomes.js';
 import type { CsvValue } from '../formats/write-table.js';
 import type { Report } from './report.js';
 
@@ -57,8 +58,8 @@ export function contrastsTable({ contrasts }: Report): TidyTable {
 }
 
 export function itemsTable({ tasks }: Report): TidyTable {
-  const sizes = tasks.flatMap(({ outcomes: { recordings, cells, repeats } }) =>
-    recordings.map(({ items, total }) => (items.length + (total ? 1 : 0)) * cells.length * repeats),
+  const sizes = tasks.flatMap(({ outcomes }) =>
+    outcomes.recordings.map((row) => itemsAndTotal(row).length * row.results.length),
   );
   return {
     name: 'items',
@@ -70,19 +71,26 @@ export function itemsTable({ tasks }: Report): TidyTable {
     size: sizes.reduce((sum, size) => sum + size, 0),
     *rows() {
       for (const { task, outcomes } of tasks) {
-        for (const { recording: row, planned, cell, repeat, call, outcome } of itemRows(outcomes)) {
-          const { participant, visit } = row.recording;
-          const note = call.fault
-            ? `${call.fault.stage}: ${call.fault.reason}`
-            : outcome.quotationAbsent && 'the quotation is not in the transcript';
-          // prettier-ignore
-          yield [
-            task, participant, visit, planned.item, cell.asr, cell.scorer, cell.condition, repeat,
-            outcome.status, outcome.decision, outcome.points, planned.reference, outcome.heard, outcome.confidence,
-            row.form.name, planned.second, planned.leftOut, outcome.attribution, note, call.id?.slice(0, CALL_ID_LENGTH),
-          ];
+        for (const row of outcomes.recordings) {
+          for (const ofItem of outcomesByItem(itemsAndTotal(row), row.results).values()) {
+            for (const { result, outcome } of ofItem) yield itemRow(task, row, result, outcome);
+          }
         }
       }
     },
   };
+}
+
+function itemRow(task: string, row: RecordingOutcomes, { cell, repeat }: Result, outcome: ItemOutcome): CsvValue[] {
+  const { participant, visit } = row.recording;
+  const { planned, call } = outcome;
+  const note = call.fault
+    ? `${call.fault.stage}: ${call.fault.reason}`
+    : outcome.quotationAbsent && 'the quotation is not in the transcript';
+  // prettier-ignore
+  return [
+    task, participant, visit, planned.item, cell.asr, cell.scorer, cell.condition, repeat,
+    outcome.status, outcome.decision, outcome.points, planned.reference, outcome.heard, outcome.confidence,
+    row.form.name, planned.second, planned.leftOut, outcome.attribution, note, call.id?.slice(0, CALL_ID_LENGTH),
+  ];
 }

@@ -48,11 +48,9 @@ type Call = Omit<CallSummary, 'promptVersion' | 'finishReason'> & { decoder?: st
 
 export function usageOf({ plan, tasks }: Outcomes, servers: readonly ServerRecord[]): Usage[] {
   const scored = new Map(plan.scorers.map(({ name }): [string, Call[]] => [name, []]));
-  for (const { cells, recordings } of tasks) {
-    for (const { calls } of recordings) {
-      for (const [place, { scorer }] of cells.entries()) {
-        for (const { summary } of calls[place]!) if (summary) scored.get(scorer)!.push(summary);
-      }
+  for (const { results } of tasks.flatMap(({ recordings }) => recordings)) {
+    for (const { cell, calls } of results) {
+      for (const { summary } of calls) if (summary) scored.get(cell.scorer)!.push(summary);
     }
   }
   return [
@@ -102,8 +100,7 @@ function summarise(
   const days = distinct(calls.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
   const latencies = Float64Array.from(calls, ({ latencyMs }) => latencyMs).sort();
   const costs = known(({ cost }) => cost);
-  const processes = [...distinct(calls.flatMap(({ resources }) => resources ?? [])), ...servers];
-  const runtimes = distinct(calls.map(({ runtime }) => runtime));
+  const processes = [...calls.flatMap(({ resources }) => resources ?? []), ...servers];
   return {
     stage,
     name: system.name,
@@ -121,7 +118,7 @@ function summarise(
       completion: sum(known((call) => call.tokens.completion)),
     },
     shortfalls: calls.filter(({ promptShortfall }) => promptShortfall).length,
-    runtimes: [...new Map(runtimes.map((runtime) => [JSON.stringify(runtime), runtime])).values()],
+    runtimes: [...new Map(calls.map(({ runtime }) => [JSON.stringify(runtime), runtime])).values()],
     resources: {
       loadSeconds: most(processes.flatMap(({ loadSeconds }) => loadSeconds ?? [])),
       peakMemoryBytes: most(processes.flatMap(({ peakMemoryBytes }) => peakMemoryBytes ?? [])),
@@ -139,7 +136,7 @@ function quantile(sorted: Float64Array, share: number): number {
 
 /** The prompt versions behind the figures, then those that were tried before them. */
 export function promptVersionsOf({ plan, tasks }: Outcomes): PromptVersion[] {
-  return tasks.flatMap(({ task, cells, recordings }) => {
+  return tasks.flatMap(({ task, recordings }) => {
     const uses = new Map<string, { current: boolean; conditions: Set<string>; calls: number; people: Set<string> }>();
     const note = (version: string, current: boolean, condition: string, calls: number, people: string[]): void => {
       if (!uses.has(version)) uses.set(version, { current, conditions: new Set(), calls: 0, people: new Set() });
@@ -148,10 +145,10 @@ export function promptVersionsOf({ plan, tasks }: Outcomes): PromptVersion[] {
       use.calls += calls;
       for (const person of people) use.people.add(person);
     };
-    for (const { recording, calls } of recordings) {
-      for (const [place, { condition }] of cells.entries()) {
-        for (const { summary } of calls[place]!) {
-          if (summary) note(summary.promptVersion, true, condition, 1, [recording.participant]);
+    for (const { recording, results } of recordings) {
+      for (const { cell, calls } of results) {
+        for (const { summary } of calls) {
+          if (summary) note(summary.promptVersion, true, cell.condition, 1, [recording.participant]);
         }
       }
     }

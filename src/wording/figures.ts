@@ -1,5 +1,4 @@
 import type { Estimate } from '../evaluation/evaluation.js';
-import type { ScoreRange } from '../evaluation/outcomes/outcomes.js';
 import type { Cell } from '../study/cell.js';
 
 export const NOT_AVAILABLE = 'N/A';
@@ -54,7 +53,7 @@ export function probability(p: Maybe): string {
 }
 
 /** A total, or the range that its unresolved items leave open. */
-export function total(range: ScoreRange): string {
+export function total(range: { lower: number; upper: number; exact?: boolean } | null): string {
   if (range === null) return NOT_AVAILABLE;
   const [lower, upper] = [range.lower, range.upper].map((bound) => String(Number(bound.toFixed(2))));
   if (range.lower === -Infinity) return range.upper === Infinity ? 'any' : `${upper} or less`;

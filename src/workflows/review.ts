@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, type Problem } from '../errors.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
+import { callsOf, firstResults } from '../evaluation/outcomes/lookup.js';
 import { readOutcomes } from '../evaluation/outcomes/read.js';
 import type { SampleOptions } from '../evaluation/rulings/draw.js';
 import { type ImportResult, mergeRulings } from '../evaluation/rulings/import.js';
@@ -121,9 +122,7 @@ async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: S
   const outcomes = await readOutcomes(plan, references);
   const material = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
   const warnings = [...references.warnings, ...(await keepWrongDecisions(opened.store.files, outcomes))];
-  const calls = outcomes.tasks.flatMap(({ recordings }) =>
-    recordings.flatMap((row) => row.calls.map(([first]) => first!)),
-  );
+  const calls = callsOf(outcomes.tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults)));
   const toRun = calls.filter(({ fault }) => fault?.toRun).length;
   if (toRun > 0) {
     const message = `${toRun} calls are still to run, so there may be more disagreements to come.`;

@@ -45,27 +45,27 @@ beforeAll(async () => {
   await score({ study: study.dir });
   const plan = await planStudy({ study: study.dir });
   const { tasks } = await readOutcomes(plan, await readReferences(plan));
-  rows = tasks[0].recordings.map(({ recording, calls }) => ({
+  rows = tasks[0].recordings.map(({ recording, results }) => ({
     ...people.get(recording.participant),
-    call: calls[0][0],
+    scores: [...results[0].scores.values()],
   }));
 });
 
 const sum = (values) => values.reduce((a, b) => a + b, 0);
-const totalOf = ({ call }) => call.scores[0].lower;
+const totalOf = ({ scores }) => scores[0].lower;
 
 test('each of the 100 lists gets an exact total, no higher than its count of different entries', () => {
   expect(rows).toHaveLength(100);
-  for (const { call, words } of rows) {
-    expect(call.scores[0]).toMatchObject({ exact: true });
-    expect(call.scores[0].upper).toBeLessThanOrEqual(new Set(words).size);
+  for (const { scores, words } of rows) {
+    expect(scores[0]).toMatchObject({ exact: true });
+    expect(scores[0].upper).toBeLessThanOrEqual(new Set(words).size);
   }
 });
 
 test('nearly every entry is a known animal, and controls name more than people with aphasia', () => {
   const entries = sum(rows.map(({ words }) => words.length));
   const [correct, repetitions, intrusions] = [0, 1, 2].map((index) =>
-    sum(rows.map(({ call }) => call.scores[index].lower)),
+    sum(rows.map(({ scores }) => scores[index].lower)),
   );
   const [aphasia, control] = ['pwa', 'control']
     .map((name) => rows.filter(({ group }) => group === name))

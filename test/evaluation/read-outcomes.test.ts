@@ -1,6 +1,8 @@
+import { inspect } from 'node:util';
+import { omit } from 'es-toolkit';
 import { describe, expect, test } from 'vitest';
 import { EvidenceError } from '../../src/errors.js';
-import { itemRows } from '../../src/evaluation/outcomes/outcomes.js';
+import { itemsAndTotal } from '../../src/evaluation/outcomes/lookup.js';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
 import { evaluateOutcomes } from '../../src/evaluation/statistics/evaluate-outcomes.js';
 import { buildProtocol, protocolSchema } from '../../src/protocol/protocol.js';
@@ -54,14 +56,14 @@ async function read(declared, rows, { holds = 'items', tolerance = 0, transcript
   });
   const [task] = outcomes.tasks;
   const { cells, figures } = evaluateOutcomes(outcomes).tasks[0];
-  return { task, cell: cells[0], figures, calls: task.recordings.map(({ calls }) => calls[0][0]) };
+  return { task, cell: cells[0], figures, results: task.recordings.map(({ results }) => results[0]) };
 }
 
-const rangesOf = (scores) => scores.map(({ lower, upper }) => [lower, upper]);
+const rangesOf = (scores) => [...scores.values()].map(({ lower, upper }) => [lower, upper]);
 
 test('each way in which a call can end gives its items one status, and says whether it is still to run', async () => {
   const unheard = (evidence) => ({ call: { state: 'no-evidence' }, evidence });
-  const { calls } = await read(NAMING, [
+  const { results } = await read(NAMING, [
     { outcome: decide('correct') },
     { outcome: { kind: 'refused', reason: 'context-length', message: 'Too long.' } },
     { call: { state: 'failed', id: 'x', failure } },
@@ -71,6 +73,7 @@ test('each way in which a call can end gives its items one status, and says whet
     unheard({ state: 'pending' }),
     unheard({ state: 'no-source' }),
   ]);
+  const calls = results.flatMap((result) => result.calls);
   expect(calls.map(({ status, fault }) => [status, fault.stage, fault.reason, fault.toRun].join(' '))).toEqual([
     'invalid scorer missing-item false',
     'failed scorer context-length false',
@@ -81,8 +84,12 @@ test('each way in which a call can end gives its items one status, and says whet
     'missing asr not-run true',
     'missing asr no-source false',
   ]);
-  for (const { status, items, scores } of calls) {
-    expect(items).toMatchObject(Array(4).fill({ status, decision: null, points: null }));
+  for (const {
+    calls: [call],
+    items,
+    scores,
+  } of results) {
+    expect(items).toMatchObject(Array(4).fill({ call, status: call.status, decision: null, points: null }));
     expect(rangesOf(scores)).toEqual([[0, 4]]);
   }
 });
@@ -90,10 +97,11 @@ test('each way in which a call can end gives its items one status, and says whet
 test('a valid reply gives decisions, points and quotations, and nothing of the prompt is kept', async () => {
   const quoting = (heard) => judged('correct', { heard, reason: 'Named it.', confidence: 0.9 });
   const outcome = decide(quoting('a KETTLE!'), quoting('ladder'), 'uncertain', 'incorrect');
-  const { calls, task } = await read(NAMING, [
+  const { results, task } = await read(NAMING, [
     { outcome, primary: rating([1, 0, 1, null]), second: rating([1, 1, 1, 1]) },
   ]);
-  expect(calls[0].items).toEqual([
+  const [result] = results;
+  expect(result.items.map((item) => omit(item, ['planned', 'call']))).toEqual([
     { status: 'decided', points: 1, ...quoting('a KETTLE!') },
     {
       status: 'decided',
@@ -105,9 +113,14 @@ test('a valid reply gives decisions, points and quotations, and nothing of the p
     { status: 'uncertain', points: null, ...judged('uncertain') },
     { status: 'decided', points: 0, ...judged('incorrect') },
   ]);
-  expect(calls[0]).toMatchObject({ id: '0', emptyTranscript: false, summary: { attempts: 2, latencyMs: 40 } });
-  expect([...itemRows(task)].map(({ planned }) => planned.reference)).toEqual([1, 0, 1, null]);
-  expect(JSON.stringify(task)).not.toContain('the prompt');
+  expect(result).toMatchObject({
+    repeat: 1,
+    emptyTranscript: false,
+    calls: [{ id: '0', summary: { attempts: 2, latencyMs: 40 } }],
+  });
+  for (const { call } of result.items) expect(call).toBe(result.calls[0]);
+  expect(result.items.map(({ planned }) => planned.reference)).toEqual([1, 0, 1, null]);
+  expect(inspect(task, { depth: null })).not.toContain('the prompt');
 });
 
 test('decisions on a transcript with no words are marked', async () => {
@@ -124,9 +137,9 @@ test('a record that the plan has and the store lacks is an error, not a skipped 
 test("the reference's own pattern says which items a stop rule filled in, and each side's total follows its own", async () => {
   const protocol = { ...NAMING, stop: { after: 2, labels: ['incorrect'] } };
   const outcome = decide('correct', 'incorrect', 'correct', 'correct');
-  const { task, calls, cell, figures } = await read(protocol, [{ outcome, primary: rating([0, 0, 1, null]) }]);
+  const { task, results, cell, figures } = await read(protocol, [{ outcome, primary: rating([0, 0, 1, null]) }]);
   expect(task.recordings[0].items.map(({ leftOut }) => leftOut)).toEqual([undefined, undefined, 'stop', 'stop']);
-  expect(rangesOf([...task.recordings[0].referenceScores, ...calls[0].scores])).toEqual([
+  expect([task.recordings[0].referenceScores, results[0].scores].flatMap(rangesOf)).toEqual([
     [0, 0],
     [3, 3],
   ]);
@@ -158,12 +171,12 @@ describe('a typed total', () => {
 
 test('against a reference with no items, the total is compared and the items are kept for review', async () => {
   const outcome = decide('correct', 'correct', 'correct', 'incorrect');
-  const { task, cell } = await read(NAMING, [{ outcome, primary: rating([], { total: 4 }) }], {
+  const { results, cell } = await read(NAMING, [{ outcome, primary: rating([], { total: 4 }) }], {
     holds: 'totals',
     tolerance: 1,
   });
   expect(cell.agreementAll).toMatchObject({ numerator: 1, denominator: 1 });
-  expect([...itemRows(task)].map(({ planned, outcome }) => [planned.item, outcome.points].join())).toEqual([
+  expect(itemsAndTotal(results[0]).map(({ planned, points }) => [planned.item, points].join())).toEqual([
     '1,1',
     '2,1',
     '3,1',
@@ -174,20 +187,20 @@ test('against a reference with no items, the total is compared and the items are
 
 test('in fluency, "said nothing", "cannot tell" and a failed call are three outcomes', async () => {
   const list = (outcome, ...entries) => ({ outcome: reply({ entries, outcome }), primary: rating([], { total: 0 }) });
-  const { calls, cell } = await read(FLUENCY, [
+  const { results, cell } = await read(FLUENCY, [
     list('nothing'),
     list('uncertain'),
     { call: { state: 'failed', id: 'x', failure }, primary: rating([], { total: 0 }) },
     list('listed', judged('correct', { heard: 'otter' }), judged('intrusion', { heard: 'kettle' })),
   ]);
-  expect(calls.map(({ total }) => [total.status, total.points])).toEqual([
+  expect(results.map(({ total }) => [total.status, total.points])).toEqual([
     ['decided', 0],
     ['uncertain', null],
     ['failed', null],
     ['decided', 1],
   ]);
   expect(cell.agreementAll).toMatchObject({ numerator: 1, denominator: 4 });
-  expect(calls[3].entries).toMatchObject([{ heard: 'otter', quotationAbsent: true }, { decision: 'intrusion' }]);
+  expect(results[3].entries).toMatchObject([{ heard: 'otter', quotationAbsent: true }, { decision: 'intrusion' }]);
 });
 
 test('half points and facets reach the table as the protocol declares them', async () => {

@@ -9,9 +9,8 @@ const ALONE = { people: ['P01'] };
 const codesOf = (problems) => problems.map(({ code }) => code);
 const scoresIn = (references, setup) => {
   const [session] = references.tasks.get('naming').sessions.values();
-  return referenceSide(planIn('', setup).tasks[0].recordings[0].form, 'items', session).referenceScores.map(
-    ({ lower, upper }) => [lower, upper],
-  );
+  const { referenceScores } = referenceSide(planIn('', setup).tasks[0].recordings[0].form, 'items', session);
+  return [...referenceScores.values()].map(({ lower, upper }) => [lower, upper]);
 };
 
 describe('a workbook that contradicts its mapping', () => {

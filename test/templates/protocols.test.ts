@@ -48,9 +48,9 @@ test('every ready protocol has a worked case, and none has a warning', () => {
 
 test.each(cases)('the worked case of %s runs from transcript to scores', (name, { scores, lexical }) => {
   const task = outcomes.tasks.find(({ task }) => task === name);
-  const byScorer = task.cells.map(({ scorer }, cell) => {
-    const ranges = task.recordings[0].calls[cell][0].scores.map(({ lower, upper }) => (lower === upper ? lower : [lower, upper]));
-    return [scorer, Object.fromEntries(task.scores.map((score, index) => [score, ranges[index]]))];
+  const byScorer = task.recordings[0].results.map(({ cell, scores }) => {
+    const ranges = [...scores].map(([score, { lower, upper }]) => [score, lower === upper ? lower : [lower, upper]]);
+    return [cell.scorer, Object.fromEntries(ranges)];
   });
   expect(Object.fromEntries(byScorer)).toEqual({ scripted: scores, lexical });
 });

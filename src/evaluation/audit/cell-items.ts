@@ -1,6 +1,7 @@
 import type { Cell } from '../../study/cell.js';
 import { cellNamer, percent } from '../../wording/figures.js';
 import type { CellEvaluation, TaskEvaluation } from '../evaluation.js';
+import { firstResult } from '../outcomes/lookup.js';
 import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type Example, MOST_EXAMPLES, replyExample } from './findings.js';
 
@@ -15,7 +16,6 @@ export interface TaskSheets {
 
 export interface CellSheet {
   cell: Cell;
-  index: number;
   /** For messages: its name with its coverage, which goes wherever agreement does. */
   title: string;
   points: Float64Array;
@@ -28,22 +28,19 @@ export function sheetsOf(task: TaskOutcomes, evaluation: TaskEvaluation): TaskSh
   const size = task.recordings.length * width;
   const reference = new Float64Array(size).fill(NaN);
   const cells = evaluation.cells
-    .map((judged, index) => ({ judged, index }))
-    .filter(({ judged }) => !judged.unranked || judged.unranked.why === 'human')
-    .map(({ judged, index }): CellSheet => {
+    .filter((judged) => !judged.unranked || judged.unranked.why === 'human')
+    .map((judged): CellSheet => {
       const [points, replied] = [new Float64Array(size).fill(NaN), new Uint8Array(size)];
-      return { cell: judged.cell, index, title: cellTitleOf(task, judged), points, replied };
+      return { cell: judged.cell, title: cellTitleOf(task, judged), points, replied };
     });
   for (const [row, recording] of task.recordings.entries()) {
     const items = comparedItems(recording);
     for (const [column, item] of items.entries()) {
       if (!item.leftOut) reference[row * width + column] = item.reference ?? NaN;
     }
-    for (const { index, points, replied } of cells) {
-      const call = recording.calls[index]![0]!;
-      if (call.status !== 'valid') continue;
-      comparedOutcomes(call).forEach((outcome, column) => {
-        if (items[column]!.leftOut) return;
+    for (const { cell, points, replied } of cells) {
+      comparedOutcomes(firstResult(recording, cell)).forEach((outcome, column) => {
+        if (outcome.call.status !== 'valid' || outcome.planned.leftOut) return;
         points[row * width + column] = outcome.points ?? NaN;
         replied[row * width + column] = 1;
       });
@@ -65,12 +62,14 @@ export function misses({ task, reference }: TaskSheets, { points, replied }: Cel
 export function examplesWhere(sheets: TaskSheets, cell: CellSheet, test: (at: number) => boolean): Example[] {
   const examples: Example[] = [];
   for (const [row, recording] of sheets.task.recordings.entries()) {
-    const items = comparedItems(recording);
-    const column = items.findIndex((_, place) => test(row * sheets.width + place));
-    if (column < 0) continue;
+    const outcomes = comparedOutcomes(firstResult(recording, cell.cell));
+    const column = outcomes.findIndex((_, place) => test(row * sheets.width + place));
+    const outcome = outcomes[column];
+    if (!outcome) continue;
     const [points, reference] = [cell.points, sheets.reference].map((sheet) => sheet[row * sheets.width + column]!);
     const note = `scorer ${Number.isNaN(points) ? 'uncertain' : points}, reference ${Number.isNaN(reference) ? 'none' : reference}`;
-    if (examples.push(replyExample(recording, cell, { item: items[column]!.item, note })) === MOST_EXAMPLES) break;
+    examples.push(replyExample(recording, cell.cell, outcome.call, { item: outcome.planned.item, note }));
+    if (examples.length === MOST_EXAMPLES) break;
   }
   return examples;
 }

@@ -1,7 +1,7 @@
 import { callPath } from '../../metadata/layout.js';
 import type { Cell } from '../../study/cell.js';
 import { idOf, type RecordingId } from '../../study/recording.js';
-import type { RecordingOutcomes } from '../outcomes/outcomes.js';
+import type { CallOutcome, RecordingOutcomes } from '../outcomes/outcomes.js';
 
 /** Every check by its stable code: its kind, what passing it means, and what to do where it trips. */
 // prettier-ignore
@@ -77,11 +77,11 @@ export function finding(
 
 /** Points to one call's raw reply. */
 export function replyExample(
-  { recording, calls }: RecordingOutcomes,
-  { cell, index }: { cell: Cell; index: number },
-  { item, repeat = 1, note }: { item?: number | null; repeat?: number; note?: string } = {},
+  { recording }: RecordingOutcomes,
+  cell: Cell,
+  { id: call }: CallOutcome,
+  { item, note }: { item?: number | null; note?: string } = {},
 ): Example {
-  const call = calls[index]![repeat - 1]!.id;
   const file = call && callPath(recording.participant, call, 'grid');
   return { recording: idOf(recording), item: item ?? undefined, cell, call, file, note };
 }

@@ -2,7 +2,7 @@ import { type Form, type Label, UNCERTAIN } from '../../protocol/form.js';
 import { scoresOfReply } from '../../protocol/scores.js';
 import { validateReply } from '../../protocol/validate.js';
 import type { Rating } from '../../references/references.js';
-import { exactly } from '../outcomes/outcomes.js';
+import { exactly, mainScoreOf } from '../outcomes/outcomes.js';
 
 /** The longest list that is made up to reach a total. */
 const MOST_ENTRIES = 200;
@@ -45,7 +45,7 @@ export function repliesByTotal(form: Form, wanted: readonly number[]): Map<numbe
   const add = (decisions: (string | undefined)[]): void => {
     const content = replyOf(form, decisions);
     const reply = validateReply(form, { content, refusal: null, finishReason: null });
-    const total = reply.status === 'valid' ? exactly([...scoresOfReply(form, reply).values()][0]) : null;
+    const total = reply.status === 'valid' ? exactly(mainScoreOf(scoresOfReply(form, reply))) : null;
     if (total !== null && !replies.has(total)) replies.set(total, content);
   };
   add(form.items.map(() => fewest));

@@ -1,6 +1,7 @@
 import { cellNamer, counted, whole } from '../../wording/figures.js';
 import type { TaskEvaluation } from '../evaluation.js';
-import { type CallOutcome, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
+import { callsOf, firstResult, repeatsOf } from '../outcomes/lookup.js';
+import { type CallOutcome, comparedOutcomes, type Result, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { sum } from '../statistics/estimate.js';
 import { cellTitleOf } from './cell-items.js';
 import { type AuditFinding, type CheckCode, finding, MOST_EXAMPLES, replyExample } from './findings.js';
@@ -12,33 +13,33 @@ const MANY_INVALID = { share: 0.1, replies: 2 };
 
 /** What the replies show with no reference: broken contracts, truncation, invented quotations, credit for nothing. */
 export function replyFindings(task: TaskOutcomes, evaluation: TaskEvaluation): AuditFinding[] {
-  return evaluation.cells.flatMap((judged, index) => {
+  return evaluation.cells.flatMap((judged) => {
     const { cell, unranked } = judged;
     const name = cellNamer(task.cells)(cell);
+    const repeats = task.recordings.flatMap((recording) =>
+      repeatsOf(recording, cell).map((result) => ({ recording, result })),
+    );
     const smell = (
       code: CheckCode,
-      test: (call: CallOutcome) => unknown,
+      test: (call: CallOutcome, result: Result) => unknown,
       describe: (calls: number) => string | false,
     ): AuditFinding[] => {
-      const found = task.recordings.flatMap((recording) =>
-        recording.calls[index]!.flatMap((call, before) =>
-          test(call) ? [{ recording, call, repeat: before + 1 }] : [],
-        ),
+      const found = repeats.flatMap(({ recording, result }) =>
+        result.calls.filter((call) => test(call, result)).map((call) => ({ recording, call })),
       );
       const message = found.length > 0 && describe(found.length);
       if (!message) return [];
       const examples = found
         .slice(0, MOST_EXAMPLES)
-        .map(({ recording, call, repeat }) =>
-          replyExample(recording, { cell, index }, { repeat, note: call.fault?.reason }),
-        );
+        .map(({ recording, call }) => replyExample(recording, cell, call, { note: call.fault?.reason }));
       return [finding(code, message, { task: task.task, cells: [cell], examples })];
     };
     const { value, denominator } = judged.figures.get('quotationAbsent')!;
     const [absent, quotations] = [value ?? 0, denominator ?? 0];
     const breaches = judged.faults.filter(({ status }) => status === 'invalid');
     const invalid = sum(breaches.map(({ calls }) => calls));
-    const replies = invalid + task.recordings.filter(({ calls }) => calls[index]![0]!.status === 'valid').length;
+    const firstCalls = callsOf(task.recordings.map((recording) => firstResult(recording, cell)));
+    const replies = invalid + firstCalls.filter(({ status }) => status === 'valid').length;
     return [
       ...smell(
         'contract-broken',
@@ -68,7 +69,7 @@ export function replyFindings(task: TaskOutcomes, evaluation: TaskEvaluation): A
       ),
       ...smell(
         'quotation-absent',
-        ({ entries, items }) => (entries ?? items).some(({ quotationAbsent }) => quotationAbsent),
+        misquotes,
         () =>
           absent >= HONEST_MISQUOTES * quotations &&
           absent > 0 &&
@@ -76,9 +77,20 @@ export function replyFindings(task: TaskOutcomes, evaluation: TaskEvaluation): A
       ),
       ...smell(
         'credit-on-empty',
-        (call) => call.emptyTranscript && (call.entries?.length ?? comparedOutcomes(call).some(({ points }) => points)),
+        (call, result) => result.emptyTranscript && call === firstToCredit(result),
         (calls) => `${name} found answers in ${counted(calls, 'transcript')} with no words.`,
       ),
     ];
   });
+}
+
+function misquotes(call: CallOutcome, { entries, items }: Result): boolean {
+  if (entries) return entries.some(({ quotationAbsent }) => quotationAbsent);
+  return items.some((outcome) => outcome.quotationAbsent && outcome.call === call);
+}
+
+/** One call stands for a result that found answers, so that each transcript counts once. */
+function firstToCredit(result: Result): CallOutcome | undefined {
+  if (result.entries) return result.entries.length > 0 ? result.calls[0] : undefined;
+  return comparedOutcomes(result).find(({ points }) => points)?.call;
 }

@@ -56,15 +56,10 @@ function systemsOf({ plan, tasks }: Outcomes, store: Store): System[] {
       note(asr.get(name)!, found.record, example, otherLanguageOf(found.record));
     }
   }
-  for (const { cells, recordings } of tasks) {
-    for (const recording of recordings) {
-      for (const [index, cell] of cells.entries()) {
-        for (const [before, { summary }] of recording.calls[index]!.entries()) {
-          if (!summary) continue;
-          note(scorers.get(cell.scorer)!, summary, () =>
-            replyExample(recording, { cell, index }, { repeat: before + 1 }),
-          );
-        }
+  for (const recording of tasks.flatMap(({ recordings }) => recordings)) {
+    for (const { cell, calls } of recording.results) {
+      for (const call of calls) {
+        if (call.summary) note(scorers.get(cell.scorer)!, call.summary, () => replyExample(recording, cell, call));
       }
     }
   }

@@ -5,6 +5,7 @@ import { RECORD_FORMAT } from '../../metadata/records.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Cell } from '../../study/cell.js';
 import { idOf, type RecordingId } from '../../study/recording.js';
+import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import {
   agrees,
   comparedItems,
@@ -57,10 +58,10 @@ export function wrongDecisions({ plan, tasks }: Outcomes): WrongDecision[] {
 export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, { validInput }: Plan): WrongDecision[] {
   const labels = row.form.labels.map(({ name, points }): WrongDecision['labels'][number] => [name, points]);
   const recording = idOf(row.recording);
-  return comparedItems(row).flatMap(({ item, reference, referenceLabel, leftOut }, place) =>
-    task.cells.flatMap((cell, index): WrongDecision | [] => {
-      const call = row.calls[index]![0]!;
-      const { decision, points, heard, reason, confidence, attribution } = comparedOutcomes(call)[place]!;
+  const byItem = outcomesByItem(comparedItems(row), firstResults(row));
+  return [...byItem].flatMap(([{ item, reference, referenceLabel, leftOut }, outcomes]) =>
+    outcomes.flatMap(({ result: { cell }, outcome }): WrongDecision | [] => {
+      const { call, decision, points, heard, reason, confidence, attribution } = outcome;
       if (leftOut || reference === null || points === null || agrees(task, points, reference)) return [];
       const { tag, why } = judgeInput(validInput, row.recording, call);
       // prettier-ignore
@@ -106,17 +107,17 @@ export function isUnkept(kept: ReadonlyMap<string, KeptCase>, flag: WrongDecisio
   return !known || scoresOf(known) !== scoresOf(flag);
 }
 
-/** The id of each of repeat 1's calls, with the items that the reference settles: it scores them, or leaves them out. */
+/** The id of each of repeat 1's calls, with its items that the reference settles: it scores them, or leaves them out. */
 export function settledByCall({ tasks }: Outcomes): Map<string | undefined, (number | null)[]> {
+  const results = tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults));
   return new Map(
-    tasks.flatMap(({ recordings }) =>
-      recordings.flatMap((row) => {
-        const settled = comparedItems(row).flatMap(({ item, reference, leftOut }) =>
-          reference !== null || leftOut ? [item] : [],
-        );
-        return row.calls.map(([call]) => [call!.id, settled] as const);
-      }),
-    ),
+    results.flatMap((result) => {
+      const settled = comparedOutcomes(result).filter(({ planned }) => planned.reference !== null || planned.leftOut);
+      return result.calls.map((call) => {
+        const own = settled.filter((outcome) => outcome.call === call);
+        return [call.id, own.map(({ planned }) => planned.item)] as const;
+      });
+    }),
   );
 }
 

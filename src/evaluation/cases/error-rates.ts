@@ -1,6 +1,7 @@
 import type { DeclarationTiming } from '../../metadata/declarations.js';
 import type { Cell } from '../../study/cell.js';
-import { agrees, comparedItems, comparedOutcomes, type Outcomes } from '../outcomes/outcomes.js';
+import { firstResult } from '../outcomes/lookup.js';
+import { agrees, comparedOutcomes, type Outcomes } from '../outcomes/outcomes.js';
 import { describeDomain, describeTiming, judgeInput, type Threshold, thresholdOf } from './valid-input.js';
 
 /** How often each cell decides wrongly on valid input, on repeat 1. It holds no id and no speech. */
@@ -36,28 +37,27 @@ export function errorRatesOf({ plan: { validInput, validInputTiming }, tasks }: 
   const threshold = thresholdOf(validInput);
   const cells = tasks.flatMap((task) => {
     const tags = task.recordings.map(({ recording }) => judgeInput(validInput, recording, {}).tag);
-    return task.cells.map((cell, index): CellErrors => {
+    return task.cells.map((cell): CellErrors => {
       const counts = { items: 0, wrong: 0, confident: 0, withoutConfidence: 0, outOfDomain: 0, adversarial: 0 };
       let [decided, stated] = [0, false];
       for (const [row, recording] of task.recordings.entries()) {
-        const call = recording.calls[index]![0]!;
-        const tag = call.summary?.promptShortfall ? judgeInput(validInput, recording.recording, call).tag : tags[row];
-        comparedItems(recording).forEach(({ reference, leftOut }, place) => {
-          if (reference === null || leftOut) return;
-          const { points, confidence } = comparedOutcomes(call)[place]!;
+        for (const { planned, call, points, confidence } of comparedOutcomes(firstResult(recording, cell))) {
+          const { reference, leftOut } = planned;
+          if (reference === null || leftOut) continue;
+          const tag = call.summary?.promptShortfall ? judgeInput(validInput, recording.recording, call).tag : tags[row];
           const wrong = points !== null && !agrees(task, points, reference);
           if (tag !== 'valid') {
             if (wrong) counts[tag === 'adversarial' ? tag : 'outOfDomain']++;
-            return;
+            continue;
           }
           counts.items++;
           if (points !== null) decided++;
           if (confidence !== null) stated = true;
-          if (!wrong) return;
+          if (!wrong) continue;
           counts.wrong++;
           if (confidence === null) counts.withoutConfidence++;
           else if (confidence >= threshold.value) counts.confident++;
-        });
+        }
       }
       const share = (count: number): number | null => (counts.items > 0 ? count / counts.items : null);
       const rates = { wrongRate: share(counts.wrong), confidentRate: stated ? share(counts.confident) : null };

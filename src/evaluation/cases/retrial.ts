@@ -1,7 +1,8 @@
 import type { CallRecord } from '../../metadata/records.js';
 import type { Form } from '../../protocol/form.js';
 import { agrees, comparedOutcomes, type ItemOutcome } from '../outcomes/outcomes.js';
-import { CallReader } from '../outcomes/result.js';
+import { referenceSide } from '../outcomes/reference.js';
+import { answerOfRecord } from '../outcomes/result.js';
 import type { WrongDecision } from './case-log.js';
 
 /** What a probe or a replay decided on a case's item. */
@@ -29,8 +30,10 @@ export function judgeRetrial(terms: Terms, call: string, record: CallRecord | un
     return { result: 'failed', status: 'failed', ...blank, fault: 'no-reply', call };
   }
   const { form, item, reference, labels } = terms;
-  const read = new CallReader(item === null ? 'totals' : 'items').withRecord(form, call, record, undefined);
-  const { status, decision, confidence, heard, ...outcome } = comparedOutcomes(read)[(item ?? 1) - 1]!;
+  const asked = { form, ...referenceSide(form, item === null ? 'totals' : 'items') };
+  const outcomes = comparedOutcomes(answerOfRecord(asked, call, record));
+  const outcome = outcomes.find(({ planned }) => planned.item === item)!;
+  const { status, decision, confidence, heard } = outcome;
   const points = labels?.find(([name]) => name === decision)?.[1] ?? outcome.points;
   const result = ((): Retrial['result'] => {
     if (status === 'failed') return 'failed';
@@ -44,15 +47,15 @@ export function judgeRetrial(terms: Terms, call: string, record: CallRecord | un
     points,
     confidence,
     heard,
-    fault: read.fault?.reason,
+    fault: outcome.call.fault?.reason,
     call,
-    modelVersion: read.summary!.modelVersion,
+    modelVersion: outcome.call.summary!.modelVersion,
   };
 }
 
 /** The scorer's own quotations for an item: its one, else those of the nearest items on each side. For a total, all. */
 export function quotationsFor({ form, item }: Terms, record: CallRecord): string[] {
-  const { items, entries } = new CallReader('items').withRecord(form, record.id, record, undefined);
+  const { items, entries } = answerOfRecord({ form, ...referenceSide(form, 'items') }, record.id, record);
   const quoted = (some: readonly { heard: string | null }[]): string[] => some.flatMap(({ heard }) => heard || []);
   const own = item === null ? [] : quoted(items.slice(item - 1, item));
   if (own.length > 0) return own;

@@ -1,6 +1,7 @@
 import type { Reply, Resources, Runtime } from '../../metadata/records.js';
 import type { Plan } from '../../plan/plan.js';
 import type { Form } from '../../protocol/form.js';
+import type { ScoreRange, Scores } from '../../protocol/scores.js';
 import type { Cell } from '../../study/cell.js';
 import type { Recording } from '../../study/recording.js';
 
@@ -60,12 +61,12 @@ export interface RecordingOutcomes {
   items: PlannedItem[];
   /** The main score in an item's place. Present on the basis `totals`. */
   total?: PlannedItem;
-  /** The primary rater's scores, in the order of the task's `scores`. */
-  referenceScores: ScoreRange[];
+  /** The primary rater's scores. */
+  referenceScores: Scores;
   /** The same for the second rater, where there is one. */
-  secondScores?: ScoreRange[];
-  /** `calls[c][r]` is for the task's cell `c` and repeat `r + 1`. Figures use repeat 1, but for repeatability. */
-  calls: CallOutcome[][];
+  secondScores?: Scores;
+  /** By cell in the plan's order, and then by repeat. Figures use repeat 1, but for repeatability. */
+  results: Result[];
 }
 
 /** One item of one recording, as every cell shares it. */
@@ -85,11 +86,22 @@ export interface PlannedItem {
 
 export type Facets = Readonly<Record<string, string | number | boolean | null>>;
 
-/**
- * The least and greatest that a score can be; either may be infinite. Null: it has no value, as a ratio to zero.
- * `exact` is false where the ends meet and yet the score might have no value.
- */
-export type ScoreRange = { lower: number; upper: number; exact?: boolean } | null;
+/** What one cell made of one recording in one repeat. */
+export interface Result {
+  cell: Cell;
+  /** From 1. */
+  repeat: number;
+  calls: readonly [CallOutcome, ...CallOutcome[]];
+  /** One for each of the recording's `items`. */
+  items: readonly ItemOutcome[];
+  /** The main score in an item's place. Present on the basis `totals`. */
+  total?: ItemOutcome;
+  /** What a valid reply to a `list` protocol listed, in order. */
+  entries?: ListEntry[];
+  scores: Scores;
+  /** The view that the scorer was shown has no words. */
+  emptyTranscript: boolean;
+}
 
 /** One planned call. */
 export interface CallOutcome {
@@ -98,16 +110,6 @@ export interface CallOutcome {
   status: 'valid' | 'invalid' | 'failed' | 'missing';
   /** Why it is not valid. */
   fault?: Fault;
-  /** In the order of the recording's `items`. Outcomes may be shared between calls: never change one. */
-  items: readonly ItemOutcome[];
-  /** The main score in an item's place. Present on the basis `totals`. */
-  total?: ItemOutcome;
-  /** What a valid reply to a `list` protocol listed, in order. */
-  entries?: ListEntry[];
-  /** In the order of the task's `scores`. */
-  scores: readonly ScoreRange[];
-  /** The view that the scorer was shown has no words. */
-  emptyTranscript: boolean;
   /** Present where there is a record. */
   summary?: CallSummary;
 }
@@ -122,7 +124,11 @@ export interface Fault {
   toRun: boolean;
 }
 
+/** A large study has over a million of these, so each field costs some 10 MB. */
 export interface ItemOutcome {
+  planned: PlannedItem;
+  /** The call that was to decide it. */
+  call: CallOutcome;
   status: Status;
   /** A label or `uncertain`. Null without a valid reply, and for a total. */
   decision: string | null;
@@ -161,7 +167,6 @@ export interface CallSummary {
   /** How many tries it took, the answered one included. */
   attempts: number;
   finishedAt: string;
-  /** Calls with equal runtimes, or equal resources, share one object. */
   runtime: Runtime;
   resources?: Resources;
 }
@@ -171,9 +176,9 @@ export function comparedItems(recording: RecordingOutcomes): readonly PlannedIte
   return recording.total ? [recording.total] : recording.items;
 }
 
-/** A call's outcomes in the order of `comparedItems`. */
-export function comparedOutcomes(call: CallOutcome): readonly ItemOutcome[] {
-  return call.total ? [call.total] : call.items;
+/** A result's outcomes on the compared items. */
+export function comparedOutcomes(result: Pick<Result, 'items' | 'total'>): readonly ItemOutcome[] {
+  return result.total ? [result.total] : result.items;
 }
 
 /** Whether two scores of a compared item count as the same. */
@@ -182,32 +187,12 @@ export function agrees(task: Pick<TaskOutcomes, 'tolerance'>, points: number, re
 }
 
 /** A score's one value, or null where it is not known to be one number. */
-export function exactly(range: ScoreRange | undefined): number | null {
-  return range && range.lower === range.upper && range.exact !== false ? range.lower : null;
+export function exactly(range: ScoreRange | null): number | null {
+  return range?.exact ? range.lower : null;
 }
 
-/** One line of the table of item outcomes. */
-export interface ItemRow {
-  task: TaskOutcomes;
-  recording: RecordingOutcomes;
-  planned: PlannedItem;
-  cell: Cell;
-  /** From 1. */
-  repeat: number;
-  call: CallOutcome;
-  outcome: ItemOutcome;
-}
-
-/** Every planned item of a task, one at a time, in the plan's order. A total that is compared follows its items. */
-export function* itemRows(task: TaskOutcomes): Generator<ItemRow> {
-  for (const recording of task.recordings) {
-    const items = recording.total ? [...recording.items, recording.total] : recording.items;
-    for (const [index, planned] of items.entries()) {
-      for (const [c, cell] of task.cells.entries()) {
-        for (const [r, call] of recording.calls[c]!.entries()) {
-          yield { task, recording, planned, cell, repeat: r + 1, call, outcome: call.items[index] ?? call.total! };
-        }
-      }
-    }
-  }
+/** The protocol's first score. */
+export function mainScoreOf(scores: Scores): ScoreRange | null {
+  const [main = null] = scores.values();
+  return main;
 }

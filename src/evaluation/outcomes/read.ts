@@ -7,9 +7,9 @@ import { sessionKeyOf } from '../../study/recording.js';
 import { renderView } from '../../views/render.js';
 import type { TranscriptFormat, View } from '../../views/view.js';
 import { attributeDisagreements } from '../statistics/attribution.js';
-import type { CallOutcome, Outcomes, RecordingOutcomes, TaskOutcomes } from './outcomes.js';
+import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
 import { referenceSide } from './reference.js';
-import { CallReader } from './result.js';
+import { answerOfRecord, answerWithoutRecord, type Asked } from './result.js';
 
 /** A call that the plan says is recorded. */
 export interface RecordedCall {
@@ -55,13 +55,13 @@ async function readTask(
   const { forms, scoreNames } = task.protocol;
   const totalsOnly = references?.holds === 'totals' || forms.every(({ items }) => items.length === 0);
   const basis = totalsOnly ? 'totals' : 'items';
-  const reader = new CallReader(basis);
   const recordings: RecordingOutcomes[] = [];
   for (const planned of task.recordings) {
     const { recording, form } = planned;
     const session = references?.sessions.get(sessionKeyOf(recording));
-    const calls = await readCalls({ plan, task, planned }, reader, sources);
-    recordings.push({ recording, form, ...referenceSide(form, basis, session), calls });
+    const asked = { form, ...referenceSide(form, basis, session) };
+    const results = await readResults({ plan, task, planned }, asked, sources);
+    recordings.push({ recording, ...asked, results });
   }
   const { pointScale, maxPoints, facets } = forms[0]!;
   const outcomes: TaskOutcomes = {
@@ -82,31 +82,30 @@ async function readTask(
   return outcomes;
 }
 
-async function readCalls(
+async function readResults(
   { plan, task, planned }: { plan: Plan; task: PlannedTask; planned: PlannedRecording },
-  reader: CallReader,
+  asked: Asked,
   sources: EvidenceReader,
-): Promise<CallOutcome[][]> {
+): Promise<Result[]> {
   const views = new Map<string, View | undefined>();
   const viewOf = ({ asr, condition }: Cell): View | undefined => {
     const key = JSON.stringify([asr, condition]);
     if (!views.has(key)) views.set(key, render(plan, planned, { asr, condition }, sources));
     return views.get(key);
   };
-  const calls: CallOutcome[][] = [];
+  const results: Result[] = [];
   for (const [index, cell] of task.cells.entries()) {
-    const repeats = new Array<CallOutcome>(planned.calls[index]!.length);
-    for (const [place, call] of planned.calls[index]!.entries()) {
+    for (const [before, call] of planned.calls[index]!.entries()) {
+      const repeat = before + 1;
       if (call.state === 'recorded') {
-        const record = await sources.call({ task, planned, cell, repeat: place + 1, id: call.id });
-        repeats[place] = reader.withRecord(planned.form, call.id, record, viewOf(cell));
+        const record = await sources.call({ task, planned, cell, repeat, id: call.id });
+        results.push({ cell, repeat, ...answerOfRecord(asked, call.id, record, viewOf(cell)) });
       } else {
-        repeats[place] = reader.withoutRecord(planned.form, call, planned.evidence[cell.asr]);
+        results.push({ cell, repeat, ...answerWithoutRecord(asked, call, planned.evidence[cell.asr]) });
       }
     }
-    calls.push(repeats);
   }
-  return calls;
+  return results;
 }
 
 function render(

@@ -1,7 +1,7 @@
 import type { Form } from '../../protocol/form.js';
-import { filledByRules, scoresOfMarks, type Mark } from '../../protocol/scores.js';
+import { filledByRules, scoresOfMarks, type Mark, type ScoreRange, type Scores } from '../../protocol/scores.js';
 import type { Rating, SessionReference } from '../../references/references.js';
-import { exactly, type PlannedItem, type RecordingOutcomes, type ScoreRange, type TaskOutcomes } from './outcomes.js';
+import { exactly, mainScoreOf, type PlannedItem, type RecordingOutcomes, type TaskOutcomes } from './outcomes.js';
 
 type ReferenceSide = Pick<RecordingOutcomes, 'items' | 'total' | 'referenceScores' | 'secondScores'>;
 
@@ -25,7 +25,11 @@ export function referenceSide(form: Form, basis: TaskOutcomes['basis'], session?
   });
   const referenceScores = scoresOf(form, primary);
   const secondScores = second && scoresOf(form, second);
-  const total = { item: null, reference: exactly(referenceScores[0]), second: exactly(secondScores?.[0]) };
+  const total = {
+    item: null,
+    reference: exactly(mainScoreOf(referenceScores)),
+    second: secondScores ? exactly(mainScoreOf(secondScores)) : null,
+  };
   return { items, total: basis === 'totals' ? total : undefined, referenceScores, secondScores };
 }
 
@@ -43,13 +47,13 @@ function marksOf(rating: Rating | undefined): (Mark | undefined)[] {
  * sum reads a blank as zero. For the same reason a total of 0 beside a row of blank items is no score. Where the
  * workbook holds other items than the score's, as a story's verbatim units beside a typed gist score, the total stands too.
  */
-function scoresOf(form: Form, rating: Rating | undefined): ScoreRange[] {
+function scoresOf(form: Form, rating: Rating | undefined): Scores {
   const marks = marksOf(rating);
   const filled = filledByRules(form, marks);
   const none = marks.every((mark) => !mark);
   const all = form.items.every(({ number, practice }) => practice || marks[number - 1] || filled.has(number));
   const hasBlanks = rating?.items.some((item) => item?.points === null);
-  return [...scoresOfMarks(form, marks)].map(([name, range]) => {
+  const withTypedTotal = (name: string, range: ScoreRange | null): ScoreRange | null => {
     const typed = rating?.totals.get(name)?.points ?? null;
     if (typed === null || (typed === 0 && none && rating?.items.some(Boolean))) return range;
     const open = scoresOfMarks(form, []).get(name);
@@ -57,5 +61,6 @@ function scoresOf(form: Form, rating: Rating | undefined): ScoreRange[] {
     const settles =
       (all || untouched) && range !== null && !range.exact && range.lower <= typed && typed <= range.upper;
     return none || settles ? { lower: typed, upper: typed, exact: true } : range;
-  });
+  };
+  return new Map([...scoresOfMarks(form, marks)].map(([name, range]) => [name, withTypedTotal(name, range)]));
 }

@@ -2,10 +2,10 @@ import { sha256 } from '../../artifacts/hash.js';
 import type { Filters } from '../../study/filters.js';
 import { sessionKeyOf } from '../../study/recording.js';
 import type { Stratum } from '../evaluation.js';
+import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import {
   agrees,
   comparedItems,
-  comparedOutcomes,
   type Outcomes,
   type RecordingOutcomes,
   type TaskOutcomes,
@@ -82,12 +82,10 @@ export function covers(rulings: readonly Ruling[], task: TaskOutcomes, planned: 
 function strataOf(task: TaskOutcomes): Record<Stratum, Pick<DrawnItem, 'recording' | 'item'>[]> {
   const strata: ReturnType<typeof strataOf> = { disagreed: [], agreed: [] };
   for (const recording of task.recordings) {
-    for (const [index, { item, reference, leftOut }] of comparedItems(recording).entries()) {
+    const byItem = outcomesByItem(comparedItems(recording), firstResults(recording));
+    for (const [{ item, reference, leftOut }, outcomes] of byItem) {
       if (reference === null || leftOut) continue;
-      const disagreed = recording.calls.some(([call]) => {
-        const { points } = comparedOutcomes(call!)[index]!;
-        return points !== null && !agrees(task, points, reference);
-      });
+      const disagreed = outcomes.some(({ outcome: { points } }) => points !== null && !agrees(task, points, reference));
       strata[disagreed ? 'disagreed' : 'agreed'].push({ recording, item });
     }
   }

@@ -1,7 +1,7 @@
 import type { BlindSample, Stratum } from '../evaluation.js';
+import { firstResult } from '../outcomes/lookup.js';
 import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { allNotAvailable, countEstimate, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
-import { firstCall } from './group.js';
 
 const STRATA: Stratum[] = ['disagreed', 'agreed'];
 const FIGURES = ['coverage', 'agreementAll', 'agreementAnswered'];
@@ -15,8 +15,8 @@ export function adjudicatedFigures(task: TaskOutcomes, blind: BlindSample): { ta
   const rulings = blind.rulings.flatMap((ruling) => {
     const recording = recordings.get(JSON.stringify([ruling.participant, ruling.visit]));
     if (!recording) return [];
-    const index = comparedItems(recording).findIndex(({ item, leftOut }) => item === ruling.item && !leftOut);
-    return index < 0 ? [] : [{ ...ruling, recording, index }];
+    const planned = comparedItems(recording).find(({ item, leftOut }) => item === ruling.item && !leftOut);
+    return planned ? [{ ...ruling, recording, planned }] : [];
   });
   const strata = STRATA.map((name) => {
     const { size, rate } = blind.strata[name];
@@ -28,7 +28,7 @@ export function adjudicatedFigures(task: TaskOutcomes, blind: BlindSample): { ta
     [`count.${name}`, countEstimate(ruled.length, size)],
     [`rate.${name}`, { ...ratio(ruled.length, size, 'the stratum is empty'), value: size > 0 ? rate : null }],
   ]);
-  const cells = task.cells.map((_, cell) => {
+  const cells = task.cells.map((cell) => {
     if (blind.isPartial) return allNotAvailable(FIGURES, PARTIAL);
     if (unsampled) {
       const why = `no blind ruling yet among the ${unsampled.name} items`;
@@ -38,8 +38,10 @@ export function adjudicatedFigures(task: TaskOutcomes, blind: BlindSample): { ta
       sum(
         strata.flatMap(({ ruled, rate }) =>
           ruled
-            .filter(({ recording, index, points }) =>
-              test(comparedOutcomes(firstCall(recording, cell))[index]!.points, points),
+            .filter(({ recording, planned, points }) =>
+              comparedOutcomes(firstResult(recording, cell)).some(
+                (outcome) => outcome.planned === planned && test(outcome.points, points),
+              ),
             )
             .map(() => 1 / rate),
         ),

@@ -1,12 +1,5 @@
-import {
-  agrees,
-  comparedItems,
-  comparedOutcomes,
-  type Attribution,
-  type PlannedItem,
-  type TaskOutcomes,
-} from '../outcomes/outcomes.js';
-import { firstCall } from './group.js';
+import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
+import { agrees, comparedItems, type Attribution, type PlannedItem, type TaskOutcomes } from '../outcomes/outcomes.js';
 
 /** One cell's decided score for an item. */
 interface Output {
@@ -21,18 +14,18 @@ interface Output {
  * of the same condition decided. No figure but the labels' own counts depends on it.
  */
 export function attributeDisagreements(task: TaskOutcomes): void {
-  const cells = task.cells.map((cell, index) => ({ ...cell, index, human: task.human.includes(cell.asr) }));
-  for (const condition of new Set(cells.map((cell) => cell.condition))) {
-    const peers = cells.filter((cell) => cell.condition === condition);
-    for (const recording of task.recordings) {
-      for (const [place, item] of comparedItems(recording).entries()) {
+  const conditions = new Set(task.cells.map(({ condition }) => condition));
+  for (const recording of task.recordings) {
+    for (const condition of conditions) {
+      const peers = firstResults(recording).filter(({ cell }) => cell.condition === condition);
+      for (const [item, outcomes] of outcomesByItem(comparedItems(recording), peers)) {
         if (item.reference === null || item.leftOut) continue;
-        const outputs = peers
-          .map(({ asr, scorer, human, index }) => {
-            const outcome = comparedOutcomes(firstCall(recording, index))[place]!;
-            return { asr, scorer, human, points: outcome.points!, outcome };
-          })
-          .filter(({ outcome }) => outcome.status === 'decided');
+        const outputs = outcomes
+          .filter(({ outcome }) => outcome.status === 'decided')
+          .map(({ result: { cell }, outcome }) => {
+            const { asr, scorer } = cell;
+            return { asr, scorer, human: task.human.includes(asr), points: outcome.points!, outcome };
+          });
         for (const output of outputs) {
           if (!agrees(task, output.points, item.reference))
             output.outcome.attribution = label(task, item, output, outputs);

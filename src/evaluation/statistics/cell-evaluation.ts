@@ -1,7 +1,8 @@
 import type { CellEvaluation, Figure } from '../evaluation.js';
+import { callsOf, firstResult } from '../outcomes/lookup.js';
 import type { CallOutcome } from '../outcomes/outcomes.js';
 import { sum } from './estimate.js';
-import { firstCall, type Group } from './group.js';
+import type { Group } from './group.js';
 import type { CellFigures } from './group-figures.js';
 
 /** Gathers what a reader asks of one cell: its figures by name, where its items went, and whether it can be ranked. */
@@ -9,7 +10,8 @@ export function evaluateCell({ task, referenced }: Group, index: number, found: 
   const cell = task.cells[index]!;
   const figures = byName(found.items);
   const { counts, attributions, pairs } = found.tally;
-  const calls = task.recordings.map((recording) => firstCall(recording, index));
+  const rows = task.recordings.map((row) => ({ row, result: firstResult(row, cell) }));
+  const calls = callsOf(rows.map(({ result }) => result));
   const faults = faultsOf(calls);
   const labelled = (prefix: string): number =>
     sum(Object.entries(attributions).map(([label, items]) => (label.startsWith(prefix) ? items : 0)));
@@ -36,11 +38,11 @@ export function evaluateCell({ task, referenced }: Group, index: number, found: 
     scores: task.scores.map((score, place) => ({
       score,
       figures: byName(found.scores[place]!),
-      totals: task.recordings.map(({ recording: { participant, visit }, referenceScores }, row) => ({
-        participant,
-        visit,
-        scorer: calls[row]!.scores[place] ?? null,
-        reference: referenceScores[place] ?? null,
+      totals: rows.map(({ row, result }) => ({
+        participant: row.recording.participant,
+        visit: row.recording.visit,
+        scorer: result.scores.get(score) ?? null,
+        reference: row.referenceScores.get(score) ?? null,
       })),
     })),
   };

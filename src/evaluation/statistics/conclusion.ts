@@ -1,5 +1,6 @@
 import { describeCell } from '../../study/cell.js';
 import type { CellEvaluation, Conclusion, Contrast, Lead, TaskEvaluation } from '../evaluation.js';
+import { callsOf } from '../outcomes/lookup.js';
 import { compareCells, oneAgainst } from './contrasts.js';
 import type { Group } from './group.js';
 import type { CellTally } from './item-figures.js';
@@ -16,7 +17,7 @@ export function conclude(
   group: Group,
   findings: Findings,
 ): Pick<TaskEvaluation, 'callsToRun' | 'ranking' | 'conclusion'> {
-  const calls = group.task.recordings.flatMap((recording) => recording.calls.flat());
+  const calls = group.task.recordings.flatMap(({ results }) => callsOf(results));
   const callsToRun = calls.filter(({ fault }) => fault?.toRun).length;
   const ranking = findings.cells
     .filter(({ unranked, agreementAll }) => !unranked && agreementAll.value !== null)

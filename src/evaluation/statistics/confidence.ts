@@ -1,3 +1,4 @@
+import type { Cell } from '../../study/cell.js';
 import type { CellEvaluation } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { allNotAvailable, countEstimate, ratio, sum, withNote, type Estimates } from './estimate.js';
@@ -15,7 +16,7 @@ interface Tie {
 
 type Curve = CellEvaluation['riskCoverage'];
 
-export function confidenceFigures(group: Group, cell: number): { figures: Estimates; curve: Curve } {
+export function confidenceFigures(group: Group, cell: Cell): { figures: Estimates; curve: Curve } {
   const ties = tiesOf(group, cell);
   const stated = ties.filter(({ confidence }) => confidence !== null);
   const [answered, withConfidence] = [sum(ties.map(({ items }) => items)), sum(stated.map(({ items }) => items))];
@@ -48,9 +49,9 @@ export function confidenceFigures(group: Group, cell: number): { figures: Estima
 }
 
 /** By falling confidence, with the items that have none last. */
-function tiesOf(group: Group, cell: number): Tie[] {
+function tiesOf(group: Group, cell: Cell): Tie[] {
   const ties = new Map<number | null, Tie>();
-  forEachOutcome(group, cell, (_participant, { reference }, { points, confidence }) => {
+  forEachOutcome(group, cell, (_participant, { planned: { reference }, points, confidence }) => {
     if (reference === null || points === null) return;
     const tie = ties.get(confidence) ?? ties.set(confidence, { confidence, items: 0, agreeing: 0 }).get(confidence)!;
     tie.items++;

@@ -1,6 +1,6 @@
 import type { Cell } from '../../study/cell.js';
+import { firstResult } from '../outcomes/lookup.js';
 import type { TaskOutcomes } from '../outcomes/outcomes.js';
-import { firstCall } from './group.js';
 
 export const FACTORS = ['asr', 'scorer', 'condition'] as const;
 export type Factor = (typeof FACTORS)[number];
@@ -18,12 +18,9 @@ export interface Crossing {
 /** Keeps the most ASR systems that share a condition, then the conditions and scorers that all of those have. */
 export function crossingOf(task: TaskOutcomes): Crossing {
   const all = task.cells.map((cell, index) => ({ cell, index }));
-  const partial = task.human.filter((asr) =>
-    all.some(
-      ({ cell, index }) =>
-        cell.asr === asr && task.recordings.some((recording) => firstCall(recording, index).fault?.stage === 'asr'),
-    ),
-  );
+  const lacksTranscript = (cell: Cell): boolean =>
+    task.recordings.some((recording) => firstResult(recording, cell).calls.some(({ fault }) => fault?.stage === 'asr'));
+  const partial = task.human.filter((asr) => task.cells.some((cell) => cell.asr === asr && lacksTranscript(cell)));
   const usable = task.cells.filter(({ asr }) => !partial.includes(asr));
   const named = (factor: Factor, test: (cell: Cell) => boolean = () => true): string[] => [
     ...new Set(usable.filter(test).map((cell) => cell[factor])),

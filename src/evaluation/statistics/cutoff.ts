@@ -1,4 +1,4 @@
-import type { ScoreRange } from '../outcomes/outcomes.js';
+import type { ScoreRange } from '../../protocol/scores.js';
 import { allNotAvailable, countEstimate, prefixed, ratio, withNote, type Estimates } from './estimate.js';
 import { clopperPearson } from './intervals.js';
 import type { TotalPair } from './total-figures.js';
@@ -43,7 +43,7 @@ export function cutoffFigures(pairs: readonly TotalPair[], cutoff: number | unde
   });
 }
 
-function classOf(range: ScoreRange, cutoff: number): Classed['reference'] {
+function classOf(range: ScoreRange | null, cutoff: number): Classed['reference'] {
   if (range === null) return 'indeterminate';
   if (range.upper <= cutoff) return 'impaired';
   return range.lower > cutoff ? 'unimpaired' : 'indeterminate';

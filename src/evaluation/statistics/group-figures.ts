@@ -41,23 +41,23 @@ export function groupFigures(group: Group, subgroup: string, extras?: Extras): G
       figureRow({ task, score, subgroup, ...cell, figure }, estimate),
     );
   const own = rowsOf(NO_CELL, '', { ...taskFigures(group), ...extras?.task });
-  const clinicians = scores.flatMap((name, score) => rowsOf(NO_CELL, name, clinicianScoreFigures(group, score)));
+  const clinicians = scores.flatMap((score) => rowsOf(NO_CELL, score, clinicianScoreFigures(group, score)));
   const nonInferiority = nonInferiorityOf(group, subgroup === '');
   const figures = cells.map((cell, index): CellFigures => {
-    const tally = tallyCell(group, index);
-    const confidence = confidenceFigures(group, index);
+    const tally = tallyCell(group, cell);
+    const confidence = confidenceFigures(group, cell);
     const { verdict, figures: shortfall } = nonInferiority[index]!;
     const items = {
-      ...itemFigures(group, index, tally),
+      ...itemFigures(group, cell, tally),
       ...confidence.figures,
-      ...itemRepeatability(group, index),
+      ...itemRepeatability(group, cell),
       ...extras?.cells[index],
       ...shortfall,
     };
     return {
       tally,
       items: rowsOf(cell, '', items),
-      scores: scores.map((name, score) => rowsOf(cell, name, scoreFigures(group, index, score))),
+      scores: scores.map((score) => rowsOf(cell, score, scoreFigures(group, cell, score))),
       verdict: verdict ? rowsOf(cell, '', { 'nonInferiority.verdict': verdict }) : [],
       curve: confidence.curve,
     };

@@ -1,10 +1,12 @@
+import type { Cell } from '../../study/cell.js';
+import { firstResult } from '../outcomes/lookup.js';
 import {
   comparedItems,
   comparedOutcomes,
-  type CallOutcome,
   type ItemOutcome,
   type PlannedItem,
   type RecordingOutcomes,
+  type Result,
   type TaskOutcomes,
 } from '../outcomes/outcomes.js';
 import { resamplesOf, type ParticipantValues, type Sample } from './resampling.js';
@@ -36,30 +38,28 @@ export function groupOf(task: TaskOutcomes, recordings: readonly RecordingOutcom
   return { task, members, sample, planned: sample.column(planned), referenced: sample.column(referenced) };
 }
 
-/** Visits each item that item figures count. `index` is its place in `comparedItems`. */
+/** Visits each item that item figures count. */
 export function forEachItem(
   { members }: Pick<Group, 'members'>,
-  visit: (participant: number, item: PlannedItem, recording: RecordingOutcomes, index: number) => void,
+  visit: (participant: number, item: PlannedItem) => void,
 ): void {
   for (const { participant, recording } of members) {
-    comparedItems(recording).forEach((item, index) => {
-      if (!item.leftOut) visit(participant, item, recording, index);
-    });
+    for (const item of comparedItems(recording)) {
+      if (!item.leftOut) visit(participant, item);
+    }
   }
 }
 
-/** Visits the same items with one cell's outcomes on repeat 1. */
+/** Visits one cell's outcomes on the same items, on repeat 1. */
 export function forEachOutcome(
-  group: Group,
-  cell: number,
-  visit: (participant: number, item: PlannedItem, outcome: ItemOutcome, call: CallOutcome) => void,
+  { members }: Group,
+  cell: Cell,
+  visit: (participant: number, outcome: ItemOutcome, result: Result) => void,
 ): void {
-  forEachItem(group, (participant, item, recording, index) => {
-    const call = firstCall(recording, cell);
-    visit(participant, item, comparedOutcomes(call)[index]!, call);
-  });
-}
-
-export function firstCall(recording: RecordingOutcomes, cell: number): CallOutcome {
-  return recording.calls[cell]![0]!;
+  for (const { participant, recording } of members) {
+    const result = firstResult(recording, cell);
+    for (const outcome of comparedOutcomes(result)) {
+      if (!outcome.planned.leftOut) visit(participant, outcome, result);
+    }
+  }
 }

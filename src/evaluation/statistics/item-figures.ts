@@ -1,13 +1,8 @@
-import {
-  ATTRIBUTIONS,
-  STATUSES,
-  agrees,
-  comparedOutcomes,
-  type Attribution,
-  type Status,
-} from '../outcomes/outcomes.js';
+import type { Cell } from '../../study/cell.js';
+import { firstResult } from '../outcomes/lookup.js';
+import { ATTRIBUTIONS, STATUSES, agrees, type Attribution, type Status } from '../outcomes/outcomes.js';
 import { bounds, countEstimate, notAvailable, ratio, sum, type Estimates } from './estimate.js';
-import { firstCall, forEachOutcome, type Group } from './group.js';
+import { forEachOutcome, type Group } from './group.js';
 import { proportion } from './intervals.js';
 import { answeredFigures, detectionFigures, tallyPairs, type Pairs } from './pairs.js';
 import type { ParticipantValues } from './resampling.js';
@@ -28,24 +23,21 @@ export interface CellTally {
   decidedOnEmpty: number;
 }
 
-export function tallyCell(group: Group, cell: number): CellTally {
+export function tallyCell(group: Group, cell: Cell): CellTally {
   const { sample } = group;
   const [counts, attributions] = [zeroCounts(STATUSES), zeroCounts(ATTRIBUTIONS)];
   const [decided, decidedAtOnce, valid] = [sample.zeros(), sample.zeros(), sample.zeros()];
   let decidedOnEmpty = 0;
-  forEachOutcome(group, cell, (participant, _item, { status, attribution }, call) => {
+  forEachOutcome(group, cell, (participant, { status, attribution, call }, { emptyTranscript }) => {
     counts[status]++;
     if (attribution) attributions[attribution]++;
     if (status === 'decided' || status === 'uncertain') valid[participant]!++;
     if (status !== 'decided') return;
     decided[participant]!++;
     if (call.summary?.attempts === 1) decidedAtOnce[participant]!++;
-    if (call.emptyTranscript) decidedOnEmpty++;
+    if (emptyTranscript) decidedOnEmpty++;
   });
-  const pairs = tallyPairs(
-    group,
-    (_p, _i, recording, index) => comparedOutcomes(firstCall(recording, cell))[index]!.points,
-  );
+  const pairs = tallyPairs(group, cell);
   return {
     pairs,
     counts,
@@ -58,7 +50,7 @@ export function tallyCell(group: Group, cell: number): CellTally {
   };
 }
 
-export function itemFigures(group: Group, cell: number, tally: CellTally): Estimates {
+export function itemFigures(group: Group, cell: Cell, tally: CellTally): Estimates {
   const { sample, planned, referenced, task } = group;
   const { pairs, counts } = tally;
   const [N, A, G] = [planned.total, pairs.answered.total, pairs.agreeing.total];
@@ -89,24 +81,24 @@ export function itemFigures(group: Group, cell: number, tally: CellTally): Estim
 }
 
 /** Out of all quotations. A list's quotations are those of its entries. */
-function absentQuotations({ members }: Group, cell: number): Estimates[string] {
+function absentQuotations({ members }: Group, cell: Cell): Estimates[string] {
   const quotations = members.map(({ recording }) => {
-    const { entries, items } = firstCall(recording, cell);
-    const quoting = entries ?? items.filter((_, index) => !recording.items[index]!.leftOut);
+    const { entries, items } = firstResult(recording, cell);
+    const quoting = entries ?? items.filter(({ planned }) => !planned.leftOut);
     return quoting.filter(({ heard }) => heard !== null);
   });
   const absent = quotations.map((quoted) => quoted.filter(({ quotationAbsent }) => quotationAbsent).length);
   return countEstimate(sum(absent), sum(quotations.map((quoted) => quoted.length)));
 }
 
-function facetAgreement(group: Group, cell: number, facet: string): Estimates[string] {
+function facetAgreement(group: Group, cell: Cell, facet: string): Estimates[string] {
   const { sample } = group;
   const [same, compared] = [sample.zeros(), sample.zeros()];
-  forEachOutcome(group, cell, (participant, item, outcome) => {
-    const wanted = item.referenceFacets?.[facet] ?? null;
-    if (wanted === null || outcome.decision !== item.referenceLabel) return;
+  forEachOutcome(group, cell, (participant, { planned, decision, facets }) => {
+    const wanted = planned.referenceFacets?.[facet] ?? null;
+    if (wanted === null || decision !== planned.referenceLabel) return;
     compared[participant]!++;
-    if (outcome.facets?.[facet] === wanted) same[participant]!++;
+    if (facets?.[facet] === wanted) same[participant]!++;
   });
   const why = 'no item has the same label on both sides and this facet in the reference';
   return proportion(sample, sample.column(same), sample.column(compared), why);

@@ -1,4 +1,5 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import type { Cell } from '../../study/cell.js';
 import type { Estimate, NonInferiorityVerdict } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { notAvailable, prefixed, type Estimates } from './estimate.js';
@@ -19,7 +20,7 @@ export interface NonInferiority {
 
 /** For each cell: whether it agrees with the two clinicians about as often as they agree with each other. */
 export function nonInferiorityOf(group: Group, tested: boolean): NonInferiority[] {
-  const statistics = group.task.cells.map((_, cell) => shortfall(group, cell));
+  const statistics = group.task.cells.map((cell) => shortfall(group, cell));
   const ps = tested ? statistics.map((statistic) => test(group, statistic)) : [];
   const adjusted = holm(ps.map(({ value }) => value ?? 1));
   return statistics.map((statistic, cell) => {
@@ -35,11 +36,11 @@ export function nonInferiorityOf(group: Group, tested: boolean): NonInferiority[
   });
 }
 
-function shortfall(group: Group, cell: number): Statistic {
+function shortfall(group: Group, cell: Cell): Statistic {
   const { sample, task } = group;
   const [differences, items] = [sample.zeros(), sample.zeros()];
   const same = (a: number | null, b: number): number => Number(a !== null && agrees(task, a, b));
-  forEachOutcome(group, cell, (participant, { reference, second }, { points }) => {
+  forEachOutcome(group, cell, (participant, { planned: { reference, second }, points }) => {
     if (reference === null || second === null) return;
     items[participant]!++;
     differences[participant]! += (same(points, reference) + same(points, second)) / 2 - same(reference, second);

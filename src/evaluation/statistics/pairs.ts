@@ -1,7 +1,8 @@
+import type { Cell } from '../../study/cell.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { COEFFICIENTS, coefficientsOf } from './coefficients.js';
 import { allNotAvailable, type Estimates } from './estimate.js';
-import { forEachItem, type Group } from './group.js';
+import { forEachItem, forEachOutcome, type Group } from './group.js';
 import { estimateOf, proportion, statisticsOf } from './intervals.js';
 import type { ParticipantValues, Term } from './resampling.js';
 
@@ -24,18 +25,24 @@ export interface Pairs {
   where(test: (reference: number, score: number | null) => boolean): ParticipantValues;
 }
 
-type ItemScore = (...item: Parameters<Parameters<typeof forEachItem>[1]>) => number | null;
-
-export function tallyPairs(group: Group, scoreOf: ItemScore): Pairs {
+export function tallyPairs(group: Group, scorer: Cell | 'second rater'): Pairs {
   const { sample, task } = group;
   const table = new Map<number, Map<number | null, Float64Array>>();
-  forEachItem(group, (participant, item, recording, index) => {
-    if (item.reference === null) return;
-    const score = scoreOf(participant, item, recording, index);
-    const row = table.get(item.reference) ?? table.set(item.reference, new Map()).get(item.reference)!;
+  const add = (participant: number, reference: number | null, score: number | null): void => {
+    if (reference === null) return;
+    const row = table.get(reference) ?? table.set(reference, new Map()).get(reference)!;
     const items = row.get(score) ?? row.set(score, sample.zeros()).get(score)!;
     items[participant]!++;
-  });
+  };
+  if (scorer === 'second rater') {
+    forEachItem(group, (participant, { reference, second }) => {
+      add(participant, reference, second);
+    });
+  } else {
+    forEachOutcome(group, scorer, (participant, { planned, points }) => {
+      add(participant, planned.reference, points);
+    });
+  }
   const counts = [...table]
     .flatMap(([reference, row]) =>
       [...row].map(([score, items]) => ({ reference, score, items: sample.column(items) })),

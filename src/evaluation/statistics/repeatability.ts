@@ -1,24 +1,28 @@
-import { comparedOutcomes, exactly } from '../outcomes/outcomes.js';
+import type { Cell } from '../../study/cell.js';
+import { outcomesByItem, repeatsOf } from '../outcomes/lookup.js';
+import { comparedItems, exactly } from '../outcomes/outcomes.js';
 import { coefficientsOf, coincidences, icc } from './coefficients.js';
 import { allNotAvailable, countEstimate, sum, valueOr, variance, type Estimates } from './estimate.js';
-import { forEachItem, type Group } from './group.js';
+import type { Group } from './group.js';
 import { proportion } from './intervals.js';
 import { NOTHING_PLANNED } from './item-figures.js';
 
 const ONE_REPEAT = 'the study has one repeat';
 
-export function itemRepeatability(group: Group, cell: number): Estimates {
+export function itemRepeatability(group: Group, cell: Cell): Estimates {
   const { task, sample, planned } = group;
   if (task.repeats === 1) return allNotAvailable(['stability', 'repeats.alphaNominal'], ONE_REPEAT);
   const stable = sample.zeros();
   const units: number[][] = [];
-  forEachItem(group, (participant, _item, recording, index) => {
-    const outcomes = recording.calls[cell]!.map((call) => comparedOutcomes(call)[index]!);
-    const points = outcomes.map((outcome) => outcome.points).filter((value) => value !== null);
-    const sameScore = points.length === task.repeats && new Set(points).size === 1;
-    if (sameScore || outcomes.every(({ status }) => status === 'uncertain')) stable[participant]!++;
-    units.push(points);
-  });
+  for (const { participant, recording } of group.members) {
+    for (const [{ leftOut }, repeats] of outcomesByItem(comparedItems(recording), repeatsOf(recording, cell))) {
+      if (leftOut) continue;
+      const points = repeats.map(({ outcome }) => outcome.points).filter((value) => value !== null);
+      const sameScore = points.length === task.repeats && new Set(points).size === 1;
+      if (sameScore || repeats.every(({ outcome }) => outcome.status === 'uncertain')) stable[participant]!++;
+      units.push(points);
+    }
+  }
   return {
     stability: proportion(sample, sample.column(stable), planned, NOTHING_PLANNED),
     'repeats.alphaNominal': valueOr(
@@ -28,10 +32,10 @@ export function itemRepeatability(group: Group, cell: number): Estimates {
   };
 }
 
-export function totalRepeatability({ task, members }: Group, cell: number, score: number): Estimates {
+export function totalRepeatability({ task, members }: Group, cell: Cell, score: string): Estimates {
   if (task.repeats === 1) return allNotAvailable(['completeParticipants', 'withinSd', 'repeats.icc'], ONE_REPEAT);
   const complete = members.flatMap(({ participant, recording }) => {
-    const totals = recording.calls[cell]!.map((call) => exactly(call.scores[score]));
+    const totals = repeatsOf(recording, cell).map(({ scores }) => exactly(scores.get(score) ?? null));
     return totals.every((total) => total !== null) ? [{ participant, totals }] : [];
   });
   const totals = complete.map((row) => row.totals);

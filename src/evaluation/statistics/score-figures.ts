@@ -1,33 +1,35 @@
+import type { Cell } from '../../study/cell.js';
+import { firstResult } from '../outcomes/lookup.js';
 import { agrees, exactly } from '../outcomes/outcomes.js';
 import { cutoffFigures } from './cutoff.js';
 import { prefixed, type Estimates } from './estimate.js';
-import { firstCall, type Group } from './group.js';
+import type { Group } from './group.js';
 import { proportion } from './intervals.js';
 import { totalRepeatability } from './repeatability.js';
 import type { ParticipantValues } from './resampling.js';
 import { totalFigures, type TotalPair } from './total-figures.js';
 
-/** One cell's figures about one score. `score` is a place in the task's scores. */
-export function scoreFigures(group: Group, cell: number, score: number): Estimates {
+/** One cell's figures about one score. */
+export function scoreFigures(group: Group, cell: Cell, score: string): Estimates {
   const { task, sample, members } = group;
   const pairs = members.map(({ participant, recording }) => ({
     participant,
-    scorer: firstCall(recording, cell).scores[score] ?? null,
-    reference: recording.referenceScores[score] ?? null,
+    scorer: firstResult(recording, cell).scores.get(score) ?? null,
+    reference: recording.referenceScores.get(score) ?? null,
   }));
   return {
     ...(task.basis === 'totals' && totalAgreement(group, pairs)),
     ...totalFigures(sample, pairs),
-    ...cutoffFigures(pairs, task.cutoffs.get(task.scores[score]!)),
+    ...cutoffFigures(pairs, task.cutoffs.get(score)),
     ...totalRepeatability(group, cell, score),
   };
 }
 
 /** The second rater's totals against the primary rater's, over the recordings that the second rater has. */
-export function clinicianScoreFigures({ sample, members }: Group, score: number): Estimates {
+export function clinicianScoreFigures({ sample, members }: Group, score: string): Estimates {
   const pairs = members.flatMap(({ participant, recording: { secondScores, referenceScores } }) =>
     secondScores
-      ? [{ participant, scorer: secondScores[score] ?? null, reference: referenceScores[score] ?? null }]
+      ? [{ participant, scorer: secondScores.get(score) ?? null, reference: referenceScores.get(score) ?? null }]
       : [],
   );
   return pairs.length === 0 ? {} : prefixed('clinicians', totalFigures(sample, pairs));

@@ -9,7 +9,7 @@ export const NOT_DOUBLE_RATED = 'no item was scored by two raters';
 /** The figures that belong to no cell: the denominators, the baseline, and one clinician against the other. */
 export function taskFigures(group: Group): Estimates {
   const { sample, planned, referenced, members } = group;
-  const raters = tallyPairs(group, (_participant, item) => item.second);
+  const raters = tallyPairs(group, 'second rater');
   const filled = members
     .flatMap(({ recording }) => comparedItems(recording))
     .filter(({ leftOut }) => leftOut === 'basal' || leftOut === 'stop');

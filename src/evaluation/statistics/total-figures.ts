@@ -1,4 +1,5 @@
-import { exactly, type ScoreRange } from '../outcomes/outcomes.js';
+import type { ScoreRange } from '../../protocol/scores.js';
+import { exactly } from '../outcomes/outcomes.js';
 import { iccOfMeanSquares } from './coefficients.js';
 import { allNotAvailable, bounds, countEstimate, divide, sum, valueOr, withNote, type Estimates } from './estimate.js';
 import { estimateOf, quotient, statisticsOf } from './intervals.js';
@@ -7,8 +8,8 @@ import type { ParticipantValues, Sample } from './resampling.js';
 /** One recording's score on both sides. */
 export interface TotalPair {
   participant: number;
-  scorer: ScoreRange;
-  reference: ScoreRange;
+  scorer: ScoreRange | null;
+  reference: ScoreRange | null;
 }
 
 /** Of the complete pairs, with divisor k. */

@@ -1,5 +1,6 @@
 import type { Figure } from '../../evaluation/evaluation.js';
-import { exactly, type ScoreRange } from '../../evaluation/outcomes/outcomes.js';
+import { exactly } from '../../evaluation/outcomes/outcomes.js';
+import type { ScoreRange } from '../../protocol/scores.js';
 import { cellNamer, percent, sessionName, total, whole } from '../../wording/figures.js';
 import { featuredCells } from '../featured.js';
 import type { ReportTask } from '../report.js';
@@ -67,7 +68,7 @@ function cutoffTable(task: ReportTask, score: number): HtmlContent {
 function participantTable(task: ReportTask): Html {
   const { cells, note } = featuredCells(task);
   const name = cellNamer(task.outcomes.cells);
-  const marked = (scorer: ScoreRange, reference: ScoreRange): HtmlContent => {
+  const marked = (scorer: ScoreRange | null, reference: ScoreRange | null): HtmlContent => {
     const apart =
       scorer && reference && (scorer.lower > reference.upper + 1e-9 || scorer.upper < reference.lower - 1e-9);
     return apart ? html`<mark>${total(scorer)}</mark>` : total(scorer);

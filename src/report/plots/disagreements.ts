@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot';
+import { firstResults, outcomesByItem } from '../../evaluation/outcomes/lookup.js';
 import { agrees } from '../../evaluation/outcomes/outcomes.js';
 import { cellNamer, counted, percent } from '../../wording/figures.js';
 import type { ReportTask } from '../report.js';
@@ -113,13 +114,14 @@ function columnsOf({ outcomes, protocol }: ReportTask): Column[] {
       }),
     ]),
   );
-  for (const { form, items, calls } of outcomes.recordings) {
-    for (const [index, { reference, leftOut }] of items.entries()) {
-      if (reference === null || leftOut) continue;
-      const column = forms.get(form.name)![index]!;
+  for (const recording of outcomes.recordings) {
+    const byItem = outcomesByItem(recording.items, firstResults(recording));
+    for (const [{ item, reference, leftOut }, ofCells] of byItem) {
+      if (item === null || reference === null || leftOut) continue;
+      const column = forms.get(recording.form.name)![item - 1]!;
       column.referenced++;
-      for (const [cell, [first]] of calls.entries()) {
-        const { points } = first!.items[index]!;
+      for (const [cell, { outcome }] of ofCells.entries()) {
+        const { points } = outcome;
         if (points === null) continue;
         column.answered[cell]!++;
         if (!agrees(outcomes, points, reference)) column.wrong[cell]!++;

@@ -32,7 +32,8 @@ export interface ReviewSet {
   /** By the item's id, in a blind review on the server. */
   draws?: ReadonlyMap<string, Draw>;
   sheet(key: string): RecordingReview;
-  exchange(key: string, cell: number): Exchange | undefined;
+  /** The call that decided an item, or with no item the cell's first. */
+  exchange(key: string, cell: number, itemId?: string): Exchange | undefined;
 }
 
 /** Where entries are kept. */
@@ -123,7 +124,7 @@ export class ReviewService implements ReviewApi {
   async exchange({ reviewer, id, cell }: Request<'exchange'>): Answer<'exchange'> {
     const { sheet } = this.find(id);
     if (!this.showsReplies(sheet, reviewer)) throw refusal('blind', "Score this recording's other items first.");
-    const exchange = this.material.exchange(sheet.key, cell);
+    const exchange = this.material.exchange(sheet.key, cell, id);
     if (!exchange) throw refusal('not-found', 'There is no reply from this scorer.');
     await this.noteLook(reviewer, sheet.recording, 'all');
     return exchange;

@@ -13,9 +13,15 @@ vi.mock('../../../src/evaluation/statistics/evaluate-outcomes.js', async (origin
   const { evaluateOutcomes } = await original();
   return {
     evaluateOutcomes(outcomes, options) {
-      for (const { calls } of planted.item ? outcomes.tasks.flatMap(({ recordings }) => recordings) : []) {
-        for (const call of calls.flat())
-          call.items = call.items.map((item, place) => ({ ...item, ...planted.item(item, place, call.items) }));
+      for (const { results } of planted.item ? outcomes.tasks.flatMap(({ recordings }) => recordings) : []) {
+        for (const result of results) {
+          const { items } = result;
+          result.items = items.map((item, place) => ({
+            ...item,
+            ...planted.item(item, place, items),
+            planned: item.planned,
+          }));
+        }
       }
       const evaluation = evaluateOutcomes(outcomes, options);
       for (const cell of evaluation.tasks.flatMap(({ cells }) => cells)) planted.cell?.(cell);

@@ -42,7 +42,7 @@ test('blind rulings move the adjudicated figures alone, and are named as the cau
 
 test.each([
   ['reads a workbook', (row) => (row.items[0].reference = 1)],
-  ['turns a reply into points', ({ calls: [[call]] }) => (call.items[0] = { ...call.items[0], points: 0 })],
+  ['turns a reply into points', ({ results }) => (results[0].items[0].points = 0)],
 ])('a release that %s differently is named as the cause', async (_, outcomes) => {
   const { changes, figures, items } = await across(() => Object.assign(release, { version: '9.0.0', outcomes }));
   expect(changes).toMatchObject([{ cause: 'software', message: expect.stringContaining('9.0.0') }]);

@@ -5,7 +5,7 @@ import { evaluateGrid } from './grid.js';
 function labelOf(points) {
   const cells = Object.fromEntries(Object.entries(points).map(([name, given]) => [`${name}|c`, [[given]]]));
   const { outcomes } = evaluateGrid({ reference: [[1]], cells, human: ['v'] }, { intervals: false });
-  return outcomes.tasks[0].recordings[0].calls[0][0].items[0].attribution;
+  return outcomes.tasks[0].recordings[0].results[0].items[0].attribution;
 }
 
 test.each([

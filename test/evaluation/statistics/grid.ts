@@ -1,7 +1,9 @@
+import { omit, pick } from 'es-toolkit';
 import { attributeDisagreements } from '../../../src/evaluation/statistics/attribution.js';
 import { evaluateOutcomes } from '../../../src/evaluation/statistics/evaluate-outcomes.js';
 
 export const CELL = 'a|s|c';
+const CALL_KEYS = ['status', 'fault', 'summary'];
 
 /** `value` once for each of `length` participants, or what `value(index)` gives. */
 export function times(length, value) {
@@ -13,30 +15,36 @@ export function times(length, value) {
  * outcome is its points, a status, or an object with either and more. `repeats` holds the cells of later repeats.
  */
 export function taskOf({ reference, second, cells, repeats = [], recordings = [], max = 1, step = 1, ...settings }) {
-  const rangeOf = (points) => {
+  const scoresOf = (points) => {
     const lower = points.reduce((total, value) => total + (value ?? 0), 0);
-    return { lower, upper: lower + max * points.filter((value) => value === null).length };
+    return new Map([['total', rangeOf([lower, lower + max * points.filter((value) => value === null).length])]]);
   };
-  const callOf = (row) => {
-    const items = (row.items ?? row).map(outcomeOf);
+  const resultOf = (row, planned) => {
+    const { items: given, ...more } = Array.isArray(row) ? { items: row } : row;
+    const items = given.map(outcomeOf);
     const { status } = items[0] ?? {};
     const faulty = ['invalid', 'failed', 'missing'].includes(status) && items.every((item) => item.status === status);
-    return {
+    const call = {
       status: faulty ? status : 'valid',
       fault: faulty ? { stage: 'scorer', reason: `${status}-reason`, message: '', toRun: false } : undefined,
-      scores: [rangeOf(items.map(({ points }) => points))],
-      emptyTranscript: false,
       summary: { attempts: 1 },
-      ...(Array.isArray(row) ? {} : row),
-      items,
+      ...pick(more, CALL_KEYS),
     };
+    return {
+      calls: [call],
+      items: items.map((item, i) => ({ ...item, planned: planned[i], call })),
+      scores: scoresOf(items.map(({ points }) => points)),
+      emptyTranscript: false,
+      ...omit(more, CALL_KEYS),
+    };
+  };
+  const cellOf = (name) => {
+    const [asr, scorer, condition] = name.split('|');
+    return { asr, scorer, condition };
   };
   return {
     task: 'naming',
-    cells: Object.keys(cells).map((name) => {
-      const [asr, scorer, condition] = name.split('|');
-      return { asr, scorer, condition };
-    }),
+    cells: Object.keys(cells).map(cellOf),
     human: [],
     repeats: 1 + repeats.length,
     basis: 'items',
@@ -55,9 +63,15 @@ export function taskOf({ reference, second, cells, repeats = [], recordings = []
       return {
         recording: { participant: `P${String(r + 1).padStart(3, '0')}`, visit: '', columns: {}, ...recordings[r] },
         items,
-        referenceScores: [rangeOf(items.map((item) => item.reference))],
-        secondScores: second?.[r] && [rangeOf(second[r])],
-        calls: Object.keys(cells).map((name) => [cells, ...repeats].map((grid) => callOf(grid[name][r]))),
+        referenceScores: scoresOf(items.map((item) => item.reference)),
+        secondScores: second?.[r] && scoresOf(second[r]),
+        results: Object.keys(cells).flatMap((name) =>
+          [cells, ...repeats].map((grid, before) => ({
+            cell: cellOf(name),
+            repeat: before + 1,
+            ...resultOf(grid[name][r], items),
+          })),
+        ),
       };
     }),
   };
@@ -65,19 +79,25 @@ export function taskOf({ reference, second, cells, repeats = [], recordings = []
 
 /** A table with no items. Each total is a number, a range as [lower, upper], or null where it has no value. */
 export function totalsTaskOf({ reference, scorer, ...settings }) {
-  const rangeOf = (total) => (total === null ? null : { lower: [total].flat()[0], upper: [total].flat().at(-1) });
   const exact = (total) => (typeof total === 'number' ? total : null);
-  const calls = scorer.map((total) => ({
-    items: [],
-    total: outcomeOf(exact(total) ?? 'uncertain'),
-    scores: [rangeOf(total)],
-  }));
-  const task = taskOf({ reference: reference.map(() => []), cells: { [CELL]: calls }, basis: 'totals', ...settings });
+  const cells = { [CELL]: scorer.map(() => []) };
+  const task = taskOf({ reference: reference.map(() => []), cells, basis: 'totals', ...settings });
+  const scoresOf = (total) => new Map([[task.scores[0], rangeOf(total)]]);
   for (const [r, recording] of task.recordings.entries()) {
     recording.total = { item: null, reference: exact(reference[r]), second: null };
-    recording.referenceScores = [rangeOf(reference[r])];
+    recording.referenceScores = scoresOf(reference[r]);
+    const [result] = recording.results;
+    result.total = { ...outcomeOf(exact(scorer[r]) ?? 'uncertain'), planned: recording.total, call: result.calls[0] };
+    result.scores = scoresOf(scorer[r]);
   }
   return task;
+}
+
+/** The range of a number, of [lower, upper], or of null. */
+export function rangeOf(total) {
+  if (total === null) return null;
+  const [lower, upper = lower] = [total].flat();
+  return { lower, upper, exact: lower === upper };
 }
 
 /** Does to a table what evaluation does once it has read one. */

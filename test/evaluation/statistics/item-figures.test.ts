@@ -85,7 +85,7 @@ test('items that a rule filled in, and practice items, stay out of item figures 
   expect(['n', 'N', 'R', 'ruleFilled', 'count.uncertain'].map((name) => value(name))).toEqual([1, 3, 2, 3, 0]);
   expect(figure('agreementAll')).toMatchObject(share(1, 2));
   expect(figure('referenceCoverage')).toMatchObject(share(2, 3));
-  const labelled = outcomes.tasks[0].recordings[0].calls[0][0].items.map(({ attribution }) => Boolean(attribution));
+  const labelled = outcomes.tasks[0].recordings[0].results[0].items.map(({ attribution }) => Boolean(attribution));
   expect(labelled).toEqual([false, false, false, true, false, false, false]);
 });
 

@@ -86,8 +86,8 @@ const KINDS = {
       }
       if (table !== 'cells') return read(evaluation, key.replace('/', '.'));
       if (path[1] !== 'attribution.byItem') return read(evaluation, path[1], { cell: path[0] });
-      const [call] = evaluation.outcomes.tasks[0].recordings[0].calls[declared.indexOf(path[0])];
-      return call.items.map(({ attribution }) => attribution ?? '');
+      const { items } = evaluation.outcomes.tasks[0].recordings[0].results[declared.indexOf(path[0])];
+      return items.map(({ attribution }) => attribution ?? '');
     };
   },
 };

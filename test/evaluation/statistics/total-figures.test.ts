@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CELL, evaluateGrid, evaluateTable, times, totalsTaskOf } from './grid.js';
+import { CELL, evaluateGrid, evaluateTable, rangeOf, times, totalsTaskOf } from './grid.js';
 
 const evaluateTotals = (totals) => evaluateTable(totalsTaskOf(totals));
 
@@ -46,8 +46,8 @@ test('a longest span is compared by its own range, beside the sum', () => {
   const task = totalsTaskOf({ reference: [5, 6], scorer: [5, 6], scores: ['trials', 'longest'] });
   task.cutoffs = new Map([['longest', 4]]);
   for (const [index, recording] of task.recordings.entries()) {
-    recording.referenceScores.push({ lower: 4, upper: 4 });
-    recording.calls[0][0].scores.push({ lower: 5, upper: [5, 7][index] });
+    recording.referenceScores.set('longest', rangeOf(4));
+    recording.results[0].scores.set('longest', rangeOf([5, [5, 7][index]]));
   }
   const { figure, value, summary } = evaluateTable(task);
   expect([value('bias', { score: 'trials' }), value('bias', { score: 'longest' })]).toEqual([0, 1]);
@@ -62,8 +62,8 @@ test('a longest span is compared by its own range, beside the sum', () => {
   expect(summary.cells[0].scores[1].totals[1]).toEqual({
     participant: 'P002',
     visit: '',
-    scorer: { lower: 5, upper: 7 },
-    reference: { lower: 4, upper: 4 },
+    scorer: { lower: 5, upper: 7, exact: false },
+    reference: { lower: 4, upper: 4, exact: true },
   });
 });
 

@@ -1,12 +1,14 @@
+import { firstResults, type OutcomeInResult } from '../../../evaluation/outcomes/lookup.js';
 import {
   agrees,
-  type CallOutcome,
   type ItemOutcome,
+  mainScoreOf,
   type RecordingOutcomes,
-  type ScoreRange,
+  type Result,
   type TaskOutcomes,
 } from '../../../evaluation/outcomes/outcomes.js';
 import { pointsOf } from '../../../protocol/form.js';
+import type { ScoreRange } from '../../../protocol/scores.js';
 import type { ItemReference, Rating } from '../../../references/references.js';
 import type { View } from '../../../views/view.js';
 import type { ShownDecision, Direction, ReferenceCell, Suggestion, Totals } from '../recording-review.js';
@@ -22,8 +24,7 @@ const SUGGESTIONS: Record<string, Suggestion> = {
 /** Undefined where the outcome agrees, or where a failed call left nothing to review. */
 export function directionOf(
   task: TaskOutcomes,
-  { status, points }: ItemOutcome,
-  reference: number | null,
+  { planned: { reference }, status, points }: ItemOutcome,
 ): Direction | undefined {
   if (status === 'uncertain' || status === 'invalid') return status;
   if (points === null || reference === null || agrees(task, points, reference)) return undefined;
@@ -34,25 +35,23 @@ export function suggestionOf({ attribution }: ItemOutcome): Suggestion | undefin
   return attribution && SUGGESTIONS[attribution.split('.')[0]!];
 }
 
-/** What each cell's first call made of an item or, without `index`, of the total. */
+/** What each cell made of one item, or of the total. */
 export function decisionsOn(
   task: TaskOutcomes,
   row: RecordingOutcomes,
-  index: number | undefined,
+  outcomes: readonly OutcomeInResult[],
   viewOf: (asr: string) => View,
 ): ShownDecision[] {
-  const { reference } = index === undefined ? row.total! : row.items[index]!;
-  return task.cells.map((cell, position) => {
-    const call = row.calls[position]![0]!;
-    const outcome = index === undefined ? call.total! : call.items[index]!;
-    const { decision, points, heard, reason, confidence, quotationAbsent, facets = {} } = outcome;
-    const isTotal = index === undefined && call.status === 'valid';
+  return outcomes.map(({ result, outcome }) => {
+    const { cell } = result;
+    const { planned, call, decision, points, heard, reason, confidence, quotationAbsent, facets = {} } = outcome;
+    const isTotal = planned.item === null && call.status === 'valid';
     return {
       cell,
       label: decision,
       points,
-      total: isTotal ? describeRange(call.scores[0]) : undefined,
-      direction: directionOf(task, outcome, reference),
+      total: isTotal ? describeRange(mainScoreOf(result.scores)) : undefined,
+      direction: directionOf(task, outcome),
       suggestion: suggestionOf(outcome),
       heard,
       quotationAbsent,
@@ -61,7 +60,7 @@ export function decisionsOn(
       facets: Object.entries(facets).flatMap(([name, value]) => (value === null ? [] : [[name, String(value)]])),
       fault: call.fault?.message,
       recorded: call.summary !== undefined,
-      entries: isTotal ? entriesOf(row, call, viewOf(cell.asr)) : undefined,
+      entries: isTotal ? entriesOf(row, result, viewOf(cell.asr)) : undefined,
     };
   });
 }
@@ -84,23 +83,21 @@ export function markOf(
   };
 }
 
-export function totalsOf(
-  task: TaskOutcomes,
-  { referenceScores, secondScores, calls }: RecordingOutcomes,
-  hasReference: boolean,
-): Totals {
-  const scores = task.scores.map((name, index) => ({
+export function totalsOf(task: TaskOutcomes, row: RecordingOutcomes, hasReference: boolean): Totals {
+  const { referenceScores, secondScores } = row;
+  const isAnswered = ({ calls }: Result): boolean => calls.some(({ status }) => status === 'valid');
+  const scores = task.scores.map((name) => ({
     name,
-    reference: hasReference ? describeRange(referenceScores[index]) : '',
-    second: secondScores && describeRange(secondScores[index]),
-    cells: calls.map(([call]) => (call!.status === 'valid' ? describeRange(call!.scores[index]) : '')),
+    reference: hasReference ? describeRange(referenceScores.get(name)) : '',
+    second: secondScores && describeRange(secondScores.get(name)),
+    cells: firstResults(row).map((result) => (isAnswered(result) ? describeRange(result.scores.get(name)) : '')),
   }));
   return { cells: task.cells, scores };
 }
 
-function entriesOf({ form }: RecordingOutcomes, call: CallOutcome, view: View): ShownDecision['entries'] {
+function entriesOf({ form }: RecordingOutcomes, { entries, items }: Result, view: View): ShownDecision['entries'] {
   const occurrences = occurrenceFinder(view);
-  const counted = call.entries ?? call.items.map((item, index) => ({ ...item, target: index + 1 }));
+  const counted = entries ?? items.map((outcome) => ({ ...outcome, target: outcome.planned.item }));
   let reached = 0;
   return counted.map(({ heard, decision, reason, target }) => {
     const found = heard === null ? [] : occurrences(heard).map(([first]) => first!);
@@ -108,7 +105,7 @@ function entriesOf({ form }: RecordingOutcomes, call: CallOutcome, view: View): 
     reached = position ?? reached;
     const named = target === null ? undefined : form.items[target - 1]!.target;
     return {
-      text: (call.entries ? (heard ?? named) : named) ?? '…',
+      text: (entries ? (heard ?? named) : named) ?? '…',
       label: decision!,
       counts: (pointsOf(form, decision!) ?? 0) > 0,
       reason,
@@ -117,7 +114,7 @@ function entriesOf({ form }: RecordingOutcomes, call: CallOutcome, view: View): 
   });
 }
 
-function describeRange(range: ScoreRange | undefined): string {
+function describeRange(range: ScoreRange | null | undefined): string {
   if (!range) return '';
   const [lower, upper] = [range.lower, range.upper].map((value) => String(Math.round(value * 100) / 100));
   if (lower === upper) return lower!;

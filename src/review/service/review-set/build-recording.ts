@@ -1,5 +1,6 @@
 import { sha256 } from '../../../artifacts/hash.js';
-import type { RecordingOutcomes, TaskOutcomes } from '../../../evaluation/outcomes/outcomes.js';
+import { firstResults, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
+import type { PlannedItem, RecordingOutcomes, TaskOutcomes } from '../../../evaluation/outcomes/outcomes.js';
 import type { Store } from '../../../metadata/store.js';
 import type { Evidence } from '../../../plan/plan.js';
 import { type Form, type Item, NOT_SAID } from '../../../protocol/form.js';
@@ -39,11 +40,11 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
   if (drawn) names.sort((a, b) => (sha256(key + a) < sha256(key + b) ? -1 : 1));
   const views = names.map((name) => nativeView(source.evidence[name], store));
   const viewOf = (asr: string): View => views[names.indexOf(asr)]!;
-  const quotations = row.items.map((_, index) =>
-    task.cells.flatMap(({ asr }, cell) => {
-      const { heard } = row.calls[cell]![0]!.items[index]!;
-      return heard ? [{ text: heard, transcript: names.indexOf(asr) }] : [];
-    }),
+  const byItem = [...outcomesByItem(row.items, firstResults(row))];
+  const quotations = byItem.map(([, outcomes]) =>
+    outcomes.flatMap(({ result: { cell }, outcome: { heard } }) =>
+      heard ? [{ text: heard, transcript: names.indexOf(cell.asr) }] : [],
+    ),
   );
   const transcripts = names.map((name) => ({ view: viewOf(name), human: task.human.includes(name) }));
   const placerOf = (quoted: Quotation[][]): Placer => new Placer(transcripts, quoted, form.shape === 'items');
@@ -56,7 +57,7 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
     it && drawn ? { ...it, note: undefined } : it,
   );
 
-  const items = row.items.flatMap((planned, index): ReviewItem[] => {
+  const items = byItem.flatMap(([planned, outcomes], index): ReviewItem[] => {
     if (drawn && !drawn.has(planned.item)) return [];
     const { target, accept, reject, stimulus, note } = form.items[index]!;
     const quoted = placer.quoted(index);
@@ -67,7 +68,7 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
       reference: markOf(primary, planned.reference, primary?.items[index]),
       second: second && markOf(second, planned.second, second.items[index]),
       leftOut: planned.leftOut,
-      decisions: decisionsOn(task, row, index, viewOf),
+      decisions: decisionsOn(task, row, outcomes, viewOf),
       systems: names.map((name, position) => ({ name, quoted: quoted[position]! })),
     };
     const { item } = planned;
@@ -86,7 +87,7 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
       },
     ];
   });
-  if (row.total) items.push(totalItem(source, names, viewOf));
+  if (row.total) items.push(totalItem(source, row.total, names, viewOf));
   return {
     key,
     recording: idOf(recording),
@@ -103,11 +104,13 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
 
 function totalItem(
   { key, task, row, session }: RecordingEvidence,
+  total: PlannedItem,
   names: string[],
   viewOf: (asr: string) => View,
 ): ReviewItem {
   const { primary, second } = session ?? {};
   const name = task.scores[0]!;
+  const outcomes = [...outcomesByItem([total], firstResults(row)).values()].flat();
   const markOfTotal = (rating: Rating | undefined, points: number | null): ReferenceCell => ({
     ...markOf(rating, points, rating?.totals.get(name)),
     response: rating?.response,
@@ -122,9 +125,9 @@ function totalItem(
     compared: true,
     place: { by: 'whole', start: 0, end: null },
     answers: {
-      reference: markOfTotal(primary, row.total!.reference),
-      second: second && markOfTotal(second, row.total!.second),
-      decisions: decisionsOn(task, row, undefined, viewOf),
+      reference: markOfTotal(primary, total.reference),
+      second: second && markOfTotal(second, total.second),
+      decisions: decisionsOn(task, row, outcomes, viewOf),
       systems: names.map((asr) => ({ name: asr, quoted: [] })),
     },
   };

@@ -1,5 +1,6 @@
 import { sha256 } from '../../../artifacts/hash.js';
-import { comparedItems, comparedOutcomes, type Outcomes } from '../../../evaluation/outcomes/outcomes.js';
+import { firstResult, firstResults, itemsAndTotal, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
+import { comparedItems, type Outcomes } from '../../../evaluation/outcomes/outcomes.js';
 import { drawSample, type SampleOptions } from '../../../evaluation/rulings/draw.js';
 import type { Draw } from '../../../evaluation/rulings/entries.js';
 import { Store } from '../../../metadata/store.js';
@@ -60,11 +61,15 @@ export class StudyReviewSet implements ReviewSet {
     return this.sheets.get(key)!;
   }
 
-  exchange(key: string, cell: number): Exchange | undefined {
-    const { recording, calls } = this.sources.get(key)!.row;
-    const call = calls[cell]?.[0];
-    if (!call?.summary) return undefined;
-    const { request, outcome } = this.store.readCall(recording, call.id!);
+  exchange(key: string, position: number, itemId?: string): Exchange | undefined {
+    const { task, row } = this.sources.get(key)!;
+    const cell = task.cells[position];
+    if (!cell) return undefined;
+    const result = firstResult(row, cell);
+    const asked = itemsAndTotal(result).find(({ planned }) => itemIdOf(key, planned.item) === itemId);
+    const call = asked?.call ?? result.calls[0];
+    if (!call.summary) return undefined;
+    const { request, outcome } = this.store.readCall(row.recording, call.id!);
     return { messages: request.messages, reply: outcome.kind === 'reply' ? outcome.body : outcome.message };
   }
 
@@ -86,15 +91,24 @@ function sheetKeyFor(recording: RecordingId): string {
 
 function rowsOf({ key, task, row }: RecordingEvidence): QueueRow[] {
   const recording = idOf(row.recording);
-  const cells = task.cells.map(describeCell);
-  return comparedItems(row).flatMap(({ item, reference, leftOut }, index) => {
+  const byItem = outcomesByItem(comparedItems(row), firstResults(row));
+  return [...byItem].flatMap(([{ item, reference, leftOut }, outcomes]) => {
     if (leftOut) return [];
-    const flags = cells.flatMap((cell, position): Flag[] => {
-      const outcome = comparedOutcomes(row.calls[position]![0]!)[index]!;
-      const direction = directionOf(task, outcome, reference);
-      return direction ? [{ cell, direction, suggestion: suggestionOf(outcome), confidence: outcome.confidence }] : [];
+    const flags = outcomes.flatMap(({ result, outcome }): Flag[] => {
+      const direction = directionOf(task, outcome);
+      if (!direction) return [];
+      return [
+        {
+          cell: describeCell(result.cell),
+          direction,
+          suggestion: suggestionOf(outcome),
+          confidence: outcome.confidence,
+        },
+      ];
     });
-    const target = item === null ? task.scores[0]! : row.form.items[index]!.target;
-    return [{ id: itemIdOf(key, item), recording, item, target, answers: { reference, cells: cells.length, flags } }];
+    const target = item === null ? task.scores[0]! : row.form.items[item - 1]!.target;
+    return [
+      { id: itemIdOf(key, item), recording, item, target, answers: { reference, cells: outcomes.length, flags } },
+    ];
   });
 }

@@ -1,0 +1,48 @@
+import { type Cell, describeCell, isSameCell } from '../../study/cell.js';
+import type { CallOutcome, ItemOutcome, PlannedItem, RecordingOutcomes, Result } from './outcomes.js';
+
+type Results = Pick<RecordingOutcomes, 'results'>;
+
+/** Each cell's result on repeat 1, in the plan's order. */
+export function firstResults({ results }: Results): Result[] {
+  return results.filter(({ repeat }) => repeat === 1);
+}
+
+/** One cell's result on repeat 1. */
+export function firstResult({ results }: Results, cell: Cell): Result {
+  const found = results.find((result) => result.repeat === 1 && isSameCell(result.cell, cell));
+  if (!found) throw new Error(`The task has no cell ${describeCell(cell)}.`);
+  return found;
+}
+
+/** One cell's results, from repeat 1. */
+export function repeatsOf({ results }: Results, cell: Cell): Result[] {
+  return results.filter((result) => isSameCell(result.cell, cell));
+}
+
+export function callsOf(results: readonly Result[]): CallOutcome[] {
+  return results.flatMap(({ calls }) => calls);
+}
+
+/** An item's outcome, with the result that holds it. */
+export interface OutcomeInResult {
+  result: Result;
+  outcome: ItemOutcome;
+}
+
+/** Some results of one recording, item by item. The items and the results both keep their order. */
+export function outcomesByItem(
+  items: readonly PlannedItem[],
+  results: readonly Result[],
+): Map<PlannedItem, OutcomeInResult[]> {
+  const byItem = new Map(items.map((planned): [PlannedItem, OutcomeInResult[]] => [planned, []]));
+  for (const result of results) {
+    for (const outcome of itemsAndTotal(result)) byItem.get(outcome.planned)?.push({ result, outcome });
+  }
+  return byItem;
+}
+
+/** A recording's or a result's items, followed by its total where that is compared. */
+export function itemsAndTotal<Item>({ items, total }: { items: readonly Item[]; total?: Item }): readonly Item[] {
+  return total ? [...items, total] : items;
+}
