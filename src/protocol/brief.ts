@@ -39,14 +39,10 @@ export type PromptField = (typeof PROMPT_FIELDS)[number];
 
 /** This rendering is part of the format: a change to it puts every stored call out of date. */
 export function promptFields(brief: Brief): Record<PromptField, string> {
-  const uncertain = {
-    name: UNCERTAIN,
-    meaning: 'The evidence is missing or ambiguous, so that no label can be given.',
-  };
   return {
     name: brief.test,
     guidance: brief.guidance || NONE,
-    labels: [...brief.labels, uncertain].map((label) => `- ${define(label)}`).join('\n'),
+    labels: [...brief.labels, ABSTENTION].map((label) => `- ${define(label)}`).join('\n'),
     facets: lines(
       brief.facets.flatMap((facet) => [`- ${define(facet)}`, ...facet.values.map((value) => `  - ${define(value)}`)]),
     ),
@@ -59,6 +55,7 @@ export function promptFields(brief: Brief): Record<PromptField, string> {
 }
 
 const NONE = 'None.';
+const ABSTENTION = { name: UNCERTAIN, meaning: 'The evidence is missing or ambiguous, so that no label can be given.' };
 
 function lines(all: string[]): string {
   return all.join('\n') || NONE;
@@ -68,16 +65,8 @@ function define({ name, meaning }: { name: string; meaning: string }): string {
   return meaning ? `${JSON.stringify(name)}: ${meaning}` : JSON.stringify(name);
 }
 
-function describeItem({
-  number,
-  target,
-  accept,
-  reject,
-  stimulus,
-  note,
-  group,
-  practice,
-}: Brief['items'][number]): string {
+function describeItem(item: Brief['items'][number]): string {
+  const { number, target, accept, reject, stimulus, note, group, practice } = item;
   const quoted = (...texts: string[]): string => texts.map((text) => JSON.stringify(text)).join(', ');
   const parts = [
     practice && 'practice',

@@ -1,12 +1,16 @@
-import type { Brief } from './brief.js';
-import { UNCERTAIN } from './form.js';
+import { type Facet, UNCERTAIN } from './form.js';
 
 export interface JsonSchema {
   [key: string]: string | number | boolean | (string | number | null)[] | JsonSchema | JsonSchema[];
 }
 
 /** What the contract depends on. A form and a brief both have it. */
-type Terms = Pick<Brief, 'shape' | 'labels' | 'facets' | 'items'>;
+interface Terms {
+  shape: 'items' | 'list';
+  labels: readonly { name: string }[];
+  facets: readonly Facet[];
+  items: readonly unknown[];
+}
 
 /** What a list reply says of the list as a whole. */
 export const LIST_OUTCOMES = ['listed', 'nothing', UNCERTAIN] as const;
@@ -25,62 +29,20 @@ export function keysOf({ shape, items, facets }: Terms): string[] {
  */
 export function contractSchema(terms: Terms): JsonSchema {
   const count = terms.items.length;
-  const number = { type: 'integer', minimum: 1, maximum: count };
-  const text = { type: 'string' };
-  const values = new Map<string, JsonSchema>([
-    ['item', number],
-    ['heard', terms.shape === 'items' ? orNull(text) : text],
-    ['target', orNull(number)],
-    ['reason', orNull(text)],
-    ['decision', oneOf([...terms.labels.map(({ name }) => name), UNCERTAIN])],
-    ['confidence', orNull({ type: 'number', minimum: 0, maximum: 1 })],
-    ...terms.facets.map(({ name, values }) => [name, orNull(oneOf(values.map((value) => value.name)))] as const),
-  ]);
-  const decision = exactly(Object.fromEntries(keysOf(terms).map((key) => [key, values.get(key)!])));
+  const decision = exactly(Object.fromEntries(fieldsOf(terms).map(({ key, schema }) => [key, schema])));
   if (terms.shape === 'list')
     return exactly({ entries: { type: 'array', items: decision }, outcome: oneOf(LIST_OUTCOMES) });
   return exactly({ items: { type: 'array', items: decision, minItems: count, maxItems: count } });
 }
 
-function exactly(properties: Record<string, JsonSchema>): JsonSchema {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
-}
-
-function oneOf(names: readonly string[]): JsonSchema {
-  return { type: 'string', enum: [...names] };
-}
-
-function orNull(schema: JsonSchema): JsonSchema {
-  return { anyOf: [schema, { type: 'null' }] };
-}
-
 /** The contract in words, for the messages. It is part of the format. */
 export function describeContract(terms: Terms): string {
   const count = terms.items.length;
-  const choice = (names: string[]): string => `one of ${names.map((name) => JSON.stringify(name)).join(', ')}`;
-  const quotation = 'words copied exactly from the transcript';
-  const meanings = new Map([
-    ['item', "the item's number, as an integer"],
-    [
-      'heard',
-      terms.shape === 'items'
-        ? `the ${quotation} that the decision rests on, or null if there are none`
-        : `the entry, in ${quotation}`,
-    ],
-    ['target', 'the number of the item that the entry is or may be, as an integer, or null if it is none of them'],
-    ['reason', 'one short sentence, or null'],
-    ['decision', choice([...terms.labels.map(({ name }) => name), UNCERTAIN])],
-    ['confidence', 'the probability that the decision is right, as a number from 0 to 1, or null'],
-    ...terms.facets.map(
-      ({ name, values }) =>
-        [name, `${choice(values.map((value) => value.name))}, or null if none applies or you cannot tell`] as const,
-    ),
-  ]);
-  const keys = keysOf(terms);
-  const skeleton = `{${keys.map((key) => `${JSON.stringify(key)}: ...`).join(', ')}}`;
+  const fields = fieldsOf(terms);
+  const skeleton = `{${fields.map(({ key }) => `${JSON.stringify(key)}: ...`).join(', ')}}`;
   const each = [
     'Each of those objects has exactly these keys:',
-    ...keys.map((key) => `- ${JSON.stringify(key)}: ${meanings.get(key)}.`),
+    ...fields.map(({ key, meaning }) => `- ${JSON.stringify(key)}: ${meaning}.`),
   ];
   const body =
     terms.shape === 'items'
@@ -98,8 +60,49 @@ export function describeContract(terms: Terms): string {
           '- "nothing": the transcript shows that the participant gave no answer. "entries" is empty.',
           '- "uncertain": answers may be missing, or you cannot tell what they were. "entries" holds those that you can tell, if any.',
         ];
+  const opening =
+    'Reply with one JSON object and nothing else: no code fence, no text before or after it, no other key.';
+  return [opening, ...body].join('\n');
+}
+
+/** What each key of a decision holds, as a schema and in words. */
+function fieldsOf(terms: Terms): { key: string; schema: JsonSchema; meaning: string }[] {
+  const number = { type: 'integer', minimum: 1, maximum: terms.items.length };
+  const text = { type: 'string' };
+  const decisions = [...terms.labels.map(({ name }) => name), UNCERTAIN];
+  const choice = (names: string[]): string => `one of ${names.map((name) => JSON.stringify(name)).join(', ')}`;
+  const quotation = 'words copied exactly from the transcript';
+  const heard =
+    terms.shape === 'items'
+      ? { schema: orNull(text), meaning: `the ${quotation} that the decision rests on, or null if there are none` }
+      : { schema: text, meaning: `the entry, in ${quotation}` };
+  const facets = terms.facets.map(({ name: key, values }) => {
+    const names = values.map(({ name }) => name);
+    const meaning = `${choice(names)}, or null if none applies or you cannot tell`;
+    return { key, schema: orNull(oneOf(names)), meaning };
+  });
+  const target = 'the number of the item that the entry is or may be, as an integer, or null if it is none of them';
+  const confidence = 'the probability that the decision is right, as a number from 0 to 1, or null';
+  const keys = keysOf(terms);
   return [
-    'Reply with one JSON object and nothing else: no code fence, no text before or after it, no other key.',
-    ...body,
-  ].join('\n');
+    { key: 'item', schema: number, meaning: "the item's number, as an integer" },
+    { key: 'heard', ...heard },
+    { key: 'target', schema: orNull(number), meaning: target },
+    { key: 'reason', schema: orNull(text), meaning: 'one short sentence, or null' },
+    { key: 'decision', schema: oneOf(decisions), meaning: choice(decisions) },
+    ...facets,
+    { key: 'confidence', schema: orNull({ type: 'number', minimum: 0, maximum: 1 }), meaning: confidence },
+  ].filter(({ key }) => keys.includes(key));
+}
+
+function exactly(properties: Record<string, JsonSchema>): JsonSchema {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+function oneOf(names: readonly string[]): JsonSchema {
+  return { type: 'string', enum: [...names] };
+}
+
+function orNull(schema: JsonSchema): JsonSchema {
+  return { anyOf: [schema, { type: 'null' }] };
 }

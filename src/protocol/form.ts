@@ -1,11 +1,19 @@
 import { InputError } from '../errors.js';
-import type { Protocol } from './protocol.js';
 
 /** The one decision that every protocol has. */
 export const UNCERTAIN = 'uncertain';
 
 /** The decision on a recall list's target that no entry names. It earns nothing. */
 export const NOT_SAID = 'not_said';
+
+/** A protocol's item sets. */
+export interface FormSet {
+  name: string;
+  /** Empty where it has no alternate forms. */
+  formNames: string[];
+  /** At least one. All have the same labels, facets and score names. */
+  forms: Form[];
+}
 
 /** One item set, with everything needed to judge and score it. */
 export interface Form {
@@ -20,8 +28,8 @@ export interface Form {
   facets: Facet[];
   /** `items[n - 1]` is item n. A recall list's targets; empty for fluency. */
   items: Item[];
-  basal?: Run & { start: number };
-  stop?: Run;
+  basal?: BasalRule;
+  stop?: RunRule;
   /** The first is the primary score. */
   scores: Score[];
   /** The highest points among the labels. */
@@ -30,6 +38,9 @@ export interface Form {
   pointScale: number;
   baseline: BaselineHints;
 }
+
+/** What a form's rules, scores and hints are built from. */
+export type FormParts = Pick<Form, 'shape' | 'labels' | 'facets' | 'items'>;
 
 export interface Label {
   name: string;
@@ -55,11 +66,14 @@ export interface Item {
   attrs: ReadonlyMap<string, number>;
 }
 
-export interface Run {
+/** A rule that acts after so many items or groups in a row have one of its labels. */
+export interface RunRule {
   after: number;
   over: 'items' | 'groups';
   labels: string[];
 }
+
+export type BasalRule = RunRule & { start: number };
 
 export interface Score {
   name: string;
@@ -98,11 +112,11 @@ export interface BaselineHints {
 }
 
 /** The form that a cohort row names. A row may name none where the protocol has only one. */
-export function formOf(protocol: Protocol, formName?: string): Form {
+export function formOf(protocol: FormSet, formName?: string): Form {
   const { forms, formNames } = protocol;
   const wanted = formName?.normalize();
-  const form = formNames.length === 0 || (!wanted && forms.length === 1) ? forms[0] : undefined;
-  const found = form ?? forms.find(({ name }) => name.normalize() === wanted);
+  const needsNoName = formNames.length === 0 || (!wanted && forms.length === 1);
+  const found = needsNoName ? forms[0] : forms.find(({ name }) => name.normalize() === wanted);
   if (found) return found;
   throw new InputError({
     code: 'unknown-form',

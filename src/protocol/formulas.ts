@@ -1,8 +1,7 @@
-import type { Form, Formula, Item, Score, Where } from './form.js';
-import { chosenFrom, labelsNamed } from './labels.js';
+import { zipWith } from 'es-toolkit';
+import type { FormParts, Formula, Item, Score, Where } from './form.js';
+import { chosenFrom, groupsNamed, labelsNamed, namesOf } from './labels.js';
 import type { Complain, ProtocolKeys, ScoreFile, WhereFile } from './schema.js';
-
-type Parts = Pick<Form, 'shape' | 'labels' | 'facets' | 'items'>;
 
 const TOTAL: Formula = { op: 'sum', where: { facets: [] } };
 
@@ -10,45 +9,44 @@ const TOTAL: Formula = { op: 'sum', where: { facets: [] } };
 const MAX_USES = 200;
 
 /** Turns named scores into formulas, with each name replaced by what it stands for. */
-export function buildScores(written: Record<string, ScoreFile>, parts: Parts, complain: Complain): Score[] {
-  const names = Object.keys(written);
+export function buildScores(written: Record<string, ScoreFile>, parts: FormParts, complain: Complain): Score[] {
+  const scores = new Map(Object.entries(written));
+  const names = [...scores.keys()];
   if (names.length === 0) return [{ name: 'total', formula: TOTAL }];
-  return names.map((name) => {
+  return [...scores].map(([name, score]) => {
     // JavaScript moves such keys to the front, and the first score is the primary one.
     if (/^\d+$/.test(name))
       complain(['scores', name], 'A score cannot be named by a number.', 'Start its name with a letter.');
     let uses = 0;
-    const expand = (trail: string[]): Formula =>
-      buildFormula(written[trail.at(-1)!]!, ['scores', trail.at(-1)!], parts, complain, (used, path) => {
+    const expand = (current: string, definition: ScoreFile, trail: string[]): Formula =>
+      buildFormula(definition, ['scores', current], parts, complain, (used, path) => {
         chosenFrom(used, names, 'score', path, complain);
+        const inner = scores.get(used);
         if (trail.includes(used))
           complain(path, `The score "${used}" is built from itself.`, 'Build it from other scores.');
         else if (++uses > MAX_USES)
           complain(['scores', name], `It is built from over ${MAX_USES} scores.`, 'Use fewer.');
-        else if (names.includes(used)) return expand([...trail, used]);
+        else if (inner) return expand(used, inner, [...trail, used]);
         return TOTAL;
       });
-    return { name, formula: expand([name]) };
+    return { name, formula: expand(name, score, [name]) };
   });
 }
 
 function buildFormula(
   score: ScoreFile,
   at: ProtocolKeys,
-  parts: Parts,
+  parts: FormParts,
   complain: Complain,
   use: (name: string, path: ProtocolKeys) => Formula,
 ): Formula {
   const operators = Object.keys(score);
   if (operators.length !== 1) {
-    complain(
-      at,
-      `A score takes one operator, and this has ${operators.length}.`,
-      'Use one of: sum, count, max, bands, linear, ratio.',
-    );
+    const message = `A score takes one operator, and this has ${operators.length}.`;
+    complain(at, message, 'Use one of: sum, count, max, bands, linear, ratio.');
     return TOTAL;
   }
-  const path = [...at, operators[0]!];
+  const path = [...at, ...operators];
   const { sum, count, max, bands, linear, ratio } = score;
   if (bands) {
     checkBands(bands.from, [...path, 'from'], complain);
@@ -63,31 +61,20 @@ function buildFormula(
     return { op: 'linear', terms, plus, min, max };
   }
   if (ratio) {
-    return {
-      op: 'ratio',
-      of: use(ratio.of, [...path, 'of']),
-      to: use(ratio.to, [...path, 'to']),
-      times: ratio.times ?? 1,
-    };
+    const { of, to, times = 1 } = ratio;
+    return { op: 'ratio', of: use(of, [...path, 'of']), to: use(to, [...path, 'to']), times };
   }
-  const where = buildWhere((sum ?? count ?? max)!.where, [...path, 'where'], parts, complain);
+  const where = buildWhere((sum ?? count ?? max)?.where, [...path, 'where'], parts, complain);
   if (max) {
     // With no label named, the longest span would be the longest given, right or wrong.
     if (!where.labels) complain(path, 'A max needs the labels that count.', 'Add where: { label: NAME }.');
-    checkAttr(
-      max.attr,
-      parts.items.filter((item) => !item.practice && (where.items?.includes(item.number) ?? true)),
-      [...path, 'attr'],
-      complain,
-    );
+    const items = parts.items.filter((item) => !item.practice && (where.items?.includes(item.number) ?? true));
+    checkAttr(max.attr, items, [...path, 'attr'], complain);
     return { op: 'max', attr: max.attr, where };
   }
   if (count && where.items && parts.shape === 'list') {
-    complain(
-      [...path, 'where'],
-      "A count of a list's entries cannot select items or groups.",
-      'Use sum, which goes by target.',
-    );
+    const message = "A count of a list's entries cannot select items or groups.";
+    complain([...path, 'where'], message, 'Use sum, which goes by target.');
   }
   return { op: count ? 'count' : 'sum', where };
 }
@@ -95,53 +82,42 @@ function buildFormula(
 function buildWhere(
   written: WhereFile = {},
   path: ProtocolKeys,
-  { labels, facets, items }: Parts,
+  { labels, facets, items }: FormParts,
   complain: Complain,
 ): Where {
   const where: Where = { labels: labelsNamed(written.label, labels, [...path, 'label'], complain), facets: [] };
   for (const [name, values] of Object.entries(written.facet ?? {})) {
     const at = [...path, 'facet', name];
-    chosenFrom(
-      name,
-      facets.map((facet) => facet.name),
-      'facet',
-      at,
-      complain,
-    );
-    const known = facets.find((facet) => facet.name === name)?.values.map((value) => value.name);
-    if (known) where.facets.push([name, chosenFrom(values, known, 'value', at, complain)]);
+    chosenFrom(name, namesOf(facets), 'facet', at, complain);
+    const facet = facets.find((one) => one.name === name);
+    if (facet) where.facets.push([name, chosenFrom(values, namesOf(facet.values), 'value', at, complain)]);
   }
   if (written.group === undefined && written.item === undefined) return where;
 
-  const known = [...new Set(items.flatMap((item) => item.group ?? []))];
   const groups =
-    written.group === undefined ? undefined : chosenFrom(written.group, known, 'group', [...path, 'group'], complain);
+    written.group === undefined ? undefined : groupsNamed(written.group, items, [...path, 'group'], complain);
   const numbers = written.item === undefined ? undefined : [written.item].flat();
   for (const number of numbers?.filter((number) => number > items.length) ?? []) {
     complain([...path, 'item'], `There is no item ${number}.`, `The form has ${items.length} items.`);
   }
-  const chosen = items.filter(
-    (item) => (groups?.includes(item.group!) ?? true) && (numbers?.includes(item.number) ?? true),
-  );
+  const chosen = items
+    .filter((item) => !groups || groups.some((group) => group === item.group))
+    .filter((item) => !numbers || numbers.includes(item.number));
   return { ...where, items: chosen.map((item) => item.number) };
 }
 
 function checkAttr(attr: string, items: Item[], path: ProtocolKeys, complain: Complain): void {
-  const lacking = items.filter((item) => !(item.attrs.get(attr)! >= 0)).map((item) => item.number);
+  const isUsable = (value?: number): boolean => value !== undefined && value >= 0;
+  const lacking = items.filter((item) => !isUsable(item.attrs.get(attr))).map((item) => item.number);
   if (items.length === 0) complain(path, 'A max has no items to look at.', 'Use count or sum.');
   if (lacking.length > 0) {
-    complain(
-      path,
-      `These items have no "${attr}" of 0 or more: ${lacking.join(', ')}.`,
-      `Give each attrs: { ${attr}: NUMBER }.`,
-    );
+    const message = `These items have no "${attr}" of 0 or more: ${lacking.join(', ')}.`;
+    complain(path, message, `Give each attrs: { ${attr}: NUMBER }.`);
   }
 }
 
 function checkBands(from: [number, number][], path: ProtocolKeys, complain: Complain): void {
-  const steps = from
-    .slice(1)
-    .map(([least, value], index) => ({ run: least - from[index]![0], rise: value - from[index]![1] }));
+  const steps = zipWith(from.slice(0, -1), from.slice(1), (a, b) => ({ run: b[0] - a[0], rise: b[1] - a[1] }));
   if (steps.some(({ run }) => run <= 0))
     complain(path, 'The bands do not start at rising scores.', 'List them from the lowest.');
   else if (steps.some(({ rise }) => rise > 0) && steps.some(({ rise }) => rise < 0)) {

@@ -1,30 +1,26 @@
-import { type Form, scoredItems, type Tally } from './form.js';
-import { amountOf, fillingsOf, type Known, keyOfMarks, remember } from './marks.js';
+import { memoize } from 'es-toolkit';
+import type { Form, Tally } from './form.js';
+import { amountOf, fillingsOf, type Known, keyOfMarks, type Mark } from './marks.js';
 import type { Option, Step } from './range.js';
-import type { Machine } from './rules.js';
+import type { RuledItem } from './rules.js';
 
 /** Makes one step of each scored item, in which the basal and stop rules say what it gives. */
-export function itemStepper(form: Form, machine: Machine, tallies: Tally[]): (known: Known) => Step[] {
-  const keyOf = keyOfMarks(tallies);
-  const best = form.labels.find(({ points }) => points === form.maxPoints)!;
+export function itemStepper(form: Form, ruledItems: RuledItem[], tallies: Tally[]): (known: Known) => Step[] {
+  const best = form.labels.reduce((a, b) => (b.points > a.points ? b : a));
   const credit = { label: best.name, points: best.points, facets: {} };
-  const steppers = scoredItems(form).map((item, index) => {
-    const stepOf = remember(keyOf, (mark): Step => {
-      const fillings = fillingsOf(form, mark, tallies);
-      const optionsFrom = (state: number): Option[] =>
-        fillings.flatMap((filling) =>
-          machine(state, index, filling.label).map(({ to, standing }) => {
-            const counted = standing === 'credited' ? credit : filling;
-            return {
-              to,
-              amounts: tallies.map((tally) => (standing === 'stopped' ? 0 : amountOf(tally, counted, item))),
-            };
-          }),
-        );
-      const options: Option[][] = [];
-      return { item: item.number, options: (state) => (options[state] ??= optionsFrom(state)) };
-    });
-    return (marks: Known['marks']) => stepOf(marks[item.number - 1]);
-  });
-  return ({ marks }) => steppers.map((stepOf) => stepOf(marks));
+  const stepOf = ({ item, movesFrom }: RuledItem, mark?: Mark): Step => {
+    const optionsFrom = (state: number): Option[] =>
+      fillingsOf(form, mark, tallies).flatMap((filling) =>
+        movesFrom(state)(filling.label).map(({ to, outcome }) => {
+          const counted = outcome === 'credited' ? credit : filling;
+          return { to, amounts: tallies.map((tally) => (outcome === 'stopped' ? 0 : amountOf(tally, counted, item))) };
+        }),
+      );
+    return { item: item.number, options: memoize(optionsFrom) };
+  };
+  const steppers = ruledItems.map((ruled) => ({
+    item: ruled.item,
+    stepOfMark: memoize((mark?: Mark) => stepOf(ruled, mark), { getCacheKey: keyOfMarks(tallies) }),
+  }));
+  return ({ marks }) => steppers.map(({ item, stepOfMark }) => stepOfMark(marks[item.number - 1]));
 }

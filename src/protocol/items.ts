@@ -41,12 +41,8 @@ export function readItemTable(
   const [top, ...body] = filled.slice(Math.max(0, headerAt));
   if (!top || body.length === 0 || body.length > MAX_ITEMS) {
     const message = `Expected 1 to ${MAX_ITEMS} items under a header row, and found ${body.length}.`;
-    report({
-      code: 'bad-item-table',
-      file,
-      message,
-      cure: 'Write "target" in the first row, and one item in each row below.',
-    });
+    const cure = 'Write "target" in the first row, and one item in each row below.';
+    report({ code: 'bad-item-table', file, message, cure });
     return [];
   }
   const headers = top.cells.map((cell) =>
@@ -74,11 +70,7 @@ function checkHeaders(headers: string[], say: Say): boolean {
 
 function readRow(row: Map<string, string>, number: number, say: Say): ItemFile {
   const cell = (header: string): string => row.get(header) ?? '';
-  const list = (header: string): string[] =>
-    cell(header)
-      .split(/[|;]/)
-      .map((answer) => answer.trim())
-      .filter(Boolean);
+  const list = (header: string): string[] => splitAnswers(cell(header), /[|;]/);
   if (!cell('target')) say('The target is empty.', 'Write it, or delete the row.');
   if (row.has('item') && Number(cell('item')) !== number) {
     say(`Expected item ${number} here.`, 'Number the rows from 1, in order, practice items included.');
@@ -103,4 +95,12 @@ function readRow(row: Map<string, string>, number: number, say: Say): ItemFile {
       attrs.map(([header, value]) => [header.slice(ATTR.length), Number(value.replace(',', '.'))]),
     ),
   };
+}
+
+/** The answers that one cell or line holds. */
+export function splitAnswers(text: string, separator: RegExp): string[] {
+  return text
+    .split(separator)
+    .map((answer) => answer.trim())
+    .filter(Boolean);
 }

@@ -1,5 +1,6 @@
+import { memoize, range, uniqBy, zipWith } from 'es-toolkit';
 import type { Form, Formula, Item, Tally } from './form.js';
-import { amountOf, type Filling, fillingsOf, type Known, keyOfMarks, type Mark, remember } from './marks.js';
+import { amountOf, type Filling, fillingsOf, type Known, keyOfMarks, type Mark } from './marks.js';
 import { ENDLESS, type Step } from './range.js';
 
 /** Bands and limits can make a middling number of further entries the extreme case. This many are tried. */
@@ -38,11 +39,14 @@ export function listStepper(form: Form, formula: Formula, tallies: Tally[]): (kn
     return ways.map(({ best, counts }) => add(counts, ofBest(best)));
   };
 
-  const entryStep = remember(keyOf, (mark) => stepOf(fillingsOf(form, mark, tallies).map(ofEntry)));
+  const waysOfEntry = (mark?: Mark): number[][] => fillingsOf(form, mark, tallies).map(ofEntry);
+  const entryStep = memoize((mark?: Mark) => stepOf(waysOfEntry(mark)), { getCacheKey: keyOf });
   const keyOfSaid = ({ entries, more }: Said): string => `${entries.map(keyOf).join()}|${more ? keyOf(more.mark) : ''}`;
-  const targetSteps = form.items.map((item) => remember(keyOfSaid, (said) => stepOf(ofTarget(item, said))));
-  const numbers = [...Array((isCurved(formula) ? MOST_FURTHER_ENTRIES : 1) + 1).keys(), ENDLESS];
-  const further = distinct(fillingsOf(form, undefined, tallies).map(ofEntry)).map((amounts) =>
+  const targetSteps = form.items.map((item) =>
+    memoize((said: Said) => stepOf(ofTarget(item, said)), { getCacheKey: keyOfSaid }),
+  );
+  const numbers = [...range((isCurved(formula) ? MOST_FURTHER_ENTRIES : 1) + 1), ENDLESS];
+  const further = distinct(waysOfEntry()).map((amounts) =>
     stepOf(numbers.map((number) => amounts.map((amount) => amount * number))),
   );
 
@@ -68,17 +72,14 @@ function stepOf(ways: number[][]): Step {
 function isCurved(formula: Formula): boolean {
   if (formula.op === 'ratio') return isCurved(formula.of) || isCurved(formula.to);
   if (formula.op !== 'linear') return formula.op === 'bands';
-  return (
-    formula.min > -Infinity ||
-    formula.max < Infinity ||
-    formula.terms.some(({ of }) => isCurved(of) || of.op === 'ratio')
-  );
+  const isLimited = formula.min > -Infinity || formula.max < Infinity;
+  return isLimited || formula.terms.some(({ of }) => isCurved(of) || of.op === 'ratio');
 }
 
 function add(left: number[], right: number[]): number[] {
-  return left.map((amount, index) => amount + right[index]!);
+  return zipWith(left, right, (a, b) => a + b);
 }
 
 function distinct<T>(all: T[]): T[] {
-  return [...new Map(all.map((one) => [JSON.stringify(one), one])).values()];
+  return uniqBy(all, (one) => JSON.stringify(one));
 }

@@ -50,27 +50,20 @@ export function fillingsOf(form: Form, mark: Mark | undefined, tallies: Tally[])
 /** What one decided item or entry gives to a tally. */
 export function amountOf(tally: Tally, { label, points, facets }: Filling, item?: Item): number {
   const { where } = tally;
-  if (where.labels?.includes(label!) === false || where.items?.includes(item!.number) === false) return 0;
-  if (!where.facets.every(([name, values]) => values.includes(facets[name]!))) return 0;
+  if (where.labels && !where.labels.some((wanted) => wanted === label)) return 0;
+  if (item && where.items && !where.items.includes(item.number)) return 0;
+  if (!where.facets.every(([name, values]) => values.some((wanted) => wanted === facets[name]))) return 0;
+  // A protocol is refused unless each item that a max selects has the attribute.
   if (tally.op === 'max') return item!.attrs.get(tally.attr)!;
   return tally.op === 'sum' ? points : 1;
 }
 
-/** Gives equal keys to marks that these tallies cannot tell apart. */
+/** Gives equal keys to marks that these tallies cannot tell apart, so that each of the few steps is made once. */
 export function keyOfMarks(tallies: Tally[]): (mark: Mark | undefined) => string {
   const read = tallies.flatMap(({ where }) => where.facets.map(([name]) => name));
   return (mark) => {
     let key = mark?.label ?? `#${mark?.points}`;
     for (const name of read) key += `/${JSON.stringify(mark?.facets?.[name])}`;
     return key;
-  };
-}
-
-/** An evaluation meets the same few marks in tens of thousands of replies. */
-export function remember<From, To>(keyOf: (from: From) => string, make: (from: From) => To): (from: From) => To {
-  const made = new Map<string, To>();
-  return (from) => {
-    const key = keyOf(from);
-    return made.get(key) ?? made.set(key, make(from)).get(key)!;
   };
 }

@@ -1,5 +1,6 @@
+import { uniq } from 'es-toolkit';
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
-import type { Form } from './form.js';
+import type { Form, FormSet } from './form.js';
 import { buildScores } from './formulas.js';
 import { buildHints, doubtHints } from './hints.js';
 import { buildItems, readItemTable } from './items.js';
@@ -10,16 +11,11 @@ import { tangledScores } from './scores.js';
 
 export { protocolSchema, type ProtocolFile } from './schema.js';
 
-export interface Protocol {
-  name: string;
+export interface Protocol extends FormSet {
   shape: 'items' | 'list';
   restricted: boolean;
   /** The cohort columns that its prompts hold. */
   context: string[];
-  /** Empty where it has no alternate forms. */
-  formNames: string[];
-  /** At least one. All have the same labels, facets and score names. */
-  forms: Form[];
   /** The first is the primary score. */
   scoreNames: string[];
   warnings: Problem[];
@@ -36,14 +32,12 @@ export interface NamedFile {
 export type Tables = ReadonlyMap<string, readonly (readonly string[])[]>;
 
 /** Says where in the protocol file a key is. */
-export type Locate = (path: ProtocolKeys) => Pick<Problem, 'file' | 'place'>;
+type Locate = (path: ProtocolKeys) => Pick<Problem, 'file' | 'place'>;
 
 export function filesNamedBy(parsed: ProtocolFile): NamedFile[] {
   const files = new Map<string, NamedFile>();
-  for (const { items, words } of [
-    { items: parsed.items, words: parsed.baseline?.words },
-    ...Object.values(parsed.forms ?? {}),
-  ]) {
+  const shared = { items: parsed.items, words: parsed.baseline?.words };
+  for (const { items, words } of [shared, ...Object.values(parsed.forms ?? {})]) {
     if (typeof items === 'string') files.set(items, { path: items, kind: 'items' });
     if (typeof words === 'string') files.set(words, { path: words, kind: 'words' });
   }
@@ -65,19 +59,16 @@ export function buildProtocol(
   if (formNames.length > 0 && parsed.items !== undefined) {
     complain(['items'], 'The protocol has both items and forms.', 'Move the items into a form.');
   }
-  const forms = (formNames.length > 0 ? formNames : ['']).map((name) =>
-    buildForm(parsed, name, { tables, report, complain }),
-  );
+  const build = (name: string): Form => buildForm(parsed, name, { tables, report, complain });
+  const [firstName = '', ...otherNames] = formNames;
+  const first = build(firstName);
+  const forms = [first, ...otherNames.map(build)];
   for (const name of problems.size === 0 ? forms.flatMap(tangledScores) : []) {
-    complain(
-      ['scores', name],
-      `The score "${name}" has too many combinations for an exact range.`,
-      'Build it from fewer scores.',
-    );
+    const message = `The score "${name}" has too many combinations for an exact range.`;
+    complain(['scores', name], message, 'Build it from fewer scores.');
   }
   if (problems.size > 0) throw new InputError([...problems.values()]);
 
-  const first = forms[0]!;
   return {
     name: parsed.name,
     shape: parsed.shape,
@@ -92,7 +83,7 @@ export function buildProtocol(
 
 interface Building {
   tables: Tables;
-  report(problem: ProblemInput): void;
+  report: (problem: ProblemInput) => void;
   complain: Complain;
 }
 
@@ -120,7 +111,7 @@ function buildForm(parsed: ProtocolFile, name: string, { tables, report, complai
     name,
     test: parsed.name,
     guidance: [parsed.guidance, own?.guidance].filter(Boolean).join('\n\n'),
-    context: [...new Set(parsed.context)],
+    context: uniq(parsed.context ?? []),
     ...parts,
     ...buildRules(parsed, parts, complain),
     scores: buildScores(parsed.scores ?? {}, parts, complain),

@@ -26,10 +26,9 @@ export interface Option {
 export const ENDLESS = 2 ** 44;
 
 /** A formula laid out for the search. Each part of it has a register, but for sums that add straight into another. */
-export interface Program {
-  tallies: Tally[];
-  /** For each tally: the register that it feeds, and by what weight. */
-  feeds: Feed[];
+interface Program {
+  /** Each tally, with the register that it feeds. */
+  feeds: (Feed & { tally: Tally })[];
   /** Inner parts first; the last one feeds register 0, which is the score. */
   parts: Part[];
   /** For each register: whether the score only rises, or only falls, with it when all else is fixed. */
@@ -39,55 +38,52 @@ export interface Program {
 interface Feed {
   register: number;
   weight: number;
+  monotone: boolean;
 }
 
 interface Part extends Feed {
   inputs: number[];
   tallies: Tally[];
-  value(first: number, second: number): number;
+  value: (...inputs: number[]) => number;
 }
 
 export function compile(root: Formula): Program {
-  const program: Program = { tallies: [], feeds: [], parts: [], monotone: [true] };
+  const program: Program = { feeds: [], parts: [], monotone: [true] };
   const lay = (formula: Formula, feed: Feed): void => {
-    const from = program.tallies.length;
-    const input = (monotone = true): Feed => ({
-      register: program.monotone.push(monotone && program.monotone[feed.register]!) - 1,
+    const from = program.feeds.length;
+    const input = (monotone = feed.monotone): Feed => ({
+      register: program.monotone.push(monotone) - 1,
       weight: 1,
+      monotone,
     });
-    const finish = (inputs: Feed[], value: Part['value']): void => {
-      program.parts.push({
-        ...feed,
-        inputs: inputs.map(({ register }) => register),
-        tallies: program.tallies.slice(from),
-        value,
-      });
+    const addPart = (inputs: Feed[], value: Part['value']): void => {
+      const tallies = program.feeds.slice(from).map(({ tally }) => tally);
+      program.parts.push({ ...feed, inputs: inputs.map(({ register }) => register), tallies, value });
     };
     if (formula.op === 'ratio') {
       const [above, below] = [input(), input(false)];
       lay(formula.of, above);
       lay(formula.to, below);
-      finish([above, below], (of, to) => (settle(to) === 0 ? NaN : (settle(of) * formula.times) / settle(to)));
+      addPart([above, below], (of, to) => (settle(to) === 0 ? NaN : (settle(of) * formula.times) / settle(to)));
     } else if (formula.op === 'bands') {
       const own = input();
       lay(formula.of, own);
-      finish([own], (of) =>
-        Number.isNaN(of) ? of : (formula.from.findLast(([least]) => settle(of) >= least) ?? formula.from[0]!)[1],
+      addPart([own], (of) =>
+        Number.isNaN(of) ? of : formula.from.reduce((reached, band) => (settle(of) >= band[0] ? band : reached))[1],
       );
     } else if (formula.op === 'linear') {
       const { terms, plus, min, max } = formula;
       const own = min === -Infinity && max === Infinity ? undefined : input();
       const into = own ?? feed;
-      for (const term of terms) lay(term.of, { register: into.register, weight: into.weight * term.weight });
-      finish(own ? [own] : [], own ? (sum) => Math.min(max, Math.max(min, sum + plus)) : () => plus);
+      for (const term of terms) lay(term.of, { ...into, weight: into.weight * term.weight });
+      addPart(own ? [own] : [], own ? (sum) => Math.min(max, Math.max(min, sum + plus)) : () => plus);
     } else {
       const own = formula.op === 'max' ? input() : undefined;
-      program.tallies.push(formula);
-      program.feeds.push(own ?? feed);
-      if (own) finish([own], (highest) => highest);
+      program.feeds.push({ ...(own ?? feed), tally: formula });
+      if (own) addPart([own], (highest) => highest);
     }
   };
-  lay(root, { register: 0, weight: 1 });
+  lay(root, { register: 0, weight: 1, monotone: true });
   return program;
 }
 
@@ -106,73 +102,74 @@ interface Path {
  * Gives null where no filling defines the score, and undefined where over `limit` partial results had to be kept.
  */
 export function searchRange(program: Program, steps: Step[], limit = Infinity): ScoreRange | null | undefined {
-  const lastSteps = program.parts.map(({ tallies }) =>
-    steps.findLastIndex(
-      ({ item }) => item === undefined || tallies.some(({ where }) => where.items?.includes(item) ?? true),
-    ),
-  );
+  const parts = program.parts.map((part) => ({ part, lastStep: steps.findLastIndex((step) => bearsOn(step, part)) }));
   let paths: Path[] = [{ state: 0, registers: program.monotone.map(() => 0) }];
-  for (let index = -1; index < steps.length; index++) {
-    if (index >= 0) paths = advance(program, paths, steps[index]!);
-    for (const [number, part] of program.parts.entries()) {
-      if (lastSteps[number] === index) for (const { registers } of paths) workOut(part, registers);
-    }
+  const workOutAfter = (index: number): void => {
+    for (const { part, lastStep } of parts) if (lastStep === index) for (const path of paths) workOut(part, path);
+  };
+  workOutAfter(-1);
+  for (const [index, step] of steps.entries()) {
+    paths = advance(program, paths, step);
+    workOutAfter(index);
     if (paths.length > FEW_PATHS) paths = thin(program, paths);
     if (paths.length > limit) return undefined;
   }
   const values = paths.map(({ registers }) => registers[0]!).filter((value) => !Number.isNaN(value));
   if (values.length === 0) return null;
-  const lower = finish(values.reduce((a, b) => Math.min(a, b)));
-  const upper = finish(values.reduce((a, b) => Math.max(a, b)));
+  const lower = asBound(values.reduce((a, b) => Math.min(a, b)));
+  const upper = asBound(values.reduce((a, b) => Math.max(a, b)));
   // Two routes to one third can differ in their last bit.
   if (upper - lower > 1e-9) return { lower, upper, exact: false };
   return { lower, upper: lower, exact: values.length === paths.length };
 }
 
-function advance({ tallies, feeds }: Program, paths: Path[], step: Step): Path[] {
+function bearsOn({ item }: Step, { tallies }: Part): boolean {
+  return item === undefined || tallies.some(({ where }) => where.items?.includes(item) ?? true);
+}
+
+function advance({ feeds }: Program, paths: Path[], step: Step): Path[] {
   const next: Path[] = [];
   for (const path of paths) {
     const options = step.options(path.state);
     for (const { to, amounts } of options) {
       const registers = options.length > 1 ? path.registers.slice() : path.registers;
-      for (let index = 0; index < feeds.length; index++) {
-        const { register, weight } = feeds[index]!;
+      feeds.forEach(({ tally, register, weight }, index) => {
         const held = registers[register]!;
-        registers[register] =
-          tallies[index]!.op === 'max' ? Math.max(held, amounts[index]!) : held + weight * amounts[index]!;
-      }
+        const amount = amounts[index]!;
+        registers[register] = tally.op === 'max' ? Math.max(held, amount) : held + weight * amount;
+      });
       next.push({ state: to, registers });
     }
   }
   return next;
 }
 
-function workOut({ inputs, register, weight, value }: Part, registers: number[]): void {
-  registers[register]! += weight * value(registers[inputs[0]!]!, registers[inputs[1]!]!);
+function workOut({ inputs, register, weight, value }: Part, { registers }: Path): void {
+  registers[register]! += weight * value(...inputs.map((input) => registers[input]!));
   for (const input of inputs) registers[input] = 0;
 }
 
 /** Of paths that differ only in one monotone register, the two ends decide the range. */
 function thin({ monotone }: Program, all: Path[]): Path[] {
   const varying = [...monotone.keys()].filter((register) =>
-    all.some(({ registers }) => registers[register] !== all[0]!.registers[register]),
+    all.some(({ registers }) => registers[register] !== all[0]?.registers[register]),
   );
   const pivots = varying.filter((register) => monotone[register]);
   let paths = all;
   for (const pivot of pivots.length > 0 ? pivots : [0]) {
     const others = varying.filter((register) => register !== pivot);
     const ends = new Map<number | string, [Path, Path]>();
+    const valueOf = ({ registers }: Path): number => registers[pivot]!;
     for (const path of paths) {
-      const value = path.registers[pivot]!;
+      const value = valueOf(path);
       let key: number | string = Number.isNaN(value) ? -1 - path.state : path.state;
       for (const other of others) key = `${key} ${path.registers[other]}`;
       const pair = ends.get(key);
       if (!pair) ends.set(key, [path, path]);
-      else if (value < pair[0].registers[pivot]!) pair[0] = path;
-      else if (value > pair[1].registers[pivot]!) pair[1] = path;
+      else if (value < valueOf(pair[0])) pair[0] = path;
+      else if (value > valueOf(pair[1])) pair[1] = path;
     }
-    paths = [];
-    for (const [low, high] of ends.values()) paths.push(...(low === high ? [low] : [low, high]));
+    paths = [...ends.values()].flatMap(([low, high]) => (low === high ? [low] : [low, high]));
   }
   return paths;
 }
@@ -183,6 +180,6 @@ function settle(value: number): number {
   return Math.abs(value - rounded) < 1e-9 ? rounded + 0 : value;
 }
 
-function finish(value: number): number {
+function asBound(value: number): number {
   return Math.abs(value) > Math.sqrt(ENDLESS) * 100 ? value * Infinity : settle(value);
 }

@@ -1,29 +1,25 @@
-import { type Form, type Item, type Run } from './form.js';
-import { labelsNamed } from './labels.js';
+import { memoize } from 'es-toolkit';
+import { type BasalRule, type Form, type FormParts, type Item, type RunRule, scoredItems } from './form.js';
+import { labelsNamed, namesOf } from './labels.js';
 import type { Complain, ProtocolFile } from './schema.js';
-
-type Parts = Pick<Form, 'shape' | 'labels' | 'items'>;
 
 export function buildRules(
   { basal, stop }: ProtocolFile,
-  parts: Parts,
+  parts: FormParts,
   complain: Complain,
 ): Pick<Form, 'basal' | 'stop'> {
   const points = parts.labels.map((label) => label.points);
   const scored = parts.items.filter((item) => !item.practice);
-  const build = (key: string, written: NonNullable<ProtocolFile['stop']>, worth: number): Run => {
+  const build = (key: string, written: NonNullable<ProtocolFile['stop']>, worth: number): RunRule => {
     const { after, over = 'items' } = written;
     if (parts.shape === 'list')
       complain([key], `A list cannot have a ${key} rule.`, 'Remove it, or use shape "items".');
-    const groups = scored.filter((_, index) => endsUnit(scored, index, over)).map((item) => item.group);
+    const groups = scored.filter((item, index) => !shareUnit(item, scored[index + 1], over)).map((item) => item.group);
     if (over === 'groups' && (groups.includes(undefined) || new Set(groups).size < groups.length)) {
-      complain(
-        [key, 'over'],
-        'A rule over groups needs each item in a group, and each group in one piece.',
-        "Check the items' groups.",
-      );
+      const message = 'A rule over groups needs each item in a group, and each group in one piece.';
+      complain([key, 'over'], message, "Check the items' groups.");
     }
-    const byPoints = parts.labels.filter((label) => label.points === worth).map(({ name }) => name);
+    const byPoints = namesOf(parts.labels.filter((label) => label.points === worth));
     return { after, over, labels: labelsNamed(written.labels, parts.labels, [key, 'labels'], complain) ?? byPoints };
   };
   if (basal && basal.start > parts.items.length) {
@@ -35,21 +31,25 @@ export function buildRules(
   };
 }
 
-function endsUnit(items: Item[], index: number, over: Run['over']): boolean {
-  return over === 'items' || index === items.length - 1 || items[index]!.group !== items[index + 1]!.group;
+/** A rule counts units: single items, or whole groups. */
+function shareUnit(item: Item, neighbour: Item | undefined, over: RunRule['over']): boolean {
+  return over === 'groups' && neighbour !== undefined && neighbour.group === item.group;
 }
 
 /** What the rules make of one item: it counts as judged, is credited by the basal, or lies past the stop. */
 export type RuleOutcome = 'judged' | 'credited' | 'stopped';
 
 /** One way to go on from a state. States are numbers, and 0 is the first. */
-export interface Move {
+interface Move {
   to: number;
-  standing: RuleOutcome;
+  outcome: RuleOutcome;
 }
 
-/** The moves that the scored item at an index allows, given its label. */
-export type Machine = (state: number, index: number, label: string | undefined) => Move[];
+/** A scored item, with the moves that it allows from a state, given its label. */
+export interface RuledItem {
+  item: Item;
+  movesFrom: (state: number) => (label: string | undefined) => Move[];
+}
 
 interface State {
   /**
@@ -68,62 +68,57 @@ type Streak = [units: number, open: boolean];
 const FRESH: Streak = [0, true];
 
 /** The basal and stop rules as a machine over the scored items. Each full set of labels has exactly one path to the end. */
-export function machineOf({ basal, stop }: Form, items: Item[]): Machine {
-  const states: State[] = [{ phase: basal ? 'first' : 'above', passes: FRESH, failures: FRESH }];
-  const numbers = new Map([[JSON.stringify(states[0]), 0]]);
-  const numberOf = (state: State): number => {
-    const key = JSON.stringify(state);
-    if (!numbers.has(key)) numbers.set(key, states.push(state) - 1);
-    return numbers.get(key)!;
-  };
-  const starts = basal
-    ? items.flatMap((_, index) => (index === 0 || endsUnit(items, index - 1, basal.over) ? [index] : []))
-    : [];
-  // The indexes at which a basal run may begin, and those at which one would end.
-  const begins = starts.filter(
-    (index, unit) => items[index]!.number <= basal!.start && unit + basal!.after <= starts.length,
-  );
-  const ends = begins.map((_, unit) => (starts[unit + basal!.after] ?? items.length) - 1);
+export function ruledItemsOf(form: Form): RuledItem[] {
+  const { basal, stop } = form;
+  const items = scoredItems(form);
+  const runs = basal ? possibleBasalRuns(items, basal) : [];
+  const states: State[] = [];
+  const numberOf = memoize((state: State) => states.push(state) - 1, { getCacheKey: JSON.stringify });
+  numberOf({ phase: basal ? 'first' : 'above', passes: FRESH, failures: FRESH });
 
-  const extend = ([units, open]: Streak, run: Run, index: number, label: string | undefined): Streak => {
-    const counts = open && run.labels.includes(label!);
-    if (!endsUnit(items, index, run.over)) return [units, counts];
-    return [counts ? units + 1 : 0, true];
-  };
+  return items.map((item, index) => {
+    const extend = ([units, open]: Streak, rule: RunRule, label?: string): Streak => {
+      const counts = open && hasLabel(rule, label);
+      return shareUnit(item, items[index + 1], rule.over) ? [units, counts] : [counts ? units + 1 : 0, true];
+    };
 
-  const judge = (state: State, index: number, label: string | undefined): Move[] => {
-    const stopped = state.failures[0] === stop?.after;
-    // With no basal, items before the start may never have been given, and must not end a test that began after them.
-    const isEarly = state.phase === 'none' && items[index]!.number < basal!.start;
-    const failures =
-      stop && !stopped ? extend(state.failures, stop, index, isEarly ? undefined : label) : state.failures;
-    let { phase, passes } = state;
-    if (basal && index <= ends.at(-1)!) {
-      passes = extend(passes, basal, index, label);
-      const whole = passes[0] >= basal.after && ends.includes(index);
-      if (phase === 'run' ? !basal.labels.includes(label!) : whole) return [];
-      if (whole) phase = 'above';
-    } else passes = FRESH;
-    return [{ to: numberOf({ phase, passes, failures }), standing: stopped ? 'stopped' : 'judged' }];
-  };
+    const judge = ({ phase, passes, failures }: State, label?: string): Move[] => {
+      const stopped = failures[0] === stop?.after;
+      // With no basal, items before the start may never have been given, and must not end a test that began after them.
+      const isEarly = phase === 'none' && basal && item.number < basal.start;
+      if (stop && !stopped) failures = extend(failures, stop, isEarly ? undefined : label);
+      if (basal && runs.some(({ last }) => index <= last)) {
+        passes = extend(passes, basal, label);
+        const whole = passes[0] >= basal.after && runs.some(({ last }) => index === last);
+        if (phase === 'run' ? !hasLabel(basal, label) : whole) return [];
+        if (whole) phase = 'above';
+      } else passes = FRESH;
+      return [{ to: numberOf({ phase, passes, failures }), outcome: stopped ? 'stopped' : 'judged' }];
+    };
 
-  const moves = (state: State, index: number, label: string | undefined): Move[] => {
-    if (state.phase !== 'first' && state.phase !== 'below') return judge(state, index, label);
-    // A group with a credited item has not failed.
-    const failures = stop ? extend(FRESH, stop, index, undefined) : FRESH;
-    return [
-      ...(state.phase === 'first' ? judge({ ...state, phase: 'none' }, index, label) : []),
-      ...(begins.includes(index) ? judge({ ...state, phase: 'run' }, index, label) : []),
-      ...(index < begins.at(-1)!
-        ? [{ to: numberOf({ ...state, phase: 'below', failures }), standing: 'credited' as const }]
-        : []),
-    ];
-  };
+    const movesOf = (state: State, label?: string): Move[] => {
+      if (state.phase !== 'first' && state.phase !== 'below') return judge(state, label);
+      const moves = state.phase === 'first' ? judge({ ...state, phase: 'none' }, label) : [];
+      if (runs.some(({ first }) => index === first)) moves.push(...judge({ ...state, phase: 'run' }, label));
+      if (!runs.some(({ first }) => index < first)) return moves;
+      // A group with a credited item has not failed.
+      const failures = stop ? extend(FRESH, stop) : FRESH;
+      return [...moves, { to: numberOf({ ...state, phase: 'below', failures }), outcome: 'credited' }];
+    };
 
-  const known = items.map(() => [] as Map<string | undefined, Move[]>[]);
-  return (state, index, label) => {
-    const byLabel = (known[index]![state] ??= new Map());
-    if (!byLabel.has(label)) byLabel.set(label, moves(states[state]!, index, label));
-    return byLabel.get(label)!;
-  };
+    return { item, movesFrom: memoize((state: number) => memoize((label?: string) => movesOf(states[state]!, label))) };
+  });
+}
+
+/** The indexes of the first and last items of each run that could be the basal. */
+function possibleBasalRuns(items: Item[], { start, after, over }: BasalRule): { first: number; last: number }[] {
+  const units = [...items.entries()].filter(([index, item]) => !shareUnit(item, items[index - 1], over));
+  return units.flatMap(([first, item], unit) => {
+    const [next = items.length] = units[unit + after] ?? [];
+    return item.number <= start && unit + after <= units.length ? { first, last: next - 1 } : [];
+  });
+}
+
+function hasLabel({ labels }: RunRule, label?: string): boolean {
+  return label !== undefined && labels.includes(label);
 }

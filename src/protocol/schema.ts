@@ -13,7 +13,7 @@ const prose = z.string().trim().min(1).max(100_000);
 const words = z.union([prose, z.int()]);
 const some = <T extends z.ZodType>(one: T): z.ZodUnion<[T, z.ZodArray<T>]> => z.union([one, z.array(one).min(1)]);
 
-export const itemSchema = z.strictObject({
+const itemSchema = z.strictObject({
   target: words.describe('The right answer.'),
   accept: z.array(words).optional().describe('Other answers that count as the target.'),
   reject: z.array(words).optional().describe('Near answers that do not count.'),

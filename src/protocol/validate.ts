@@ -41,7 +41,7 @@ export interface Decision extends Judgement {
   item: number;
 }
 
-export interface Entry extends Judgement {
+interface Entry extends Judgement {
   target: number | null;
 }
 
@@ -57,7 +57,7 @@ export interface InvalidReply {
   at: string;
 }
 
-export interface RawReply {
+interface RawReply {
   content: string | null;
   refusal: string | null;
   finishReason: string | null;
@@ -127,9 +127,8 @@ function checkKeys(value: unknown, keys: string[]): InvalidReply | undefined {
 
 function checkValue(form: Form, key: string, value: unknown): InvalidReason | undefined {
   if (value === null) {
-    return key === 'item' || key === 'decision' || (key === 'heard' && form.shape === 'list')
-      ? 'wrong-type'
-      : undefined;
+    const isRequired = key === 'item' || key === 'decision' || (key === 'heard' && form.shape === 'list');
+    return isRequired ? 'wrong-type' : undefined;
   }
   if (key === 'item' || key === 'target') {
     if (!Number.isInteger(value)) return 'wrong-type';

@@ -68,11 +68,8 @@ function findMismatch(format: TranscriptFormat, text: string): ProblemInput | un
   if (trimmed === '') {
     // Silence is an empty file in these two formats. The others always have a header or braces.
     if (format === 'text' || format === 'srt') return undefined;
-    return {
-      code: 'wrong-format',
-      message: `The file is empty, which ${formatTitleOf(format)} never is.`,
-      cure: 'Export it again.',
-    };
+    const message = `The file is empty, which ${formatTitleOf(format)} never is.`;
+    return { code: 'wrong-format', message, cure: 'Export it again.' };
   }
   if (!/^(?:\[\s*)?\{\s*["}]/.test(trimmed)) {
     const found = keysOf(TEXT_READERS).find((name) => TEXT_READERS[name].fits(text)) ?? 'text';
@@ -95,11 +92,8 @@ function looksLike(declared: TranscriptFormat, found: TranscriptFormat): Problem
 }
 
 function wrongFormat(declared: TranscriptFormat, found: string, cure: string): ProblemInput {
-  return {
-    code: 'wrong-format',
-    message: `The format is declared as ${declared}, but the file looks like ${found}.`,
-    cure,
-  };
+  const message = `The format is declared as ${declared}, but the file looks like ${found}.`;
+  return { code: 'wrong-format', message, cure };
 }
 
 function keysOf<T extends object>(readers: T): (keyof T)[] {

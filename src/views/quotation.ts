@@ -12,6 +12,7 @@ interface WordIndex {
   ends: number[];
 }
 
+/** A view is searched for each item of each reply, and indexing it costs far more than a search. */
 const indexes = new WeakMap<View, WordIndex>();
 
 /**

@@ -1,3 +1,4 @@
+import { groupBy, mapValues } from 'es-toolkit';
 import { clockLike, secondsOfClock } from './clock.js';
 import type { JsonRecord } from './json.js';
 import { isCluster, speakerNumbers } from './speakers.js';
@@ -10,15 +11,21 @@ type Role = 'text' | 'start' | 'end' | 'speaker' | 'channel' | 'turn';
 export type Fields = Readonly<Record<string, Role>>;
 
 type Value = string | number | boolean | null;
-export type ViewRow = Record<string, Value>;
+type ViewRow = Record<string, Value>;
 export interface ViewLayout {
   [key: string]: Value | ViewLayout[] | undefined;
 }
 
+/** A row as it is shown, with the passage that holds the same evidence. */
+interface Selected {
+  row: ViewRow;
+  fields: Fields;
+  passage: Passage;
+}
+
 /** Builds the view of a JSON transcript. Nothing gets into it but through an allow-list. */
 export class Selection {
-  private readonly passages: Passage[] = [];
-  private readonly origins: { row: ViewRow; fields: Fields }[] = [];
+  private readonly selected: Selected[] = [];
   private readonly labelled: { row: ViewRow; key: string; passage: Passage; label: string | number }[] = [];
   private readonly omitted = new Set<Role>();
 
@@ -31,20 +38,20 @@ export class Selection {
     if (choice.omit.includes('speaker')) this.omitted.add('speaker').add('channel').add('turn');
   }
 
-  /** One row and one passage for each source. An absent field stays absent, and a null stays null. */
   rows(sources: readonly JsonRecord[], fields: Fields, channel?: string | number): ViewRow[] {
-    const shown = Object.entries(fields).filter(([, role]) => !this.omitted.has(role));
-    const shared = channel === undefined || this.omitted.has('channel') ? {} : { channel };
-    return sources.map((source) => {
-      const row: ViewRow = {};
-      const passage: Passage = { text: '', ...shared };
-      for (const [key, role] of shown) {
-        if (source[key] !== undefined) this.take(row, passage, key, role, source[key]);
-      }
-      this.passages.push(passage);
-      this.origins.push({ row, fields });
-      return row;
-    });
+    return sources.map((source) => this.row(source, fields, channel));
+  }
+
+  /** One row and one passage. An absent field stays absent, and a null stays null. */
+  row(source: JsonRecord, fields: Fields, channel?: string | number): ViewRow {
+    const row: ViewRow = {};
+    const passage: Passage =
+      channel === undefined || this.omitted.has('channel') ? { text: '' } : { text: '', channel };
+    for (const [key, role] of Object.entries(fields)) {
+      if (source[key] !== undefined && !this.omitted.has(role)) this.take(row, passage, key, role, source[key]);
+    }
+    this.selected.push({ row, fields, passage });
+    return row;
   }
 
   /** Prints the layout as JSON, one row a line. Where any speaker has a name, all become numbers. */
@@ -53,33 +60,29 @@ export class Selection {
       const numberOf = speakerNumbers();
       for (const { row, key, passage, label } of this.labelled) row[key] = passage.speaker = numberOf(label);
     }
-    return { text: print(layout), passages: this.passages, redraw: (edited) => this.redraw(layout, edited) };
+    const passages = this.selected.map(({ passage }) => passage);
+    return { text: print(layout), passages, redraw: (edited) => this.redraw(layout, edited) };
   }
 
   private redraw(layout: ViewLayout, edited: readonly EditedPassage[]): string {
-    const copies = new Map<ViewLayout, ViewLayout[]>(this.origins.map(({ row }) => [row, []]));
-    for (const passage of edited) copies.get(this.origins[passage.source]!.row)!.push(this.editedRow(passage));
-    const rebuild = (part: ViewLayout): ViewLayout[] => {
-      const members = Object.entries(part).map(([key, value]) => [
-        key,
-        Array.isArray(value) ? value.flatMap(rebuild) : value,
-      ]);
-      return copies.get(part) ?? [Object.fromEntries(members) as ViewLayout];
-    };
+    const bySource = groupBy(edited, ({ source }) => source);
+    const copies = new Map<ViewLayout, ViewLayout[]>(
+      this.selected.map((one, source) => [one.row, (bySource[source] ?? []).map((copy) => this.editedRow(one, copy))]),
+    );
+    const rebuild = (part: ViewLayout): ViewLayout[] =>
+      copies.get(part) ?? [mapValues(part, (value) => (Array.isArray(value) ? value.flatMap(rebuild) : value))];
     return rebuild(layout).map(print).join('\n');
   }
 
   /** Each value keeps its type and unit. Of a word's two spellings, the last is the passage's text and the first is bare. */
-  private editedRow(passage: EditedPassage): ViewRow {
-    const { row, fields } = this.origins[passage.source]!;
-    const before = this.passages[passage.source]!;
+  private editedRow({ row, fields, passage: before }: Selected, passage: Passage): ViewRow {
     const edited = { ...row };
     const spelling = Object.keys(row).findLast((key) => fields[key] === 'text');
     for (const [key, value] of Object.entries(row)) {
-      const role = fields[key]!;
-      if (role === 'turn' || role === 'channel' || passage[role] === before[role]) continue;
+      const role = fields[key];
+      if (!role || role === 'turn' || role === 'channel' || passage[role] === before[role]) continue;
       if (role === 'speaker') edited[key] = passage.speaker ?? null;
-      else if (role !== 'text') edited[key] = this.written(passage[role]!, value);
+      else if (role !== 'text') edited[key] = this.written(Number(passage[role]), value);
       else edited[key] = key === spelling ? passage.text : passage.text.toLowerCase().replace(/\p{P}+$/u, '');
     }
     return edited;

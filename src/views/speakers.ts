@@ -1,3 +1,5 @@
+import { memoize } from 'es-toolkit';
+
 /** What diarizers call their clusters: `0`, `A`, `1B`, `SPEAKER_00`, `spk_1`, `?`. */
 const CLUSTER = /^(?:(?:speaker|spk)[_ -]?)?(?:-?\d{1,2}|\d?[A-Z]|\?|unknown|)$/i;
 
@@ -15,10 +17,13 @@ export function isRoleCode(label: string): boolean {
 
 /** Gives each label a number, from 1, in order of appearance. */
 export function speakerNumbers(): (label: string | number) => number {
-  const numbers = new Map<string | number, number>();
-  return (label) => {
-    const key = typeof label === 'string' ? label.normalize('NFC').trim() : label;
-    if (!numbers.has(key)) numbers.set(key, numbers.size + 1);
-    return numbers.get(key) ?? 0;
-  };
+  let count = 0;
+  const numberOf = memoize((_label: string | number) => ++count);
+  return (label) => numberOf(typeof label === 'string' ? label.normalize('NFC').trim() : label);
+}
+
+/** A transcriber's role codes stay, and every other name becomes a number. */
+export function shownSpeakers(): (name: string) => string | number {
+  const numberOf = speakerNumbers();
+  return (name) => (isRoleCode(name) ? name : numberOf(name));
 }

@@ -6,6 +6,10 @@ export function unreadable(message: string, details: { place?: string; cure?: st
   return new InputError({ code: 'transcript-unreadable', message, ...details });
 }
 
+export function unfinishedJob(): InputError {
+  return unreadable('The job had not completed, so this is no transcript.', { cure: 'Fetch its result again.' });
+}
+
 export function unavailable(view: ViewName, why: string): InputError {
   return new InputError({
     code: 'view-unavailable',

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve, win32 } from 'node:path';
+import { basename, dirname, extname, join, resolve, win32 } from 'node:path';
 import { z } from 'zod';
 import { sha256OfFile } from '../../artifacts/hash.js';
 import { describeProblem, type Problem } from '../../errors.js';
@@ -17,12 +17,7 @@ import type { AsrProvider, Recogniser } from '../provider.js';
 import { CARRIES_KEY, languageSetting, TIDIES } from './options.js';
 
 const PLACEHOLDERS = ['{audio}', '{output}', '{outputDir}', '{language}'];
-const EXTENSIONS: Partial<Record<Settings['format'], string>> = {
-  text: '.txt',
-  vtt: '.vtt',
-  srt: '.srt',
-  chat: '.cha',
-};
+const EXTENSIONS: Record<string, string> = { text: '.txt', vtt: '.vtt', srt: '.srt', chat: '.cha' };
 
 /** The flags of whisper.cpp, openai-whisper, faster-whisper and WhisperX that a study cannot use. */
 const REFUSED: [RegExp, string][] = [
@@ -82,17 +77,13 @@ export const commandProvider: AsrProvider<Settings> = {
       local: true,
       program: command,
       limits: limitsOf(settings, { concurrency: 1, timeoutSeconds: 7200, retries: 1 }),
-      check: (context, languages) => checkCommand(settings, context, languages),
+      check: (context, languages) => Promise.resolve(checkCommand(settings, context, languages)),
       open: (context) => openCommand(settings, context),
     };
   },
 };
 
-async function checkCommand(
-  settings: Settings,
-  { dir }: OpenContext,
-  languages: readonly string[],
-): Promise<Problem[]> {
+function checkCommand(settings: Settings, { dir }: OpenContext, languages: readonly string[]): Problem[] {
   const problems: Problem[] = [];
   if (settings.weights !== undefined && !existsSync(resolve(dir, settings.weights))) {
     const cure = 'Correct weights; a relative path starts at the study folder.';
@@ -122,7 +113,7 @@ async function openCommand(settings: Settings, { dir }: OpenContext): Promise<Re
         const output = join(dirname(path), `transcript${EXTENSIONS[format] ?? '.json'}`);
         const filled = fillArguments(command, { audio: path, output, outputDir: dirname(path), language });
         const printed = await runProgram(filled, { cwd: dir, signal });
-        const bytes = (await readOutput(path, output, settings)) ?? printed;
+        const bytes = (await readOutput(path, output, command)) ?? printed;
         const problem = inspectTranscript(format, bytes, "The program's output").find((it) => it.severity === 'error');
         if (problem) throw new CallFailure('failed', 'unreadable-output', describeProblem(problem));
         return { bytes, decoded, modelVersion };
@@ -135,13 +126,13 @@ async function openCommand(settings: Settings, { dir }: OpenContext): Promise<Re
  * Finds the transcript beside the audio: whisper.cpp adds an extension to `{output}`, and WhisperX writes several
  * formats into `{outputDir}`. Undefined where the program was given no place to write, and wrote nothing.
  */
-async function readOutput(audio: string, output: string, { command, format }: Settings): Promise<Buffer | undefined> {
+async function readOutput(audio: string, output: string, command: readonly string[]): Promise<Buffer | undefined> {
   const entries = await readdir(dirname(audio), { recursive: true });
   const written: string[] = [];
   for (const path of entries.map((entry) => join(dirname(audio), entry))) {
     if (path !== audio && (await isFile(path))) written.push(path);
   }
-  const extension = EXTENSIONS[format] ?? '.json';
+  const extension = extname(output);
   const fitting = written.filter((path) => path.toLowerCase().endsWith(extension));
   const named = uses(command, '{output}') || uses(command, '{outputDir}');
   if (!named && fitting.length === 0) return undefined;

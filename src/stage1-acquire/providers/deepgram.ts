@@ -1,10 +1,12 @@
 import { openAsBlob } from 'node:fs';
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { withCutFile } from '../../formats/audio.js';
 import { parseJsonReply } from '../../runtime/http/failures.js';
 import { apiKeyEnvSetting, baseUrlSetting, isLoopback } from '../../runtime/http/hosts.js';
 import { exchange } from '../../runtime/http/http.js';
 import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
+import { deepgram } from '../../views/formats/deepgram.js';
 import { isRecord, type JsonRecord } from '../../views/json.js';
 import { viewsOf } from '../../views/render.js';
 import type { AsrProvider, Recogniser } from '../provider.js';
@@ -17,16 +19,8 @@ const ANALYSES = 'it has the vendor analyse what the patient said, which no view
 
 const REFUSED = new Map([
   ...because(CARRIES_KEY, 'keyterm', 'keyterms', 'keywords', 'replace', 'search', 'custom_topic', 'custom_intent'),
-  ...because(
-    TIDIES,
-    'smart_format',
-    'numerals',
-    'measurements',
-    'dictation',
-    'profanity_filter',
-    'redact',
-    'paragraphs',
-  ),
+  ...because(TIDIES, 'smart_format', 'numerals', 'measurements', 'dictation', 'paragraphs'),
+  ...because(TIDIES, 'profanity_filter', 'redact'),
   ...because(ANALYSES, 'summarize', 'sentiment', 'topics', 'intents', 'detect_entities'),
   ...because('it sends labels to the vendor', 'tag', 'extra'),
   ...because('it sends the transcript to another address', 'callback', 'callback_method'),
@@ -90,6 +84,9 @@ export const deepgramProvider: AsrProvider<z.infer<typeof schema>> = {
 async function openDeepgram(baseUrl: string, keyVariable: string, query: Query): Promise<Recogniser> {
   const apiKey = readKey(keyVariable);
   const { DeepgramClient } = await import('@deepgram/sdk');
+  // The header is set here so that no other credential in the environment can take the key's place.
+  const headers = { Authorization: `Token ${apiKey}` };
+  const connection = { apiKey, baseUrl, headers, maxRetries: 0, timeoutInSeconds: 86_400 };
   return {
     transcribe: (audio, context) =>
       withCutFile(audio, { format: 'flac', signal: context.signal }, async (path, decoded) => {
@@ -100,20 +97,10 @@ async function openDeepgram(baseUrl: string, keyVariable: string, query: Query):
           language: audio.language ?? query.language,
           diarize_model: query.diarize_model === 'none' ? undefined : query.diarize_model,
         };
-        // The header is set here so that no other credential in the environment can take the key's place.
-        const headers = { Authorization: `Token ${apiKey}` };
-        const bytes = await exchange(context, (fetch) => {
-          const client = new DeepgramClient({
-            apiKey,
-            baseUrl,
-            headers,
-            fetch,
-            maxRetries: 0,
-            timeoutInSeconds: 86_400,
-          });
-          return client.listen.v1.media.transcribeFile(upload, request);
-        });
-        const reply = parseJsonReply(bytes, holdsResults);
+        const bytes = await exchange(context, (fetch) =>
+          new DeepgramClient({ ...connection, fetch }).listen.v1.media.transcribeFile(upload, request),
+        );
+        const reply = parseJsonReply(bytes, (value): value is JsonRecord => isRecord(value) && deepgram.fits(value));
         assertViewable('deepgram', bytes);
         return { bytes, decoded, modelVersion: versionOf(reply), engine: { upload: 'flac' } };
       }),
@@ -125,16 +112,12 @@ function takesDefaultKey(baseUrl: string): boolean {
   return !URL.canParse(baseUrl) || isLoopback(baseUrl) || new URL(baseUrl).origin === DEEPGRAM_URL;
 }
 
-function holdsResults(value: unknown): value is JsonRecord {
-  if (!isRecord(value) || !isRecord(value.results)) return false;
-  return isRecord(value.metadata) || Array.isArray(value.results.channels) || Array.isArray(value.results.utterances);
-}
-
 const modelInfo = z.object({
   metadata: z.object({ model_info: z.record(z.string(), z.object({ name: z.string(), version: z.string() })) }),
 });
 
 function versionOf(reply: JsonRecord): string | null {
   const models = Object.values(modelInfo.safeParse(reply).data?.metadata.model_info ?? {});
-  return [...new Set(models.map(({ name, version }) => `${name} ${version}`))].sort().join(', ') || null;
+  const names = models.map(({ name, version }) => `${name} ${version}`);
+  return uniq(names).sort().join(', ') || null;
 }

@@ -20,13 +20,10 @@ const MAX_UPLOAD_BYTES = 25 * 2 ** 20 - 8192;
 const MAX_SECONDS = { auto: 4000, opus: 4000, flac: 810, wav: 810 };
 const MEDIA_TYPES = { flac: 'audio/flac', wav: 'audio/wav', opus: 'audio/ogg' };
 
+const NAMES_SPEAKERS = "telling the examiner from the participant is the scorer's job";
 const REFUSED = new Map([
   ...because(CARRIES_KEY, 'prompt', 'initial_prompt', 'keywords', 'hotwords', 'prefix'),
-  ...because(
-    "telling the examiner from the participant is the scorer's job",
-    'known_speaker_names',
-    'known_speaker_references',
-  ),
+  ...because(NAMES_SPEAKERS, 'known_speaker_names', 'known_speaker_references'),
   ...because('an artifact is one whole reply', 'stream'),
 ]);
 

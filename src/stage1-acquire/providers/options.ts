@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit';
 import { z } from 'zod';
 
 export const CARRIES_KEY =
@@ -24,13 +25,11 @@ export function allowList<Shape extends z.core.$ZodLooseShape>(
     (_: unknown, { issues }) => {
       const explained = issues.splice(0).flatMap((issue): z.core.$ZodRawIssue[] => {
         if (issue.code !== 'unrecognized_keys' || issue.path?.length) return [issue];
-        const keys = issue.keys.filter((key) => !refused.has(key));
-        const refusals = issue.keys
-          .filter((key) => refused.has(key))
-          .map((key): z.core.$ZodRawIssue => {
-            const message = `This option is refused: ${refused.get(key)}`;
-            return { code: 'custom', path: [key], input: undefined, message };
-          });
+        const [named, keys] = partition(issue.keys, (key) => refused.has(key));
+        const refusals = named.map((key): z.core.$ZodRawIssue => {
+          const message = `This option is refused: ${refused.get(key)}`;
+          return { code: 'custom', path: [key], input: undefined, message };
+        });
         return keys.length > 0 ? [...refusals, { ...issue, keys }] : refusals;
       });
       issues.push(...explained);

@@ -101,10 +101,8 @@ async function check(settings: Settings, context: OpenContext, languages: readon
 }
 
 async function open(settings: Settings, context: OpenContext): Promise<Recogniser> {
-  const [{ WhisperPool }, { transcribeCut }] = await Promise.all([
-    import('../whisper/pool.js'),
-    import('../whisper/transcribe.js'),
-  ]);
+  const { WhisperPool } = await import('../whisper/pool.js');
+  const { transcribeCut } = await import('../whisper/transcribe.js');
   const { dir, version, bytes } = await getWeights(settings.model, filesOf(settings), context);
   const config = await readGenerationConfig(dir, modelIdentity(settings.model));
   const entry = await findTransformers(context);

@@ -32,7 +32,8 @@ export async function loadWhisper(setup: WhisperSetup): Promise<(request: Window
   const extractor = new WhisperFeatureExtractor(await json('preprocessor_config.json'));
   const { d_model: width } = (await json('config.json')) as { d_model: number };
   const graphs = await loadGraphs(setup, width / HEAD_SIZE);
-  const decoder = { graphs, mel: createMel(extractor.config.mel_filters as number[][]), config: setup.config };
+  const { mel_filters: filters } = extractor.config as { mel_filters: number[][] };
+  const decoder = { graphs, mel: createMel(filters), config: setup.config };
   const engine = { transformers: env.version, onnxruntime: graphs.runtimeVersion, shortcuts: graphs.editedFiles };
   return async ({ samples, start }) => {
     const tokens = [...start, ...(await decodeWindow(decoder, samples, start)), setup.config.eos_token_id];

@@ -82,7 +82,7 @@ export function languageCode(language: string): string {
 
 function nameLanguages(): Map<string, string> {
   const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
-  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
+  const letters = Array.from('abcdefghijklmnopqrstuvwxyz');
   const codes = letters.flatMap((first) => letters.map((second) => new Intl.Locale(first + second).language));
   return new Map([...codes, 'yue', 'haw'].map((code) => [names.of(code)?.toLowerCase() ?? code, code]));
 }

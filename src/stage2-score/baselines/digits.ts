@@ -10,7 +10,7 @@ export interface Unit {
 const ONES = 'zero one two three four five six seven eight nine'.split(' ');
 const TEENS = 'ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen'.split(' ');
 const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
-const HAN = '〇一二三四五六七八九';
+const HAN = '〇 一 二 三 四 五 六 七 八 九'.split(' ');
 
 /** Sounds that fill a pause. They neither break a sequence nor count in one. */
 export const FILLERS = new Set(['um', 'umm', 'uh', 'uhh', 'uhm', 'er', 'erm', 'ah', 'eh', 'hm', 'hmm', 'mm', 'mmm']);
@@ -18,13 +18,14 @@ export const FILLERS = new Set(['um', 'umm', 'uh', 'uhh', 'uhm', 'er', 'erm', 'a
 /** The digits that were said, whether written as words, as numerals of any script, or run together. */
 export function digitsOf(tokens: readonly Token[], ownWords: readonly (readonly string[])[] = []): Unit[] {
   const words = new Map([
-    ...[ONES, [...HAN]].flatMap((names) => names.map((name, digit) => [name, `${digit}`] as const)),
+    ...[ONES, HAN].flatMap((names) => names.map((name, digit) => [name, `${digit}`] as const)),
     ...TEENS.map((name, index) => [name, `1${index}`] as const),
     ...TENS.map((name, index) => [name, `${index + 2}0`] as const),
     ...ownWords.flatMap((forms, digit) => forms.map((form) => [matchKeysOf(form).join(''), `${digit}`] as const)),
   ]);
   const read = (key: string): string | undefined => {
-    const digits = [...key].map(
+    const digits = Array.from(
+      key,
       (character) => numeral(character) ?? (character > '\u2e7f' ? words.get(character) : undefined),
     );
     return words.get(key) ?? (digits.includes(undefined) ? undefined : digits.join(''));

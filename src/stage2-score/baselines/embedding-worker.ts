@@ -34,11 +34,13 @@ serveModel<EmbeddingSetup, EmbeddingRequest, EmbeddingReply>(async ({ entry, dir
   // One text at a time: a quantised model's output depends on what else is in the batch.
   const embed = async (texts: string[]): Promise<Float32Array[]> => {
     if (remembered.size > MOST_REMEMBERED) remembered.clear();
+    const vectors: Float32Array[] = [];
     for (const text of texts) {
-      if (!remembered.has(text))
-        remembered.set(text, (await extract(text, { pooling, normalize: true })).data as Float32Array);
+      const vector = remembered.get(text) ?? ((await extract(text, { pooling, normalize: true })).data as Float32Array);
+      remembered.set(text, vector);
+      vectors.push(vector);
     }
-    return texts.map((text) => remembered.get(text)!);
+    return vectors;
   };
 
   return async ({ queries, candidates }) => {

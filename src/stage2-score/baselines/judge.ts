@@ -1,3 +1,4 @@
+import { isUndefined, omitBy } from 'es-toolkit';
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import type { Brief } from '../../protocol/brief.js';
 import { UNCERTAIN } from '../../protocol/form.js';
@@ -6,8 +7,8 @@ import { digitsOf } from './digits.js';
 import { judgeList } from './lists.js';
 import type { ItemMatch, Meaning } from './match.js';
 import { judgeSequences } from './sequences.js';
-import { matchKeysOf, quote, tokenize } from './tokens.js';
-import { judgeWords, sharedTargets } from './words.js';
+import { matchKeysOf, quote, type Token, tokenize } from './tokens.js';
+import { isGistUnit, judgeWords, sharedTargets } from './words.js';
 
 /** Raise it with any change that can alter a reply. It is part of each call's identity. */
 const ALGORITHM = 1;
@@ -15,16 +16,12 @@ const ALGORITHM = 1;
 /** Each is embedded, one at a time, in the first call that needs them. */
 const MOST_WORDS_BY_MEANING = 10_000;
 
-const wordListHashes = new WeakMap<string[][], string>();
-
 /** What decides a baseline's replies, beyond the messages. */
 export function baselineIdentity({ baseline: { words, ...hints } }: Brief): JsonObject {
-  if (!wordListHashes.has(words)) wordListHashes.set(words, sha256OfValue(words));
-  const set = Object.entries(hints).filter(([, value]) => value !== undefined);
   return {
     algorithm: ALGORITHM,
-    ...Object.fromEntries(set),
-    ...(words.length > 0 && { words: wordListHashes.get(words) }),
+    ...omitBy(hints, isUndefined),
+    ...(words.length > 0 && { words: sha256OfValue(words) }),
   };
 }
 
@@ -34,15 +31,13 @@ export function whyNotJudged(brief: Brief, byMeaning: boolean): string | undefin
   if (context.length > 0 && !baseline.match) return 'Its answers depend on session facts.';
   if (byMeaning && baseline.words.length > MOST_WORDS_BY_MEANING)
     return `Its word list has over ${MOST_WORDS_BY_MEANING} words.`;
-  if (items.length === 0)
-    return baseline.words.length > 0
-      ? undefined
-      : "Fluency needs a word list, under baseline.words or the form's words.";
-  const shared = matchOf(brief) === 'words' ? sharedTargets(brief).size : 0;
+  if (items.length === 0 && baseline.words.length === 0)
+    return "Fluency needs a word list, under baseline.words or the form's words.";
+  if (items.length === 0) return undefined;
+  const shared = methodOf(brief) === 'words' ? sharedTargets(brief).size : 0;
   if (shared === items.length || (shape === 'list' && shared > 0))
     return 'Items share their targets, so a match cannot be tied to one.';
-  if (!byMeaning && items.every(({ group }) => baseline.gist.includes(group!)))
-    return 'String matching cannot judge gist units.';
+  if (!byMeaning && items.every((item) => isGistUnit(brief, item))) return 'String matching cannot judge gist units.';
   return undefined;
 }
 
@@ -61,27 +56,28 @@ export async function judge(brief: Brief, passages: readonly Passage[], meaning?
   });
 
   if (brief.shape === 'list') {
-    const findings = (await judgeList(brief, tokens, meaning)).filter(({ verdict }) => labels[verdict] !== undefined);
-    const entries = findings.map((finding) => ({
-      heard: heardOf(finding),
-      ...(brief.items.length > 0 && { target: finding.target }),
-      ...rest(finding),
+    const matches = (await judgeList(brief, tokens, meaning)).filter(({ verdict }) => labels[verdict] !== undefined);
+    const entries = matches.map((match) => ({
+      heard: heardOf(match),
+      ...(brief.items.length > 0 && { target: match.target }),
+      ...rest(match),
     }));
-    return JSON.stringify({
-      entries,
-      outcome: tokens.length === 0 ? UNCERTAIN : entries.length > 0 ? 'listed' : 'nothing',
-    });
+    const outcome = tokens.length === 0 ? UNCERTAIN : entries.length > 0 ? 'listed' : 'nothing';
+    return JSON.stringify({ entries, outcome });
   }
-  const match = matchOf(brief);
-  let findings = brief.items.map((): ItemMatch => ({ verdict: 'uncertain', reason: 'The transcript has no words.' }));
-  if (tokens.length > 0)
-    findings = match === 'words' ? await judgeWords(brief, tokens, meaning) : judgeSequences(brief, tokens, match);
-  return JSON.stringify({
-    items: findings.map((finding, index) => ({ item: index + 1, heard: heardOf(finding), ...rest(finding) })),
-  });
+  const matches = await judgeItems(brief, tokens, meaning);
+  const items = matches.map((match, index) => ({ item: index + 1, heard: heardOf(match), ...rest(match) }));
+  return JSON.stringify({ items });
 }
 
-function matchOf({ shape, items, baseline }: Brief): 'words' | 'digits' | 'sentence' {
+async function judgeItems(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
+  if (tokens.length === 0)
+    return brief.items.map(() => ({ verdict: 'uncertain', reason: 'The transcript has no words.' }));
+  const method = methodOf(brief);
+  return method === 'words' ? judgeWords(brief, tokens, meaning) : judgeSequences(brief, tokens, method);
+}
+
+function methodOf({ shape, items, baseline }: Brief): 'words' | 'digits' | 'sentence' {
   if (shape === 'list') return 'words';
   if (baseline.match && baseline.match !== 'none') return baseline.match;
   const digits = items.map(({ target }) => {

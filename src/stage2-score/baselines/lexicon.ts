@@ -45,8 +45,10 @@ export class Lexicon {
   private longestAt(tokens: readonly Token[], from: number): Match | undefined {
     let match: Match | undefined;
     let key = '';
-    for (let to = from + 1; to <= tokens.length && key.length < this.longest; to++) {
-      key += tokens[to - 1]!.key;
+    for (let to = from + 1; key.length < this.longest; to++) {
+      const token = tokens[to - 1];
+      if (!token) break;
+      key += token.key;
       const form = this.forms.get(key);
       if (form && this.holdsTogether(tokens.slice(from, to), form.breaks)) match = { entry: form.entry, from, to };
     }
@@ -57,8 +59,10 @@ export class Lexicon {
   private holdsTogether(tokens: readonly Token[], breaks: number[]): boolean {
     const eachIsKnown = tokens.every(({ key }) => this.forms.has(key));
     let length = 0;
-    return tokens.slice(1).every(({ gap }, index) => {
-      const writtenApart = breaks.includes((length += tokens[index]!.key.length));
+    return tokens.every(({ key, gap }, index) => {
+      const writtenApart = breaks.includes(length);
+      length += key.length;
+      if (index === 0) return true;
       if (eachIsKnown) return gap <= (writtenApart ? GAP.space : GAP.none);
       return gap <= GAP.space || (writtenApart && gap <= GAP.passage);
     });

@@ -3,6 +3,8 @@ import { digitsOf, FILLERS, type Unit } from './digits.js';
 import type { ItemMatch } from './match.js';
 import { GAP, type Token, tokenize } from './tokens.js';
 
+const MOST_QUOTED_UNITS = 40;
+
 interface Span {
   from: number;
   to: number;
@@ -32,17 +34,12 @@ export function judgeSequences({ items, baseline }: Brief, tokens: Token[], kind
     if (!anchor) return { verdict: 'uncertain', reason: 'The stimulus is not in the transcript.' };
     if (!fenced && to < units.length)
       return { verdict: 'uncertain', reason: 'What follows may belong to the next item, whose stimulus is lost.' };
-    if (from === to)
-      return {
-        verdict: 'uncertain',
-        reason: 'The stimulus is there, and no answer can be told from it.',
-        heard: heardIn(anchor),
-      };
-    return {
-      verdict: 'miss',
-      reason: 'What follows the stimulus is not the target.',
-      heard: heardIn({ from, to: Math.min(to, from + 40) }),
-    };
+    if (from === to) {
+      const reason = 'The stimulus is there, and no answer can be told from it.';
+      return { verdict: 'uncertain', reason, heard: heardIn(anchor) };
+    }
+    const heard = heardIn({ from, to: Math.min(to, from + MOST_QUOTED_UNITS) });
+    return { verdict: 'miss', reason: 'What follows the stimulus is not the target.', heard };
   });
 }
 
@@ -56,8 +53,8 @@ function occurrences(units: Unit[], wanted: Unit[]): Span[] {
   const found: Span[] = [];
   for (let from = 0; text && from < units.length; from++) {
     let [to, length] = [from, 0];
-    while (to < units.length && length < text.length && text.startsWith(units[to]!.key, length))
-      length += units[to++]!.key.length;
+    for (let unit = units[to]; unit && length < text.length && text.startsWith(unit.key, length); unit = units[++to])
+      length += unit.key.length;
     if (length === text.length) found.push({ from, to });
   }
   return found;
@@ -87,5 +84,6 @@ function alignInOrder(places: Span[][]): (Span | undefined)[] {
 /** "4 9 2, 7 3 6" holds 4 9 2 as an answer of its own, and "4, 9, 2, 7" does not. */
 function standsAlone(units: Unit[], { from, to }: Span, within: Span): boolean {
   const inside = Math.max(GAP.none, ...units.slice(from + 1, to).map(({ gap }) => gap));
-  return (from === within.from || units[from]!.gap > inside) && (to === within.to || units[to]!.gap > inside);
+  const breaksAt = (index: number): boolean => (units[index]?.gap ?? GAP.turn) > inside;
+  return (from === within.from || breaksAt(from)) && (to === within.to || breaksAt(to));
 }

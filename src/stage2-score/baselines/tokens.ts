@@ -56,7 +56,7 @@ export function quote(tokens: readonly Token[]): string {
 /** Takes in what is written against either end, such as an elided article. */
 function wholeWords(text: string, start: number, end: number): string {
   const joins = (at: number): boolean =>
-    /[\p{L}\p{M}\p{N}\p{So}'’ʼ]/u.test(text[at] ?? '') && !UNSPACED.test(text[at]!);
+    /[\p{L}\p{M}\p{N}\p{So}'’ʼ]/u.test(text.charAt(at)) && !UNSPACED.test(text.charAt(at));
   let [from, to] = [start, end];
   while (joins(from - 1)) from--;
   while (joins(to)) to++;

@@ -1,5 +1,6 @@
+import { groupBy } from 'es-toolkit';
 import type { Brief } from '../../protocol/brief.js';
-import { Lexicon } from './lexicon.js';
+import { Lexicon, type Match } from './lexicon.js';
 import type { ItemMatch, Meaning } from './match.js';
 import { GAP, matchKeysOf, quote, type Token, tokenize } from './tokens.js';
 
@@ -9,37 +10,34 @@ type Item = Brief['items'][number];
 export async function judgeWords(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
   const { gist, endings } = brief.baseline;
   const shared = sharedTargets(brief);
-  const findings: ItemMatch[] = [];
-  for (const item of brief.items) {
-    const isGist = gist.includes(item.group!);
+  const judgeItem = async (item: Item): Promise<ItemMatch> => {
+    if (shared.has(item)) return { verdict: 'uncertain', reason: 'Another item has the same target.' };
     const lexicon = new Lexicon([[item.target, ...item.accept], item.reject], endings);
-    const said = (all: Token[]): ReturnType<Lexicon['find']> => lexicon.find(all).filter(({ entry }) => entry === 0);
+    const said = (all: Token[]): Match[] => lexicon.find(all).filter(({ entry }) => entry === 0);
     const inStimulus = said(tokenize([{ text: item.stimulus ?? '' }])).length;
     const match = said(tokens).slice(inStimulus).at(-1);
-    if (shared.has(item.number)) findings.push({ verdict: 'uncertain', reason: 'Another item has the same target.' });
-    else if (match)
-      findings.push({
-        verdict: 'credit',
-        reason: 'The target is in the transcript.',
-        heard: tokens.slice(match.from, match.to),
-      });
+    const heard = match && tokens.slice(match.from, match.to);
+    if (heard) return { verdict: 'credit', reason: 'The target is in the transcript.', heard };
+    const isGist = isGistUnit(brief, item);
     // A protocol that sets gist units apart wants its other units word for word.
-    else if (meaning && inStimulus === 0 && (isGist || gist.length === 0))
-      findings.push(await judgeMeaning(item, tokens, isGist, meaning));
-    else if (isGist) findings.push({ verdict: 'uncertain', reason: 'String matching cannot judge a gist unit.' });
-    else findings.push({ verdict: 'miss', reason: 'The target is not in the transcript.' });
-  }
-  return findings;
+    if (meaning && inStimulus === 0 && (isGist || gist.length === 0))
+      return judgeMeaning(item, tokens, isGist, meaning);
+    if (isGist) return { verdict: 'uncertain', reason: 'String matching cannot judge a gist unit.' };
+    return { verdict: 'miss', reason: 'The target is not in the transcript.' };
+  };
+  const matches: ItemMatch[] = [];
+  for (const item of brief.items) matches.push(await judgeItem(item));
+  return matches;
+}
+
+export function isGistUnit({ baseline }: Brief, { group }: Item): boolean {
+  return group !== undefined && baseline.gist.includes(group);
 }
 
 /** The items whose target another item of their kind has too. A match cannot be tied to either. */
-export function sharedTargets({ items, baseline }: Brief): Set<number> {
-  const keys = items.map(({ target, group }) => `${baseline.gist.includes(group!)} ${matchKeysOf(target).join('')}`);
-  return new Set(
-    items
-      .filter((_, index) => keys.indexOf(keys[index]!) !== keys.lastIndexOf(keys[index]!))
-      .map(({ number }) => number),
-  );
+export function sharedTargets(brief: Brief): Set<Item> {
+  const byTarget = groupBy(brief.items, (item) => `${isGistUnit(brief, item)} ${matchKeysOf(item.target).join('')}`);
+  return new Set(Object.values(byTarget).flatMap((items) => (items.length > 1 ? items : [])));
 }
 
 async function judgeMeaning(item: Item, tokens: Token[], isGist: boolean, meaning: Meaning): Promise<ItemMatch> {
@@ -50,10 +48,8 @@ async function judgeMeaning(item: Item, tokens: Token[], isGist: boolean, meanin
     if (!rejected.has(window.map(({ key }) => key).join(''))) windows.set(quote(window).toLowerCase(), window);
   }
   if (windows.size === 0) return { verdict: 'miss', reason: 'The transcript holds only answers that do not count.' };
-  const found = await meaning.nearest(
-    [item.target, ...item.accept].map((form) => form.toLowerCase()),
-    [...windows.keys()],
-  );
+  const queries = [item.target, ...item.accept].map((form) => form.toLowerCase());
+  const found = await meaning.nearest(queries, [...windows.keys()]);
   const { index, similarity } = found.reduce((a, b) => (b.similarity > a.similarity ? b : a));
   const threshold = isGist ? meaning.gistThreshold : meaning.threshold;
   const reason = `The nearest words have a similarity of ${similarity.toFixed(3)}, against a threshold of ${threshold}.`;
@@ -66,8 +62,9 @@ async function judgeMeaning(item: Item, tokens: Token[], isGist: boolean, meanin
 function windowsOf(tokens: Token[], sizes: number[]): Token[][] {
   const sentences: Token[][] = [];
   for (const token of tokens) {
-    if (token.gap >= GAP.sentence || sentences.length === 0) sentences.push([]);
-    sentences.at(-1)!.push(token);
+    const open = sentences.at(-1);
+    if (open && token.gap < GAP.sentence) open.push(token);
+    else sentences.push([token]);
   }
   return sentences.flatMap((sentence) =>
     sizes.flatMap((size) =>

@@ -72,12 +72,8 @@ export function readCompletion(
   };
   const sentAbout = estimateTokens(messages);
   if (prompt && prompt < sentAbout * SHORTFALL_SHARE) reply.promptShortfall = { sentAbout, reported: prompt };
-  if (wantsProbabilities) {
-    reply.labelProbabilities = labelProbabilities(choice.logprobs, [
-      ...brief.labels.map(({ name }) => name),
-      UNCERTAIN,
-    ]);
-  }
+  const decisions = [...brief.labels.map(({ name }) => name), UNCERTAIN];
+  if (wantsProbabilities) reply.labelProbabilities = labelProbabilities(choice.logprobs, decisions);
   return { reply, fingerprint };
 }
 

@@ -14,10 +14,11 @@ export function labelProbabilities(logprobs: unknown, labels: string[]): Record<
   let [index, tokenStart] = [0, 0];
   return [...whole.matchAll(/(?<!\\)"decision"\s*:\s*"/g)].map((match) => {
     const valueStart = match.index + match[0].length;
-    while (index < tokens.length && tokenStart + tokens[index]!.token.length <= valueStart) {
-      tokenStart += tokens[index++]!.token.length;
+    let chosen = tokens[index];
+    while (chosen && tokenStart + chosen.token.length <= valueStart) {
+      tokenStart += chosen.token.length;
+      chosen = tokens[++index];
     }
-    const chosen = tokens[index];
     if (!chosen) return {};
     const lead = whole.slice(tokenStart, valueStart);
     const others = chosen.top_logprobs ?? [];

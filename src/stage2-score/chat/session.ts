@@ -6,10 +6,8 @@ import { OPENAI_URL, openAiClients } from '../../runtime/http/openai-client.js';
 import { hashNamedFiles, WEIGHTS_FILE } from '../../runtime/processes/program-identity.js';
 import { startServer } from '../../runtime/processes/server.js';
 import { MAX_SCORER_REPLY_BYTES, type ScorerSession } from '../scorer.js';
-import type { OpenAiSettings } from '../scorers/openai.js';
 import { readCompletion } from './completion.js';
-
-const CONTRACT_NAME = 'scores';
+import type { OpenAiSettings } from './settings.js';
 
 export async function openChat(
   settings: OpenAiSettings,
@@ -44,17 +42,13 @@ export async function openChat(
 }
 
 function parametersOf({ model, enforce, logprobs, params }: OpenAiSettings, schema: JsonObject): JsonObject {
+  const contract = { name: 'scores', strict: true };
   const enforcement = {
     none: {},
     json_object: { response_format: { type: 'json_object' } },
-    json_schema: {
-      response_format: { type: 'json_schema', json_schema: { name: CONTRACT_NAME, strict: true, schema } },
-    },
+    json_schema: { response_format: { type: 'json_schema', json_schema: { ...contract, schema } } },
     // With one tool, `required` forces it, and more servers understand that than a tool chosen by name.
-    tool: {
-      tools: [{ type: 'function', function: { name: CONTRACT_NAME, strict: true, parameters: schema } }],
-      tool_choice: 'required',
-    },
+    tool: { tools: [{ type: 'function', function: { ...contract, parameters: schema } }], tool_choice: 'required' },
   }[enforce];
   return { model, ...enforcement, ...(logprobs && { logprobs, top_logprobs: 5 }), ...(params as JsonObject) };
 }

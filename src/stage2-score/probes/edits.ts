@@ -1,3 +1,4 @@
+import { sumBy, uniq } from 'es-toolkit';
 import { holdsQuotation } from '../../views/quotation.js';
 import { isCluster } from '../../views/speakers.js';
 import type { EditedPassage } from '../../views/view.js';
@@ -64,9 +65,9 @@ export function replaceWords({ passages, focus }: Draft, from: string, to: strin
     .split(/\s+/)
     .map((word) => word.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&'));
   const pattern = new RegExp(`(?<!${edge})${words.join(String.raw`\s+`)}(?!${edge})`, 'giu');
-  const { whole, starts } = joined(passages);
-  const matches = [...whole.matchAll(pattern)];
-  const match = matches.find(({ index }) => index >= starts[focus?.first ?? 0]!) ?? matches[0];
+  const matches = [...joined(passages).matchAll(pattern)];
+  const focusStart = offsetOf(passages, focus?.first ?? 0);
+  const match = matches.find(({ index }) => index >= focusStart) ?? matches[0];
   return match ? splice(passages, match.index, match.index + match[0].length, to) : 'those words are not in the view';
 }
 
@@ -80,8 +81,7 @@ function addFiller({ passages, focus, filler }: Draft): EditedPassage[] | string
 }
 
 function swapClusters({ passages }: Draft): EditedPassage[] | string {
-  const labels = [...new Set(passages.flatMap(({ speaker }) => speaker ?? []))].filter(isCluster);
-  const [a, b] = labels;
+  const [a, b] = uniq(passages.flatMap(({ speaker }) => speaker ?? [])).filter(isCluster);
   if (a === undefined || b === undefined) return 'the view has fewer than two clusters';
   return passages.map((one) =>
     one.speaker === a ? { ...one, speaker: b } : one.speaker === b ? { ...one, speaker: a } : one,
@@ -92,9 +92,9 @@ function changeFarWord(draft: Draft): EditedPassage[] | string {
   const stretch = stretchOf(draft);
   if (!stretch) return NO_FOCUS;
   const { words, first, last } = stretch;
-  const far = first > words.length - 1 - last ? 0 : words.length - 1;
-  if (far >= first && far <= last) return 'every word is in the quoted stretch';
-  return splice(draft.passages, words[far]!.index, words[far]!.index + words[far]![0].length, draft.filler);
+  const [before, after] = [words.slice(0, first), words.slice(last + 1)];
+  const far = before.length > after.length ? before[0] : after.at(-1);
+  return far ? splice(draft.passages, far.start, far.end, draft.filler) : 'every word is in the quoted stretch';
 }
 
 function shorten(draft: Draft): EditedPassage[] | string {
@@ -102,8 +102,8 @@ function shorten(draft: Draft): EditedPassage[] | string {
   if (!stretch) return NO_FOCUS;
   const { words, first, last } = stretch;
   const [head, tail] = [first > CONTEXT_WORDS && words[first - CONTEXT_WORDS], words[last + CONTEXT_WORDS + 1]];
-  const kept = tail ? splice(draft.passages, tail.index, Infinity, '') : [...draft.passages];
-  return head ? splice(kept, 0, head.index, '') : kept;
+  const kept = tail ? splice(draft.passages, tail.start, Infinity, '') : [...draft.passages];
+  return head ? splice(kept, 0, head.start, '') : kept;
 }
 
 function lengthen({ passages, filler }: Draft): EditedPassage[] | string {
@@ -116,19 +116,22 @@ function lengthen({ passages, filler }: Draft): EditedPassage[] | string {
 }
 
 /** The transcript's words, and the first and last of them that the quotations span. */
-function stretchOf({
-  passages,
-  focus,
-  quotations,
-}: Draft): { words: RegExpExecArray[]; first: number; last: number } | undefined {
+interface Stretch {
+  words: { start: number; end: number }[];
+  first: number;
+  last: number;
+}
+
+function stretchOf({ passages, focus, quotations }: Draft): Stretch | undefined {
   if (!focus) return undefined;
-  const { whole, starts } = joined(passages);
-  const words = [...whole.matchAll(WORD)];
-  const [from, to] = [starts[focus.first]!, starts[focus.last + 1] ?? Infinity];
-  let [first, last] = [words.findIndex(({ index }) => index >= from), words.findLastIndex(({ index }) => index < to)];
+  const whole = joined(passages);
+  const words = Array.from(whole.matchAll(WORD), ({ index, 0: word }) => ({ start: index, end: index + word.length }));
+  const [from, to] = [offsetOf(passages, focus.first), offsetOf(passages, focus.last + 1)];
+  let first = words.findIndex(({ start }) => start >= from);
+  let last = words.findLastIndex(({ start }) => start < to);
   if (first < 0 || last < first) return undefined;
   const holds = (a: number, b: number, quotation: string): boolean => {
-    const text = whole.slice(words[a]!.index, words[b]!.index + words[b]![0].length);
+    const text = whole.slice(words[a]?.start, words[b]?.end);
     return holdsQuotation({ text, passages: [{ text }] }, quotation);
   };
   // A passage can be a whole transcript, so the stretch closes in on the quotations from each end.
@@ -141,24 +144,27 @@ function stretchOf({
   return { words, first, last };
 }
 
-/** The passages' texts as one, a space apart, and where each starts in it. */
-function joined(passages: readonly EditedPassage[]): { whole: string; starts: number[] } {
-  let length = 0;
-  const starts = passages.map(({ text }) => (length += text.length + 1) - text.length - 1);
-  return { whole: passages.map(({ text }) => text).join(' '), starts };
+function joined(passages: readonly EditedPassage[]): string {
+  return passages.map(({ text }) => text).join(' ');
+}
+
+/** Where the passage at a position starts in the joined text. */
+function offsetOf(passages: readonly EditedPassage[], position: number): number {
+  return sumBy(passages.slice(0, position), ({ text }) => text.length + 1);
 }
 
 /** Replaces a stretch of the joined text. The new words go to its first passage, and a passage left with nothing goes. */
 function splice(passages: readonly EditedPassage[], from: number, to: number, words: string): EditedPassage[] {
-  const { starts } = joined(passages);
-  const edited = passages.flatMap((passage, place) => {
-    const [start, end] = [starts[place]!, starts[place]! + passage.text.length];
+  let end = -1;
+  const edited = passages.flatMap((passage) => {
+    const start = end + 1;
+    end = start + passage.text.length;
     if (end < from || start >= to) return passage;
     const text =
       passage.text.slice(0, Math.max(0, from - start)) + (start <= from ? words : '') + passage.text.slice(to - start);
     return text.trim() === '' ? [] : { ...passage, text };
   });
-  return edited.length > 0 ? edited : [{ ...passages[0]!, text: '' }];
+  return edited.length > 0 ? edited : passages.slice(0, 1).map((first) => ({ ...first, text: '' }));
 }
 
 function later(passage: EditedPassage, seconds: number): EditedPassage {

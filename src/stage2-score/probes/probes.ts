@@ -10,7 +10,7 @@ export interface TypedEdit {
 }
 
 /** All that a probe is made from. None of it can hold a reference. */
-export interface ProbeSource {
+interface ProbeSource {
   view: View;
   /** The scorer's own quotations. Edits that could change an answer keep away from them. */
   quotations: readonly string[];

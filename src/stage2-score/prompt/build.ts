@@ -2,6 +2,7 @@ import { type Brief, type PromptField, promptFields } from '../../protocol/brief
 import type { View } from '../../views/view.js';
 import type { Template } from './template.js';
 
+/** Thousands of recordings share one brief, and rendering it is most of the work of a prompt. */
 const rendered = new WeakMap<Brief, Record<PromptField, string>>();
 
 /**

@@ -1,7 +1,7 @@
 import { InputError, type ProblemInput } from '../../errors.js';
 import { PROMPT_FIELDS, type PromptField } from '../../protocol/brief.js';
 
-export type TemplateField = PromptField | 'evidence';
+type TemplateField = PromptField | 'evidence';
 
 /** A prompt file, cut at its placeholders once, so that nothing put into it is ever searched for more. */
 export type Template = readonly (string | { field: TemplateField })[];
@@ -29,12 +29,8 @@ export function parseTemplate(text: string, shownAs: string): Template {
   });
   for (const field of REQUIRED.filter((name) => !seen.has(name))) {
     const message = `The template has no {{${field}}}.`;
-    problems.push({
-      code: 'missing-placeholder',
-      file: shownAs,
-      message,
-      cure: `Add it: every scorer needs the ${field}.`,
-    });
+    const cure = `Add it: every scorer needs the ${field}.`;
+    problems.push({ code: 'missing-placeholder', file: shownAs, message, cure });
   }
   if (problems.length > 0) throw new InputError(problems);
   return template;

@@ -37,9 +37,9 @@ export const embeddingScorer: ScorerProvider<Settings> = {
       limits: limitsOf(written, { concurrency: 1, timeoutSeconds: 600, retries: 1 }),
       identity: (brief) => ({ ...settings, model: modelIdentity(model), ...baselineIdentity(brief) }),
       cannotJudge: (brief) => whyNotJudged(brief, true),
-      async check({ dir }) {
+      check({ dir }) {
         const { problem } = locateWeights(model, filesOf(settings), dir);
-        return problem ? [{ severity: 'error', ...problem }] : [];
+        return Promise.resolve(problem ? [{ severity: 'error', ...problem }] : []);
       },
       async pull(context) {
         await findTransformers(context);
@@ -51,12 +51,8 @@ export const embeddingScorer: ScorerProvider<Settings> = {
 };
 
 function filesOf({ precision }: Resolved): string[] {
-  return [
-    'config.json',
-    'tokenizer.json',
-    'tokenizer_config.json',
-    `onnx/model${precision === 'q8' ? '_quantized' : ''}.onnx`,
-  ];
+  const graph = precision === 'q8' ? 'onnx/model_quantized.onnx' : 'onnx/model.onnx';
+  return ['config.json', 'tokenizer.json', 'tokenizer_config.json', graph];
 }
 
 async function open(settings: Resolved, context: OpenContext): Promise<ScorerSession> {
@@ -75,6 +71,6 @@ async function open(settings: Resolved, context: OpenContext): Promise<ScorerSes
       const engine = { transformers: library, device: 'cpu', precision, threads: 1, icu: process.versions.icu };
       return { reply: plainReply(content, version), engine, resources: model.resources };
     },
-    close: async () => void (await model.close()),
+    close: () => model.close().then(() => undefined),
   };
 }

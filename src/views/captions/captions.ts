@@ -1,6 +1,6 @@
 import { clockLike } from '../clock.js';
 import type { Reader } from '../reader.js';
-import { isRoleCode, speakerNumbers } from '../speakers.js';
+import { shownSpeakers } from '../speakers.js';
 import type { EditedPassage, Passage, View, ViewChoice } from '../view.js';
 import { parseCues, type Cue } from './cues.js';
 import { runsOf, warnOfPrefixes, type TextRun } from './voices.js';
@@ -30,33 +30,29 @@ export function captionReader(
 function renderCues(cues: readonly Cue[], runs: readonly TextRun[][], { view, omit }: ViewChoice): View {
   const showTimes = view === 'native' && !omit.includes('times');
   const showSpeakers = view === 'native' && !omit.includes('speaker');
-  const numberOf = speakerNumbers();
-  const passages: Passage[] = [];
-  const origins: { cue: Cue; form: Turn['form'] }[] = [];
-  for (const [index, cue] of cues.entries()) {
-    for (const { text, speaker, form } of turnsOf(runs[index] ?? [], (name) =>
-      isRoleCode(name) ? name : numberOf(name),
-    )) {
-      const named = showSpeakers && speaker !== undefined;
-      passages.push({ text, ...(showTimes && { start: cue.start, end: cue.end }), ...(named && { speaker }) });
-      origins.push({ cue, form });
-    }
-  }
-  const redraw = (shown: readonly EditedPassage[]): string =>
-    shown
-      .map((passage, place) => {
-        const { cue, form } = origins[passage.source]!;
-        const before = shown[place - 1];
-        const opensCue = !before || origins[before.source]!.cue !== cue || before.start !== passage.start;
-        if (!showTimes || !opensCue) return lineOf(passage, form);
-        const times =
-          passage.start === cue.start
-            ? [cue.from, cue.to]
-            : [clockLike(cue.from, passage.start!), clockLike(cue.to, passage.end!)];
-        return `${before ? '\n' : ''}${times.join(' --> ')}\n${lineOf(passage, form)}`;
-      })
-      .join('\n');
+  const speakerOf = shownSpeakers();
+  const turns = cues.flatMap((cue, index) => turnsOf(runs[index] ?? [], speakerOf).map((turn) => ({ ...turn, cue })));
+  const passages = turns.map(({ text, speaker, cue: { start, end } }): Passage => {
+    return { text, ...(showTimes && { start, end }), ...(showSpeakers && speaker !== undefined && { speaker }) };
+  });
+  const redraw = (shown: readonly EditedPassage[]): string => {
+    let before: { cue: Cue; start: Passage['start'] } | undefined;
+    const lines = shown.map((passage) => {
+      const { cue, form } = turns[passage.source]!;
+      const opensCue = showTimes && (before?.cue !== cue || before.start !== passage.start);
+      const heading = opensCue ? `${before ? '\n' : ''}${timingOf(passage, cue)}\n` : '';
+      before = { cue, start: passage.start };
+      return heading + lineOf(passage, form);
+    });
+    return lines.join('\n');
+  };
   return { text: redraw(passages.map((passage, source) => ({ ...passage, source }))), passages, redraw };
+}
+
+/** The times are as the file wrote them, unless a probe moved them. */
+function timingOf({ start, end }: Passage, cue: Cue): string {
+  const isMoved = start !== cue.start && typeof start === 'number' && typeof end === 'number';
+  return isMoved ? `${clockLike(cue.from, start)} --> ${clockLike(cue.to, end)}` : `${cue.from} --> ${cue.to}`;
 }
 
 function lineOf({ text, speaker }: Passage, form: Turn['form']): string {

@@ -27,7 +27,7 @@ export function parseCues(source: string, format: 'vtt' | 'srt'): Cue[] {
   let within: 'cue' | 'aside' | 'gap' = 'gap';
   let lastId = 0;
   for (const [index, line] of lines.entries()) {
-    const place = { place: `line ${index + 1}` };
+    const place = `line ${index + 1}`;
     const cue = cues.at(-1);
     if (line === '') {
       // YouTube opens a cue with a line that holds one space.
@@ -42,7 +42,7 @@ export function parseCues(source: string, format: 'vtt' | 'srt'): Cue[] {
     } else if (within === 'cue' || (format === 'srt' && cue)) {
       cue?.lines.push({ number: index + 1, text: line });
     } else if (within === 'gap') {
-      throw unreadable('This text belongs to no cue.', { ...place, cure: STRAY_CURE[format] });
+      throw unreadable('This text belongs to no cue.', { place, cure: STRAY_CURE[format] });
     }
   }
   return cues;
@@ -60,14 +60,11 @@ function isId(line: string, next: string, afterBlank: boolean, lastId: number, f
   return lastId > 0 && line === String(lastId + 1);
 }
 
-function cueOf(line: string, place: { place: string }): Cue {
+function cueOf(line: string, place: string): Cue {
   const [, from = '', to = ''] = TIMING.exec(line) ?? [];
   const [start, end] = [secondsOfClock(from), secondsOfClock(to)];
   if (start === undefined || end === undefined) {
-    throw unreadable('This timing line cannot be read.', {
-      ...place,
-      cure: 'Write it as 00:01:02.000 --> 00:01:04.500.',
-    });
+    throw unreadable('This timing line cannot be read.', { place, cure: 'Write it as 00:01:02.000 --> 00:01:04.500.' });
   }
   return { from, to, start, end, lines: [] };
 }

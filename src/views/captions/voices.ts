@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { ProblemInput } from '../../errors.js';
 import { warnOfLines } from '../reader.js';
 import { isRoleCode } from '../speakers.js';
@@ -55,7 +56,7 @@ export function warnOfPrefixes(all: readonly TextRun[][]): ProblemInput[] {
     const isLone = counts.get(label) === 1 && (unlikeZoom || !opening.has(label));
     return !isRoleCode(label) && (!looksLikeName(label) || isLone);
   });
-  const names = [...new Set(runs.flatMap(({ voice }) => voice || []))].slice(0, MOST_NAMES);
+  const names = uniq(runs.flatMap(({ voice }) => voice || [])).slice(0, MOST_NAMES);
   const left = runs.filter(({ voice, text }) => {
     const words = splitPrefix(text).label?.split(' ').length ?? Infinity;
     const opensWithName = words <= 3 || BRACKETED_NAME.test(text) || (BRACKETED_WORD.test(text) && !SOUND.test(text));

@@ -1,7 +1,7 @@
 import { listAt, textAt, type JsonRecord } from '../json.js';
 import type { Reader } from '../reader.js';
 import { Selection, textView, type Fields } from '../selection.js';
-import { unavailable, unreadable } from '../unreadable.js';
+import { unavailable, unfinishedJob } from '../unreadable.js';
 
 const PIECE: Fields = { start: 'start', end: 'end', channel: 'channel', speaker: 'speaker', text: 'text' };
 
@@ -13,9 +13,7 @@ export const assemblyai: Reader<JsonRecord> = {
     !('segments' in job) &&
     ['audio_url', 'acoustic_model', 'audio_duration', 'status', 'utterances'].some((key) => key in job),
   render(job, choice) {
-    if (job.status !== undefined && job.status !== 'completed') {
-      throw unreadable('The job had not completed, so this is no transcript.', { cure: 'Fetch its result again.' });
-    }
+    if (job.status !== undefined && job.status !== 'completed') throw unfinishedJob();
     const text = textAt(job, 'text');
     if (choice.view === 'text') return textView([text]);
     const selection = new Selection(choice, 1000);
@@ -23,7 +21,7 @@ export const assemblyai: Reader<JsonRecord> = {
     const pieces = listAt(job, key);
     if (pieces.length === 0 && text.trim() !== '') {
       if (choice.view === 'words') throw unavailable('words', 'it has no word timings');
-      return selection.view(selection.rows([job], { text: 'text' })[0] ?? {});
+      return selection.view(selection.row(job, { text: 'text' }));
     }
     const time_unit = choice.omit.includes('times') ? undefined : 'milliseconds';
     return selection.view({ time_unit, [key]: selection.rows(pieces, PIECE) });

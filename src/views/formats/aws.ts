@@ -1,7 +1,7 @@
 import { isRecord, listAt, recordAt, textAt, type JsonRecord } from '../json.js';
 import type { Reader } from '../reader.js';
 import { Selection, textView, type Fields } from '../selection.js';
-import { unavailable, unreadable } from '../unreadable.js';
+import { unavailable, unfinishedJob } from '../unreadable.js';
 
 const PLACE: Fields = { start_time: 'start', end_time: 'end', channel_label: 'channel', speaker_label: 'speaker' };
 const SEGMENT: Fields = { ...PLACE, transcript: 'text' };
@@ -12,9 +12,7 @@ export const aws: Reader<JsonRecord> = {
   views: ['native', 'words', 'text'],
   fits: ({ results }) => isRecord(results) && Array.isArray(results.transcripts),
   render(job, choice) {
-    if (job.status !== undefined && job.status !== 'COMPLETED') {
-      throw unreadable('The job had not completed, so this is no transcript.', { cure: 'Fetch its result again.' });
-    }
+    if (job.status !== undefined && job.status !== 'COMPLETED') throw unfinishedJob();
     const results = recordAt(job, 'results');
     const transcripts = listAt(results, 'transcripts');
     if (choice.view === 'text') return textView(transcripts.map((each) => textAt(each, 'transcript')));

@@ -1,7 +1,7 @@
 import type { Reader } from '../reader.js';
-import { isRoleCode, speakerNumbers } from '../speakers.js';
+import { shownSpeakers } from '../speakers.js';
 import { unreadable } from '../unreadable.js';
-import type { EditedPassage, Passage } from '../view.js';
+import type { Passage } from '../view.js';
 
 interface Utterance {
   line: number;
@@ -9,6 +9,12 @@ interface Utterance {
   text: string;
 }
 
+interface Line {
+  passage: Passage;
+  shown: string;
+}
+
+const CHECK_CURE = "Run CLAN's CHECK on the file.";
 const MAIN_TIER = /^\*([^\s:]{1,40}):/;
 const OTHER_TIER = /^(?:%[^\s:]{1,40}:|@\p{L})/u;
 /** CLAN hides a time mark between two control characters; text copied from its window has bullets in their place. */
@@ -25,10 +31,8 @@ export const chat: Reader<string> = {
   render(source, { view, omit }) {
     const showTimes = view === 'native' && !omit.includes('times');
     const showSpeakers = view === 'native' && !omit.includes('speaker');
-    const numberOf = speakerNumbers();
-    const speakerOf = (code: string): string | number => (isRoleCode(code) ? code : numberOf(code));
-    const passages: Passage[] = [];
-    const lines = utterancesOf(source).map((utterance) => {
+    const speakerOf = shownSpeakers();
+    const lines = utterancesOf(source).map((utterance): Line => {
       const speaker = speakerOf(utterance.code);
       const { marked, times } = markTimes(utterance);
       const shown = spokenPart(marked, utterance.line).replace(/&\*([^\s:]{1,40}):/g, (_, code: string) =>
@@ -36,29 +40,29 @@ export const chat: Reader<string> = {
       );
       const text = tidy(shown.replace(BULLET, ' '));
       const timed = showTimes && times.length > 0 && { start: times[0], end: times.at(-1) };
-      passages.push({ text, ...timed, ...(showSpeakers && { speaker }) });
-      return (showSpeakers ? `*${speaker}:\t` : '') + (showTimes ? tidy(shown) : text);
+      const passage = { text, ...timed, ...(showSpeakers && { speaker }) };
+      return { passage, shown: tierOf(passage) + (showTimes ? tidy(shown) : text) };
     });
-    const redraw = (edited: readonly EditedPassage[]): string =>
-      edited.map((passage) => editedLine(passage, passages[passage.source]!, lines[passage.source]!)).join('\n');
-    return { text: lines.join('\n'), passages, redraw };
+    return {
+      text: lines.map(({ shown }) => shown).join('\n'),
+      passages: lines.map(({ passage }) => passage),
+      redraw: (edited) => edited.map((one) => tierOf(one) + editedSpeech(one, lines[one.source]!)).join('\n'),
+    };
   },
 };
 
+function tierOf({ speaker }: Passage): string {
+  return speaker === undefined ? '' : `*${speaker}:\t`;
+}
+
 /** An utterance whose words were edited keeps one time mark, at its end. */
-function editedLine({ text, start, end, speaker }: Passage, before: Passage, line: string): string {
+function editedSpeech({ text, start, end }: Passage, { passage: before, shown }: Line): string {
   const milliseconds = (seconds?: number | null): number => Math.round((seconds ?? 0) * 1000);
+  if (text !== before.text)
+    return start === undefined ? text : `${text} •${milliseconds(start)}_${milliseconds(end)}ms•`;
   const later = milliseconds(start) - milliseconds(before.start);
-  const said =
-    text === before.text
-      ? line
-          .slice(line.indexOf('\t') + 1)
-          .replace(
-            /•(\d+)_(\d+)ms•/g,
-            (_, from: string, to: string) => `•${Number(from) + later}_${Number(to) + later}ms•`,
-          )
-      : text + (start === undefined ? '' : ` •${milliseconds(start)}_${milliseconds(end)}ms•`);
-  return (speaker === undefined ? '' : `*${speaker}:\t`) + said;
+  const moved = (_: string, from: string, to: string): string => `•${Number(from) + later}_${Number(to) + later}ms•`;
+  return shown.slice(shown.indexOf('\t') + 1).replace(/•(\d+)_(\d+)ms•/g, moved);
 }
 
 function utterancesOf(source: string): Utterance[] {
@@ -85,7 +89,7 @@ function markTimes({ text, line }: Utterance): { marked: string; times: number[]
   const times: number[] = [];
   const bulleted = text.replaceAll('\x15', '•');
   if (bulleted.replace(BULLET, '').includes('•')) {
-    throw unreadable('A time mark is not closed.', { place: `line ${line}`, cure: "Run CLAN's CHECK on the file." });
+    throw unreadable('A time mark is not closed.', { place: `line ${line}`, cure: CHECK_CURE });
   }
   const marked = bulleted.replace(BULLET, (_, mark: string) => {
     const [, start, end] = /(?:^|_)(\d{1,10})_(\d{1,10})-?$/.exec(mark) ?? [];
@@ -110,12 +114,7 @@ function spokenPart(text: string, line: number): string {
     spoken += SHOWN_CODE.test(code) ? code : ' ';
     code = '';
   }
-  if (depth !== 0) {
-    throw unreadable('Its square brackets do not pair up.', {
-      place: `line ${line}`,
-      cure: "Run CLAN's CHECK on the file.",
-    });
-  }
+  if (depth !== 0) throw unreadable('Its square brackets do not pair up.', { place: `line ${line}`, cure: CHECK_CURE });
   return spoken.replace(/[^\s<>]+/g, spokenWord);
 }
 

@@ -24,7 +24,7 @@ export const deepgram: Reader<JsonRecord> = {
     const wordsOf = (source: JsonRecord, channel?: number): ViewLayout => {
       const words = listAt(source, 'words');
       if (words.length > 0 || !textAt(source, 'transcript')) return { words: selection.rows(words, WORD, channel) };
-      return selection.rows([source], { transcript: 'text' }, channel)[0] ?? {};
+      return selection.row(source, { transcript: 'text' }, channel);
     };
     if (channels.length === 0 && utterances.length > 0) {
       return selection.view({ utterances: utterances.map((utterance) => wordsOf(utterance)) });

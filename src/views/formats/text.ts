@@ -10,16 +10,10 @@ export const text: Reader<string> = {
   title: 'plain text',
   views: ['native', 'text'],
   fits: () => true,
-  render: (source) => ({
-    text: source,
-    passages:
-      source === ''
-        ? []
-        : source
-            .replace(/\n$/, '')
-            .split('\n')
-            .map((line) => ({ text: line })),
-  }),
+  render(source) {
+    const lines = source === '' ? [] : source.replace(/\n$/, '').split('\n');
+    return { text: source, passages: lines.map((line) => ({ text: line })) };
+  },
   warn: (source) =>
     warnOfLines(
       source.split('\n').flatMap((line, index) => (LABEL.test(line) || HEADING.test(line) ? [index + 1] : [])),

@@ -18,9 +18,7 @@ export const whisperCpp: Reader<JsonRecord> = {
       ...recordAt(segment, 'timestamps' in segment ? 'timestamps' : 'offsets'),
     }));
     const inMilliseconds = !choice.omit.includes('times') && timed.some(({ from }) => typeof from === 'number');
-    return selection.view({
-      time_unit: inMilliseconds ? 'milliseconds' : undefined,
-      transcription: selection.rows(timed, SEGMENT),
-    });
+    const time_unit = inMilliseconds ? 'milliseconds' : undefined;
+    return selection.view({ time_unit, transcription: selection.rows(timed, SEGMENT) });
   },
 };

@@ -36,12 +36,12 @@ export function renderSegments(file: JsonRecord, choice: ViewChoice): View {
   if (words.length > 0) return selection.view({ words: selection.rows(words, WORD) });
   if (choice.view === 'native') {
     if (Array.isArray(file.segments) && !textAt(file, 'text')) return selection.view({ segments: [] });
-    return selection.view(selection.rows([file], { text: 'text' })[0] ?? {});
+    return selection.view(selection.row(file, { text: 'text' }));
   }
   const spoken = [file, ...segments].some((each) => textAt(each, 'text').trim() !== '');
   const listsWords = [file, ...segments].some((each) => Array.isArray(each.words));
   if (spoken && !listsWords) throw unavailable('words', 'it has no word timings');
-  if (spoken && segments.length === 0) return selection.view(selection.rows([file], { text: 'text' })[0] ?? {});
+  if (spoken && segments.length === 0) return selection.view(selection.row(file, { text: 'text' }));
   // A segment that could not be aligned has no words. It is shown whole, so that its speech is not lost.
   const rows = segments.flatMap((segment) => {
     const within = listAt(segment, 'words');

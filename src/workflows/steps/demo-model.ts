@@ -7,7 +7,7 @@ import { parseSyntax } from '../../formats/yaml/syntax.js';
 import { inspectStudy } from '../../plan/open-study.js';
 import { apiKeyEnvSetting, baseUrlSetting, isAllowed, isLoopback } from '../../runtime/http/hosts.js';
 import { keepConsent } from '../../runtime/processes/consent.js';
-import type { OpenAiSettings } from '../../stage2-score/scorers/openai.js';
+import type { OpenAiSettings } from '../../stage2-score/chat/settings.js';
 import { STUDY_FILE } from '../../study/study.js';
 import { agreed, type Interaction } from './options.js';
 

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { apiKeyEnvSetting, baseUrlSetting } from '../../runtime/http/hosts.js';
+import { programSetting } from '../../runtime/processes/program.js';
+import { limitSettings } from '../../runtime/scheduler/limits.js';
+import { priceSetting } from '../cost.js';
+
+const CHANGES_MESSAGES = 'every scorer must get the same messages';
+const CUTS_EVIDENCE = 'evidence is never cut to fit';
+
+/** Parameters that the study cannot set, with the reason. */
+const RESERVED = new Map([
+  ...['messages', 'prompt', 'system', 'prediction'].map((key) => [key, CHANGES_MESSAGES] as const),
+  ...['truncate_prompt_tokens', 'truncation', 'transforms'].map((key) => [key, CUTS_EVIDENCE] as const),
+  ...['response_format', 'tools', 'tool_choice', 'functions'].map((key) => [key, 'use enforce'] as const),
+  ...['model', 'logprobs'].map((key) => [key, 'write it beside provider'] as const),
+  ['stream', 'a reply is kept whole'],
+  ['n', 'use repeats'],
+]);
+
+const params = z.record(z.string(), z.unknown()).superRefine((given, context) => {
+  for (const [key, value] of Object.entries(given)) {
+    const turnsOff = (key === 'transforms' && JSON.stringify(value) === '[]') || (key === 'stream' && value === false);
+    const message = `${key} cannot be set here: ${RESERVED.get(key)}`;
+    if (RESERVED.has(key) && !turnsOff) context.addIssue({ code: 'custom', path: [key], message });
+  }
+});
+
+export const openAiSettingsSchema = z
+  .strictObject({
+    provider: z.literal('openai'),
+    model: z.string().min(1).describe("The model's name on its server; on Azure, the deployment's."),
+    baseUrl: baseUrlSetting.optional().describe("The server's address, usually ending in /v1. By default, OpenAI's."),
+    apiKeyEnv: apiKeyEnvSetting.optional(),
+    apiVersion: z.string().optional().describe("Azure's API version. With it, baseUrl is the resource's endpoint."),
+    serve: programSetting.optional().describe('A server to start and stop, with {port} among its arguments.'),
+    startSeconds: z.number().positive().optional().describe('How long that server may take to be ready.'),
+    enforce: z
+      .enum(['none', 'json_schema', 'json_object', 'tool'])
+      .default('none')
+      .describe('How the server is asked to enforce the contract, which is in the messages whatever this says.'),
+    logprobs: z.boolean().default(false).describe("Keep the labels' probabilities, where the server gives them."),
+    params: params.default({}).describe('Sent as they are, such as temperature. Nothing else is.'),
+    price: priceSetting.optional(),
+    ...limitSettings,
+  })
+  .superRefine(({ serve, baseUrl, apiVersion }, context) => {
+    const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
+    if (serve && baseUrl) refuse('serve', 'A scorer has either serve or baseUrl, not both');
+    if (serve && !serve.some((argument) => argument.includes('{port}'))) {
+      refuse('serve', 'Expected "{port}" among the arguments, such as --port, "{port}"');
+    }
+    if (apiVersion && !baseUrl) refuse('apiVersion', "Azure needs the resource's endpoint as baseUrl");
+  });
+
+export type OpenAiSettings = z.infer<typeof openAiSettingsSchema>;
