@@ -168,10 +168,10 @@ describe('rule 6: firewall', () => {
   test("the prompt builder's parameter types cannot hold metadata or a reference", () => {
     const imports = `
       import { buildMessages } from './stage2-score/prompt/build.js';
-      import type { Recording } from './metadata/recording.js';
+      import type { Recording } from './study/recording.js';
       import type { FreezeRecord } from './metadata/records.js';
       import type { Form } from './protocol/form.js';
-      import type { Rating } from './evaluation/references/references.js';
+      import type { Rating } from './references/references.js';
       type P = Parameters<typeof buildMessages>;
       declare const t: P[0], b: P[1], v: P[2], recording: Recording, record: FreezeRecord, form: Form, rating: Rating;
       buildMessages(t, b, v);`;
