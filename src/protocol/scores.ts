@@ -8,6 +8,7 @@ import { type RuledItem, ruledItemsOf, type RuleOutcome } from './rules.js';
 import type { Decision, Judgement, ValidReply } from './validate.js';
 
 export type { Mark } from './marks.js';
+export type { ScoreRange } from './range.js';
 
 /** Each score's range by name, in declared order. Null: it has no value, as a ratio to zero. It may be shared, so leave it as it is. */
 export type Scores = ReadonlyMap<string, Readonly<ScoreRange> | null>;
