@@ -1,17 +1,24 @@
-/** Which folders of src/ each folder may import. Every folder may import itself and errors.ts. */
-const evaluation = ['metadata', 'artifacts', 'formats', 'views', 'protocol'];
+/** Which folders of src/ each folder may import. Every folder may import itself, wording/ and errors.ts. */
+const inputs = ['study', 'artifacts', 'formats', 'protocol', 'views'];
+const evidence = ['metadata', 'runtime', ...inputs];
+const evaluation = ['references', 'plan', ...evidence];
 const mayImport = {
+  wording: [],
   protocol: [],
   views: [],
   formats: [],
   artifacts: [],
   runtime: [],
-  metadata: ['artifacts', 'formats', 'protocol'],
-  'stage1-acquire': ['metadata', 'artifacts', 'runtime', 'formats', 'views'],
-  'stage2-score': ['metadata', 'artifacts', 'runtime', 'views', 'protocol'],
+  study: ['artifacts', 'formats', 'protocol'],
+  metadata: ['runtime', ...inputs],
+  'stage1-acquire': ['metadata', 'runtime', 'study', 'artifacts', 'formats', 'views'],
+  'stage2-score': ['metadata', 'runtime', 'study', 'artifacts', 'protocol', 'views'],
+  plan: ['stage1-acquire', 'stage2-score', ...evidence],
+  references: ['plan', ...evidence],
   evaluation,
+  report: ['evaluation', ...evaluation],
   review: ['evaluation', ...evaluation],
-  workflows: ['runtime', 'stage1-acquire', 'stage2-score', 'evaluation', 'review', ...evaluation],
+  workflows: ['stage1-acquire', 'stage2-score', 'report', 'review', 'evaluation', ...evaluation],
   cli: ['workflows'],
 };
 
@@ -19,7 +26,7 @@ const only = (name, from, folders) => ({
   name,
   severity: 'error',
   from: { path: from },
-  to: { path: '^src/', pathNot: [`^src/(${folders.join('|')})/`, '^src/errors\\.ts$'] },
+  to: { path: '^src/', pathNot: [`^src/(${folders.join('|')}|wording)/`, '^src/errors\\.ts$'] },
 });
 
 module.exports = {
@@ -28,17 +35,18 @@ module.exports = {
     only('library-entry', '^src/index\\.ts$', ['workflows']),
     only('prompt-builder', '^src/stage2-score/prompt/', ['stage2-score/prompt', 'protocol', 'views']),
     {
-      name: 'pure',
+      name: 'evaluation-needs-no-provider',
       severity: 'error',
-      from: { path: '^src/(protocol|views|stage2-score/prompt|evaluation/statistics)/' },
-      to: { dependencyTypes: ['core'] },
+      from: { path: '^src/(references|evaluation|report|review)/' },
+      to: { path: '^src/plan/', pathNot: '^src/plan/plan\\.ts$' },
     },
     {
-      name: 'no-cycles',
+      name: 'pure',
       severity: 'error',
-      from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+      from: { path: '^src/(wording|protocol|views|stage2-score/prompt|evaluation/statistics)/' },
+      to: { dependencyTypes: ['core'] },
     },
+    { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],
   options: {
     doNotFollow: { path: 'node_modules' },

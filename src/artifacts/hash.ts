@@ -19,7 +19,8 @@ export async function sha256OfFile(path: string): Promise<string> {
 /** JSON with sorted keys and no undefined members, so that equal values give equal bytes. */
 export function canonicalJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalJson).join(',')}]`;
-  if (value === null || typeof value !== 'object') return JSON.stringify(value) ?? 'null';
+  if (value === undefined) return 'null';
+  if (value === null || typeof value !== 'object') return JSON.stringify(value);
   const object = value as Record<string, unknown>;
   let members = '';
   for (const key of Object.keys(object).sort()) {

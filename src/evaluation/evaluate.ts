@@ -13,12 +13,15 @@ export interface EvaluatePlanOptions {
   blind?(outcomes: Outcomes): BlindSample[] | Promise<BlindSample[]>;
 }
 
+/** An evaluation, with what it was made from. */
+export interface StudyEvaluation extends Evaluation {
+  plan: Plan;
+  references: References;
+}
+
 /** Opens the references, reads the stored replies, and works out every figure. It makes no call and writes nothing. */
-export async function evaluatePlan(
-  plan: Plan,
-  options: EvaluatePlanOptions = {},
-): Promise<Evaluation & { references: References }> {
+export async function evaluatePlan(plan: Plan, options: EvaluatePlanOptions = {}): Promise<StudyEvaluation> {
   const references = options.references ?? (await readReferences(plan));
   const outcomes = await readOutcomes(plan, references);
-  return { ...evaluateOutcomes(outcomes, { blind: await options.blind?.(outcomes) }), references };
+  return { ...evaluateOutcomes(outcomes, { blind: await options.blind?.(outcomes) }), plan, references };
 }

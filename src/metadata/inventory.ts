@@ -1,13 +1,16 @@
+import { memoize } from 'es-toolkit';
+import type { Attempt } from '../runtime/attempt.js';
 import {
   folderNameOf,
   isHashName,
   PERSONAL_ROOTS,
   type RecordFolder,
   recordFolderPath,
+  recordPath,
   STUDY_FOLDERS,
 } from './layout.js';
 import type { RecordFiles } from './record-files.js';
-import type { Attempt, AttemptRecord } from './records.js';
+import { attemptRecordSchema } from './records.js';
 
 /** What a study has stored, by file names alone. Each folder is listed once, when it is first asked for. */
 export class Inventory {
@@ -15,7 +18,8 @@ export class Inventory {
   readonly withdrawn: ReadonlySet<string>;
   /** The folder names of everyone else who has records. */
   readonly folders: ReadonlySet<string>;
-  private readonly listings = new Map<string, string[]>();
+  private readonly list = memoize((folder: string) => this.files.list(folder));
+  private readonly listRecords = memoize((folder: string) => stems(this.files.list(folder)));
 
   constructor(private readonly files: RecordFiles) {
     this.withdrawn = new Set(stems(files.list(STUDY_FOLDERS.withdrawn)));
@@ -24,15 +28,16 @@ export class Inventory {
     );
   }
 
-  /** The names of the records on one shelf, without `.json`. */
-  names(folderName: string, shelf: RecordFolder): string[] {
-    if (!this.hasShelf(folderName, shelf)) return [];
-    return this.listing(recordFolderPath(folderName, shelf), stems);
+  /** The names of the records in one of a participant's folders, without `.json`. */
+  names(folderName: string, folder: RecordFolder): string[] {
+    const exists =
+      this.folders.has(folderName) && this.list(`${PERSONAL_ROOTS.records}/${folderName}`).includes(folder);
+    return exists ? this.listRecords(recordFolderPath(folderName, folder)) : [];
   }
 
-  hasShelf(folderName: string, shelf: RecordFolder): boolean {
-    if (!this.folders.has(folderName)) return false;
-    return this.listing(`${PERSONAL_ROOTS.records}/${folderName}`, (names) => names).includes(shelf);
+  /** How many replies from a changed model version wait for the user's verdict. */
+  countHeld(): number {
+    return [...this.folders].flatMap((folderName) => this.names(folderName, 'held')).length;
   }
 
   /** The attempts at a slot or a call that gave no reply, oldest first. */
@@ -41,18 +46,12 @@ export class Inventory {
     return this.names(folderName, 'attempts')
       .filter((name) => name.startsWith(`${slot}.`))
       .flatMap((name) => {
-        const file = `${recordFolderPath(folderName, 'attempts')}/${name}.json`;
-        const record = this.files.read<AttemptRecord>(file, 'attempt', `an attempt for ${participant}`);
+        const file = recordPath(folderName, 'attempts', name);
+        const record = this.files.read(file, attemptRecordSchema, `an attempt for ${participant}`);
         if (!record) return [];
         const { startedAt, latencyMs, sends, failure } = record;
         return { startedAt, latencyMs, sends, failure };
       });
-  }
-
-  private listing(folder: string, shape: (names: string[]) => string[]): string[] {
-    let names = this.listings.get(folder);
-    if (!names) this.listings.set(folder, (names = shape(this.files.list(folder))));
-    return names;
   }
 }
 

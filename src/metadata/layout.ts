@@ -1,10 +1,12 @@
 import { sha256, sha256OfValue } from '../artifacts/hash.js';
 import { keyOf, type RecordingId } from '../study/recording.js';
-import { type CallIdentity, type Purpose, RECORD_FORMAT } from './records.js';
+import type { CallIdentity, Message, Purpose } from './records.js';
 
 // Every path here starts at the study folder and uses forward slashes. All of it is part of the format.
 
-const VERSION = `v${RECORD_FORMAT}`;
+/** The version of these paths. It is apart from the records' own, so that a new kind of record hides no old one. */
+export const LAYOUT_VERSION = 1;
+const VERSION = `v${LAYOUT_VERSION}`;
 
 /** The folders that hold one folder for each participant. Withdrawal erases that folder from each. */
 export const PERSONAL_ROOTS = {
@@ -24,18 +26,19 @@ export const STUDY_FOLDERS = {
   declarations: `metadata/${VERSION}/declarations`,
 } as const;
 
+/** Notes of the reports that were written outside `reports/`, and of exported packets. They too name nobody. */
+export const REPORT_NOTES_FOLDER = `metadata/${VERSION}/reports`;
+export const PACKET_NOTES_FOLDER = `rulings/packets-${VERSION}`;
+
 /**
  * The folders inside a participant's records. `probes` holds probes and replays. `pending` holds a transcript on its
  * way to its slot, and `held` a reply from a model version that the user has not accepted.
  */
 export type RecordFolder = 'frozen' | 'calls' | 'probes' | 'attempts' | 'sends' | 'pending' | 'held' | 'tmp';
 
-let latest: { participant: string; name: string } | undefined;
-
-/** The name of a participant's folders. It is asked for many times in a row. */
+/** The name of a participant's folders. */
 export function folderNameOf(participant: string): string {
-  if (latest?.participant !== participant) latest = { participant, name: sha256(participant).slice(0, 20) };
-  return latest.name;
+  return sha256(participant).slice(0, 20);
 }
 
 /** Where a participant's files of one kind lie. */
@@ -43,8 +46,12 @@ export function personalFolder(root: keyof typeof PERSONAL_ROOTS, participant: s
   return `${PERSONAL_ROOTS[root]}/${folderNameOf(participant)}`;
 }
 
-export function recordFolderPath(folderName: string, shelf: RecordFolder): string {
-  return `${PERSONAL_ROOTS.records}/${folderName}/${shelf}`;
+export function recordFolderPath(folderName: string, folder: RecordFolder): string {
+  return `${PERSONAL_ROOTS.records}/${folderName}/${folder}`;
+}
+
+export function recordPath(folderName: string, folder: RecordFolder, name: string): string {
+  return `${recordFolderPath(folderName, folder)}/${name}.json`;
 }
 
 /** The one place that a recording's transcript by one ASR system can fill. */
@@ -57,7 +64,15 @@ export function artifactFolder(recording: RecordingId, asr: string): string {
 }
 
 export function freezePath(recording: RecordingId, asr: string): string {
-  return `${recordFolderPath(folderNameOf(recording.participant), 'frozen')}/${slotOf(recording, asr)}.json`;
+  return recordPath(folderNameOf(recording.participant), 'frozen', slotOf(recording, asr));
+}
+
+export function pendingPath(recording: RecordingId, asr: string): string {
+  return recordPath(folderNameOf(recording.participant), 'pending', slotOf(recording, asr));
+}
+
+export function hashMessages(messages: readonly Message[]): string {
+  return sha256(JSON.stringify(messages.map(({ role, content }) => ({ role, content }))));
 }
 
 export function callIdOf(identity: CallIdentity): string {
@@ -65,7 +80,7 @@ export function callIdOf(identity: CallIdentity): string {
 }
 
 export function callPath(participant: string, id: string, purpose: Purpose): string {
-  return `${recordFolderPath(folderNameOf(participant), purpose === 'grid' ? 'calls' : 'probes')}/${id}.json`;
+  return recordPath(folderNameOf(participant), purpose === 'grid' ? 'calls' : 'probes', id);
 }
 
 export function tombstonePath(folderName: string): string {

@@ -1,21 +1,20 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { z } from 'zod';
 import { decodeChecked, encodeChecked } from '../artifacts/checked-json.js';
 import { listFolder, readIfThere } from '../artifacts/files.js';
 import { publish } from '../artifacts/publish.js';
 import { EvidenceError, InputError } from '../errors.js';
-import { folderNameOf, PERSONAL_ROOTS, recordFolderPath, tombstonePath } from './layout.js';
+import { folderNameOf, LAYOUT_VERSION, PERSONAL_ROOTS, recordFolderPath, tombstonePath } from './layout.js';
 import { RECORD_FORMAT } from './records.js';
 
-/** What every record has. */
-export interface AnyRecord {
-  format: number;
-  kind: string;
-}
-
 export const RESTORE_CURE = 'Restore it from a backup or from git; `earwitness verify` lists all the damage.';
+const stampSchema = z.object({ format: z.number() });
 const STALE_TEMPORARY_MS = 3_600_000;
+
+/** Names what a record is about, in the message where it is damaged. */
+type About = string | (() => string | undefined);
 
 /** A name that no other writer will choose, and that sorts by time. */
 export function uniqueName(): string {
@@ -46,30 +45,32 @@ export class RecordFiles {
     return entries.filter((entry) => !entry.isDirectory()).map((entry) => join(entry.parentPath, entry.name));
   }
 
-  /** Reads a record and checks it. `about` names its recording in the message, where the caller knows it. */
-  read<T extends AnyRecord>(file: string, kind: T['kind'], about?: string): T | undefined {
+  /** Reads a record, and checks it against its checksum and its schema. */
+  read<T>(file: string, schema: z.ZodType<T>, about?: About): T | undefined {
     const bytes = readIfThere(this.path(file));
     if (!bytes) return undefined;
-    const record = decodeChecked(bytes) as AnyRecord | undefined;
-    if (record && record.format > RECORD_FORMAT) throw laterFormat(file);
-    if (record?.kind === kind) return record as T;
-    const message = `The record${about ? ` of ${about}` : ''} has changed since it was written.`;
+    const stored = decodeChecked(bytes);
+    if ((stampSchema.safeParse(stored).data?.format ?? 0) > RECORD_FORMAT) throw laterFormat(file);
+    const parsed = schema.safeParse(stored);
+    if (parsed.success) return parsed.data;
+    const subject = typeof about === 'function' ? about() : about;
+    const message = `The record${subject ? ` of ${subject}` : ''} has changed since it was written.`;
     throw new EvidenceError({ code: 'damaged-record', file, message, cure: RESTORE_CURE });
   }
 
   /** Every record in a folder, in the order of their names. */
-  readAll<T extends AnyRecord>(folder: string, kind: T['kind'], about?: string): T[] {
+  readAll<T>(folder: string, schema: z.ZodType<T>, about?: About): T[] {
     const names = this.list(folder).filter((name) => name.endsWith('.json'));
-    return names.flatMap((name) => this.read<T>(`${folder}/${name}`, kind, about) ?? []);
+    return names.flatMap((name) => this.read(`${folder}/${name}`, schema, about) ?? []);
   }
 
   /** Publishes a record of the whole study. False where the file was there already. */
-  write<T extends AnyRecord>(file: string, record: T): Promise<boolean> {
+  write(file: string, record: { format: number; kind: string }): Promise<boolean> {
     return publish(this.path(file), encodeChecked(record));
   }
 
   /** Publishes a record in one of a participant's folders. Nothing of a withdrawn participant is kept. */
-  writeFor<T extends AnyRecord>(participant: string, file: string, record: T): Promise<boolean> {
+  writeFor(participant: string, file: string, record: { format: number; kind: string }): Promise<boolean> {
     return this.unlessWithdrawn(participant, (scratch) => publish(this.path(file), encodeChecked(record), scratch));
   }
 
@@ -112,7 +113,7 @@ export class RecordFiles {
 
   /** Refuses a study that a later release has written to, since it would look emptier than it is. */
   checkFormat(): void {
-    const later = this.list('metadata').find((name) => Number(/^v(\d+)$/.exec(name)?.[1]) > RECORD_FORMAT);
+    const later = this.list('metadata').find((name) => Number(/^v(\d+)$/.exec(name)?.[1]) > LAYOUT_VERSION);
     if (later) throw laterFormat(`metadata/${later}`);
   }
 }

@@ -1,190 +1,194 @@
+import { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
-import type { Cell } from '../study/cell.js';
-import type { RecordingId } from '../study/recording.js';
+import { attemptSchema, failureSchema, resourcesSchema } from '../runtime/attempt.js';
+import { cellSchema } from '../study/cell.js';
+import { recordingIdSchema } from '../study/recording.js';
+import { TRANSCRIPT_FORMATS } from '../views/view.js';
 
-/** The format version of every record, and of the folders that hold them. */
+/** The version that new records are stamped with. Every earlier one is read too, and no path depends on it. */
 export const RECORD_FORMAT = 1;
 
-export interface Message {
-  role: 'system' | 'user';
-  content: string;
+/** The schema of one kind of record. */
+export function recordSchema<Kind extends string, Shape extends z.ZodRawShape>(
+  kind: Kind,
+  shape: Shape,
+): z.ZodObject<{ format: z.ZodInt; kind: z.ZodLiteral<Kind> } & Shape> {
+  return z.object({ format: z.int().min(1), kind: z.literal(kind), ...shape });
 }
 
-export interface Failure {
-  /** Stable and kebab-case: `timeout`, `context-length`. */
-  reason: string;
-  message: string;
-  httpStatus?: number;
+/** A new record of a schema's kind. */
+export function stamp<Kind extends string, Fields>(
+  schema: { shape: { kind: z.ZodLiteral<Kind> } } & z.ZodType<Fields>,
+  fields: NoInfer<Omit<Fields, 'format' | 'kind'>>,
+): { format: number; kind: Kind } & Omit<Fields, 'format' | 'kind'> {
+  return { format: RECORD_FORMAT, kind: schema.shape.kind.value, ...fields };
 }
 
-/** One try at a call. */
-export interface Attempt {
-  startedAt: string;
-  latencyMs: number;
-  /** Each host that was sent the request, redirects included. */
-  sends: { host: string; bytes: number }[];
-  /** Absent on the attempt that was answered. */
-  failure?: Failure;
-}
+const jsonObject = z.custom<JsonObject>((value) => typeof value === 'object' && value !== null);
+
+const refusalSchema = z.object({ kind: z.literal('refused'), ...failureSchema.shape });
 
 /** The software and the machine that made a call. */
-export interface Runtime {
-  earwitness: string;
-  node: string;
-  platform: string;
-  cpu: string;
-  cores: number;
-  memoryBytes: number;
+const runtimeSchema = z.object({
+  earwitness: z.string(),
+  node: z.string(),
+  platform: z.string(),
+  cpu: z.string(),
+  cores: z.number(),
+  memoryBytes: z.number(),
   /** What ran the model, as its provider tells it: a library's version, device, precision, threads, a fingerprint. */
-  engine?: JsonObject;
-}
+  engine: jsonObject.optional(),
+});
+export type Runtime = z.infer<typeof runtimeSchema>;
 
-/** What a local model's own process took. */
-export interface Resources {
-  loadSeconds?: number;
-  peakMemoryBytes?: number;
-}
-
-export interface AudioSource {
-  kind: 'audio';
+const audioSourceSchema = z.object({
+  kind: z.literal('audio'),
   /** Of the whole source file. */
-  sha256: string;
-  bytes: number;
-  start?: number;
-  end?: number;
-  channel?: number;
+  sha256: z.string(),
+  bytes: z.number(),
+  start: z.number().optional(),
+  end: z.number().optional(),
+  channel: z.number().optional(),
   /** The cohort's language for this recording. */
-  language?: string;
-}
-
-export interface ImportSource {
-  kind: 'import';
-  sha256: string;
-}
+  language: z.string().optional(),
+});
+export type AudioSource = z.infer<typeof audioSourceSchema>;
 
 /** What the decoder made of the cut. */
-export interface DecodedAudio {
-  decoder: string;
-  pcmSha256: string;
-  seconds: number;
-}
+const decodedAudioSchema = z.object({ decoder: z.string(), pcmSha256: z.string(), seconds: z.number() });
+export type DecodedAudio = z.infer<typeof decodedAudioSchema>;
+
+const artifactSchema = z.object({
+  kind: z.literal('artifact'),
+  sha256: z.string(),
+  bytes: z.number(),
+  transcriptFormat: z.enum(TRANSCRIPT_FORMATS),
+});
 
 /** Ties one recording and ASR system to its artifact. */
-export interface FreezeRecord {
-  format: typeof RECORD_FORMAT;
-  kind: 'freeze';
-  recording: RecordingId;
-  asr: string;
+export const freezeRecordSchema = recordSchema('freeze', {
+  recording: recordingIdSchema,
+  asr: z.string(),
   /** The settings that make this ASR system what it is, with `provider`. */
-  settings: JsonObject;
-  source: AudioSource | ImportSource;
-  decoded?: DecodedAudio;
+  settings: jsonObject,
+  source: z.discriminatedUnion('kind', [
+    audioSourceSchema,
+    z.object({ kind: z.literal('import'), sha256: z.string() }),
+  ]),
+  decoded: decodedAudioSchema.optional(),
   /** A refusal that trying again cannot change fills the slot, with no artifact. */
-  outcome:
-    { kind: 'artifact'; sha256: string; bytes: number; transcriptFormat: string } | ({ kind: 'refused' } & Failure);
+  outcome: z.discriminatedUnion('kind', [artifactSchema, refusalSchema]),
   /** The version that answered, or the hash of the local weights. Null where nothing says. */
-  modelVersion: string | null;
-  cost: number | null;
-  runtime: Runtime;
-  resources?: Resources;
-  frozenAt: string;
+  modelVersion: z.string().nullable(),
+  cost: z.number().nullable(),
+  runtime: runtimeSchema,
+  resources: resourcesSchema.optional(),
+  frozenAt: z.string(),
   /** The attempts of this run and of earlier ones, oldest first. */
-  attempts: Attempt[];
-}
+  attempts: z.array(attemptSchema),
+});
+export type FreezeRecord = z.infer<typeof freezeRecordSchema>;
+export type ArtifactRecord = FreezeRecord & { outcome: z.infer<typeof artifactSchema> };
 
-export type Purpose = 'grid' | 'probe' | 'replay';
+export function hasArtifact(record: FreezeRecord): record is ArtifactRecord {
+  return record.outcome.kind === 'artifact';
+}
 
 /** Everything that makes a call this call. Its hash is the call's id. */
-export interface CallIdentity {
-  recording: RecordingId;
-  cell: Cell;
+const callIdentitySchema = z.object({
+  recording: recordingIdSchema,
+  cell: cellSchema,
   /** The SHA-256 of the artifact, the messages and the contract's schema. */
-  artifact: string;
-  messages: string;
-  contract: string;
+  artifact: z.string(),
+  messages: z.string(),
+  contract: z.string(),
   /** The settings that make this scorer what it is, with `provider`. */
-  settings: JsonObject;
-  repeat: number;
-  purpose: Purpose;
-}
+  settings: jsonObject,
+  repeat: z.int(),
+  purpose: z.enum(['grid', 'probe', 'replay']),
+});
+export type CallIdentity = z.infer<typeof callIdentitySchema>;
+export type Purpose = CallIdentity['purpose'];
+
+const messageSchema = z.object({ role: z.enum(['system', 'user']), content: z.string() });
+export type Message = z.infer<typeof messageSchema>;
 
 /** A scorer's answer. Whether it keeps the contract is decided at evaluation. */
-export interface Reply {
+const replySchema = z.object({
+  kind: z.literal('reply'),
   /** The reply as returned: a server's whole body, or a program's output. */
-  body: string;
+  body: z.string(),
   /** Set where the bytes were not UTF-8; `body` is then their base64, and `content` is null. */
-  bodyEncoding?: 'base64';
+  bodyEncoding: z.literal('base64').optional(),
   /** The part that must keep the contract. */
-  content: string | null;
-  refusal: string | null;
+  content: z.string().nullable(),
+  refusal: z.string().nullable(),
   /** `length` means truncated. */
-  finishReason: string | null;
-  modelVersion: string | null;
-  tokens: { prompt: number | null; completion: number | null };
+  finishReason: z.string().nullable(),
+  modelVersion: z.string().nullable(),
+  tokens: z.object({ prompt: z.number().nullable(), completion: z.number().nullable() }),
   /** The server counted far fewer prompt tokens than were sent, so it may have cut the evidence. */
-  promptShortfall?: { sentAbout: number; reported: number };
+  promptShortfall: z.object({ sentAbout: z.number(), reported: z.number() }).optional(),
   /** For each decision in the reply, in order: the probability of each label that the server offered. */
-  labelProbabilities?: Record<string, number>[];
-}
-
-/** A short hash of each thing, but for the artifact, that messages are made from. They say why a call is out of date. */
-export interface PromptParts {
-  template: string;
-  protocol: string;
-  view: string;
-  context: string;
-}
+  labelProbabilities: z.array(z.record(z.string(), z.number())).optional(),
+});
+export type Reply = Omit<z.infer<typeof replySchema>, 'kind'>;
 
 /** One scoring call, whole. */
-export interface CallRecord {
-  format: typeof RECORD_FORMAT;
-  kind: 'call';
-  id: string;
-  identity: CallIdentity;
+export const callRecordSchema = recordSchema('call', {
+  id: z.string(),
+  identity: callIdentitySchema,
   /** The hash of the prompt with no evidence in it: the template, the protocol's wording, the view and the contract. */
-  promptVersion: string;
-  promptParts: PromptParts;
+  promptVersion: z.string(),
+  /** A short hash of each thing, but for the artifact, that messages are made from. They say why a call is out of date. */
+  promptParts: z.object({ template: z.string(), protocol: z.string(), view: z.string(), context: z.string() }),
   /** The messages, and whatever else was sent with them. */
-  request: { messages: Message[]; parameters: JsonObject };
-  outcome: ({ kind: 'reply' } & Reply) | ({ kind: 'refused' } & Failure);
+  request: z.object({ messages: z.array(messageSchema), parameters: jsonObject }),
+  outcome: z.discriminatedUnion('kind', [replySchema, refusalSchema]),
   /** On a probe or replay: the call that it was made from, and how. */
-  derived?: { from: string; edit: JsonObject };
-  latencyMs: number;
-  cost: number | null;
-  runtime: Runtime;
-  resources?: Resources;
-  finishedAt: string;
-  attempts: Attempt[];
-}
+  derived: z.object({ from: z.string(), edit: jsonObject }).optional(),
+  latencyMs: z.number(),
+  cost: z.number().nullable(),
+  runtime: runtimeSchema,
+  resources: resourcesSchema.optional(),
+  finishedAt: z.string(),
+  attempts: z.array(attemptSchema),
+});
+export type CallRecord = z.infer<typeof callRecordSchema>;
+
+/** A record that has not reached its slot, with its artifact in base64 where it has one. */
+export const pendingRecordSchema = recordSchema('parcel', {
+  record: z.discriminatedUnion('kind', [freezeRecordSchema, callRecordSchema]),
+  artifact: z.string().optional(),
+});
+export type PendingRecord = z.infer<typeof pendingRecordSchema>;
 
 /** An attempt that gave no reply. It fills no slot. */
-export interface AttemptRecord extends Attempt {
-  format: typeof RECORD_FORMAT;
-  kind: 'attempt';
-  recording: RecordingId;
+export const attemptRecordSchema = recordSchema('attempt', {
+  recording: recordingIdSchema,
   /** The ASR system's slot or the call's id. */
-  slot: string;
-}
+  slot: z.string(),
+  ...attemptSchema.shape,
+});
 
-/** Written before a participant's data first goes to a host in a run. */
-export interface SendRecord {
-  format: typeof RECORD_FORMAT;
-  kind: 'send';
-  participant: string;
-  host: string;
-  data: 'audio' | 'transcript';
+/** Written before a participant's data first goes to a host. */
+export const sendRecordSchema = recordSchema('send', {
+  participant: z.string(),
+  host: z.string(),
+  data: z.enum(['audio', 'transcript']),
   /** The ASR system or scorer. */
-  system: string;
-  at: string;
-}
+  system: z.string(),
+  at: z.string(),
+});
+export type SendRecord = z.infer<typeof sendRecordSchema>;
 
 /** One life of a server that `serve` started. */
-export interface ServerRecord extends Resources {
-  format: typeof RECORD_FORMAT;
-  kind: 'server';
-  scorer: string;
-  settings: JsonObject;
-  runtime: Runtime;
-  startedAt: string;
-  stoppedAt: string;
-}
+export const serverRecordSchema = recordSchema('server', {
+  scorer: z.string(),
+  settings: jsonObject,
+  ...resourcesSchema.shape,
+  runtime: runtimeSchema,
+  startedAt: z.string(),
+  stoppedAt: z.string(),
+});
+export type ServerRecord = z.infer<typeof serverRecordSchema>;

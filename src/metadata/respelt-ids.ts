@@ -2,9 +2,9 @@ import { EvidenceError, type Problem } from '../errors.js';
 import { looseId } from '../study/cohort/ids.js';
 import type { Recording } from '../study/recording.js';
 import type { Inventory } from './inventory.js';
-import { folderNameOf, recordFolderPath } from './layout.js';
+import { folderNameOf, recordPath } from './layout.js';
 import type { RecordFiles } from './record-files.js';
-import type { FreezeRecord } from './records.js';
+import { freezeRecordSchema } from './records.js';
 import { readTombstone } from './withdrawal.js';
 
 /**
@@ -43,7 +43,7 @@ export function storedSpelling(files: RecordFiles, inventory: Inventory, id: str
   for (const folderName of inventory.folders) {
     for (const slot of inventory.names(folderName, 'frozen')) {
       try {
-        const stored = files.read<FreezeRecord>(`${recordFolderPath(folderName, 'frozen')}/${slot}.json`, 'freeze');
+        const stored = files.read(recordPath(folderName, 'frozen', slot), freezeRecordSchema);
         if (stored && looseId(stored.recording.participant) === looseId(id)) return stored.recording.participant;
         break;
       } catch (error) {

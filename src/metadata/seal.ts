@@ -1,30 +1,26 @@
+import { z } from 'zod';
 import { sha256 } from '../artifacts/hash.js';
 import { EvidenceError, type Problem } from '../errors.js';
 import { STUDY_FOLDERS } from './layout.js';
 import { RESTORE_CURE } from './record-files.js';
-import { RECORD_FORMAT } from './records.js';
+import { recordSchema } from './records.js';
 import type { Store } from './store.js';
 
-/** One sealed file. Its path and its slot are made of hashes, so a seal names nobody. */
-export interface SealEntry {
-  file: string;
-  sha256: string;
-  /** The slot of the transcript that it is, or is about. */
-  slot: string;
-}
+/** One sealed file. Its path and its slot, that of the transcript that it is or is about, are hashes and name nobody. */
+const sealEntrySchema = z.object({ file: z.string(), sha256: z.string(), slot: z.string() });
+export type SealEntry = z.infer<typeof sealEntrySchema>;
 
 /** The evidence that a study held at one moment. */
-export interface Seal {
-  format: typeof RECORD_FORMAT;
-  kind: 'seal';
-  digest: string;
-  sealedAt: string;
-  participants: number;
-  transcripts: number;
-  calls: number;
+export const sealSchema = recordSchema('seal', {
+  digest: z.string(),
+  sealedAt: z.string(),
+  participants: z.number(),
+  transcripts: z.number(),
+  calls: z.number(),
   /** Sorted by path. */
-  entries: SealEntry[];
-}
+  entries: z.array(sealEntrySchema),
+});
+export type Seal = z.infer<typeof sealSchema>;
 
 /** The list as `sha256sum` prints it. The digest is the SHA-256 of this text. */
 export function listingOf(entries: readonly SealEntry[]): string {
@@ -36,7 +32,7 @@ export function sealPath(digest: string): string {
 }
 
 export function readSeal(store: Store, digest: string): Seal | undefined {
-  const seal = store.files.read<Seal>(sealPath(digest), 'seal');
+  const seal = store.files.read(sealPath(digest), sealSchema);
   if (!seal || (seal.digest === digest && sha256(listingOf(seal.entries)) === digest)) return seal;
   const message = "The seal's list does not have the digest that it is filed under.";
   throw new EvidenceError({ code: 'damaged-seal', file: sealPath(digest), message, cure: RESTORE_CURE });
@@ -47,10 +43,10 @@ export function sealDigests(store: Store): string[] {
 }
 
 /** The files among these that a seal lists. They are lost, and a new call in their place would replace the evidence. */
-export function lostFromSeals(store: Store, unfilled: Iterable<{ file: string; about: string }>): Problem[] {
+export function lostFromSeals(store: Store, unfilled: { file: string; about: string }[]): Problem[] {
+  if (unfilled.length === 0) return [];
   const sealed = new Set(readSeals(store).flatMap(({ entries }) => entries.map(({ file }) => file)));
-  if (sealed.size === 0) return [];
-  return [...unfilled]
+  return unfilled
     .filter(({ file }) => sealed.has(file) && !store.files.has(file))
     .map(({ file, about }) => {
       const message = `The sealed record of ${about} is missing, and is not made again.`;

@@ -2,38 +2,38 @@ import { rmSync } from 'node:fs';
 import { listContent, readContent, writeContent } from '../artifacts/content.js';
 import { sha256OfValue } from '../artifacts/hash.js';
 import { EvidenceError } from '../errors.js';
+import type { Attempt } from '../runtime/attempt.js';
 import { describeRecording, type RecordingId } from '../study/recording.js';
-import { artifactFolder, callPath, folderNameOf, freezePath, recordFolderPath, slotOf } from './layout.js';
+import type { Inventory } from './inventory.js';
+import {
+  artifactFolder,
+  callPath,
+  folderNameOf,
+  freezePath,
+  pendingPath,
+  recordPath,
+  STUDY_FOLDERS,
+} from './layout.js';
 import { RecordFiles, RESTORE_CURE, uniqueName } from './record-files.js';
 import {
-  type Attempt,
-  type AttemptRecord,
+  type ArtifactRecord,
+  attemptRecordSchema,
   type CallRecord,
+  callRecordSchema,
   type FreezeRecord,
+  freezeRecordSchema,
+  type PendingRecord,
+  pendingRecordSchema,
   type Purpose,
-  RECORD_FORMAT,
   type SendRecord,
+  sendRecordSchema,
+  type ServerRecord,
+  serverRecordSchema,
+  stamp,
 } from './records.js';
 
-/** A record that has not reached its slot, with its artifact where it has one. */
-export interface PendingRecord<T extends FreezeRecord | CallRecord = FreezeRecord | CallRecord> {
-  format: typeof RECORD_FORMAT;
-  kind: 'parcel';
-  record: T;
-  /** Base64. */
-  artifact?: string;
-}
-
-export function pendingRecordOf<T extends FreezeRecord | CallRecord>(
-  record: T,
-  artifact?: Uint8Array,
-): PendingRecord<T> {
-  return {
-    format: RECORD_FORMAT,
-    kind: 'parcel',
-    record,
-    artifact: artifact && Buffer.from(artifact).toString('base64'),
-  };
+export function pendingRecordOf(record: FreezeRecord | CallRecord, artifact?: Uint8Array): PendingRecord {
+  return stamp(pendingRecordSchema, { record, artifact: artifact && Buffer.from(artifact).toString('base64') });
 }
 
 export function recordingOf(record: FreezeRecord | CallRecord): RecordingId {
@@ -50,17 +50,12 @@ export class Store {
     this.files = new RecordFiles(dir);
   }
 
-  isWithdrawn(participant: string): boolean {
-    return this.files.isWithdrawn(participant);
-  }
-
   readFreeze(recording: RecordingId, asr: string): FreezeRecord | undefined {
     const about = `${describeRecording(recording)} by ${asr}`;
-    return this.files.read<FreezeRecord>(freezePath(recording, asr), 'freeze', about);
+    return this.files.read(freezePath(recording, asr), freezeRecordSchema, about);
   }
 
-  readArtifact({ recording, asr, outcome }: FreezeRecord): Buffer {
-    if (outcome.kind !== 'artifact') throw new Error('A refusal has no artifact.');
+  readArtifact({ recording, asr, outcome }: ArtifactRecord): Buffer {
     const folder = artifactFolder(recording, asr);
     const content = readContent(this.files.path(folder), outcome.sha256);
     if (content.state === 'whole') return content.bytes;
@@ -76,7 +71,7 @@ export class Store {
   /** A call's record, which must be there. */
   readCall(recording: RecordingId, id: string, purpose: Purpose = 'grid'): CallRecord {
     const file = callPath(recording.participant, id, purpose);
-    const record = this.files.read<CallRecord>(file, 'call', `a call on ${describeRecording(recording)}`);
+    const record = this.files.read(file, callRecordSchema, `a call on ${describeRecording(recording)}`);
     if (record?.id === id) return record;
     const message = `The record of a call on ${describeRecording(recording)} is ${record ? "another call's" : 'missing'}.`;
     throw new EvidenceError({ code: record ? 'damaged-record' : 'missing-record', file, message, cure: RESTORE_CURE });
@@ -104,18 +99,29 @@ export class Store {
   }
 
   /** Moves a slot's pending transcript, if there is one, to its place. */
-  async finishPending(recording: RecordingId, asr: string): Promise<void> {
+  private async finishPending(recording: RecordingId, asr: string): Promise<void> {
     const file = pendingPath(recording, asr);
-    const parcel = this.files.read<PendingRecord<FreezeRecord>>(file, 'parcel', describeRecording(recording));
-    if (!parcel) return;
+    const pending = this.files.read(file, pendingRecordSchema, describeRecording(recording));
+    if (!pending) return;
     if (!this.files.has(freezePath(recording, asr))) {
       await this.files.unlessWithdrawn(recording.participant, async (scratch) => {
         const folder = this.files.path(artifactFolder(recording, asr));
-        if (parcel.artifact !== undefined) await writeContent(folder, Buffer.from(parcel.artifact, 'base64'), scratch);
-        return this.files.writeFor(recording.participant, freezePath(recording, asr), parcel.record);
+        if (pending.artifact !== undefined)
+          await writeContent(folder, Buffer.from(pending.artifact, 'base64'), scratch);
+        return this.files.writeFor(recording.participant, freezePath(recording, asr), pending.record);
       });
     }
     rmSync(this.files.path(file), { force: true });
+  }
+
+  /** A run that was killed while it stored a transcript has paid for it already. */
+  async finishAllPending(inventory: Inventory): Promise<void> {
+    for (const folderName of inventory.folders) {
+      for (const name of inventory.names(folderName, 'pending')) {
+        const record = this.files.read(recordPath(folderName, 'pending', name), pendingRecordSchema)?.record;
+        if (record?.kind === 'freeze') await this.finishPending(record.recording, record.asr);
+      }
+    }
   }
 
   /** Refuses a slot that has an artifact and has lost its record: freezing it again would replace the evidence. */
@@ -128,26 +134,29 @@ export class Store {
   }
 
   async writeAttempt(recording: RecordingId, slot: string, attempt: Attempt): Promise<void> {
-    const record: AttemptRecord = { format: RECORD_FORMAT, kind: 'attempt', recording, slot, ...attempt };
-    const file = `${recordFolderPath(folderNameOf(recording.participant), 'attempts')}/${slot}.${uniqueName()}.json`;
-    await this.files.writeFor(recording.participant, file, record);
+    const { participant } = recording;
+    const file = recordPath(folderNameOf(participant), 'attempts', `${slot}.${uniqueName()}`);
+    await this.files.writeFor(participant, file, stamp(attemptRecordSchema, { recording, slot, ...attempt }));
   }
 
   /** Puts on record that a host is about to get a participant's data, once for each system and host. */
   async noteSend(send: Pick<SendRecord, 'participant' | 'host' | 'data' | 'system'>): Promise<void> {
-    const key = JSON.stringify(send);
-    if (!this.sends.has(key)) {
-      const file = `${recordFolderPath(folderNameOf(send.participant), 'sends')}/${sha256OfValue(send).slice(0, 20)}.json`;
-      const record: SendRecord = { format: RECORD_FORMAT, kind: 'send', ...send, at: new Date().toISOString() };
-      this.sends.set(
-        key,
-        this.files.has(file) ? Promise.resolve() : this.files.writeFor(send.participant, file, record),
-      );
+    const file = recordPath(folderNameOf(send.participant), 'sends', sha256OfValue(send).slice(0, 20));
+    // Calls in flight together wait for the one write.
+    if (!this.sends.has(file) && !this.files.has(file)) {
+      const record = stamp(sendRecordSchema, { ...send, at: new Date().toISOString() });
+      this.sends.set(file, this.files.writeFor(send.participant, file, record));
     }
-    await this.sends.get(key);
+    await this.sends.get(file);
   }
-}
 
-function pendingPath(recording: RecordingId, asr: string): string {
-  return `${recordFolderPath(folderNameOf(recording.participant), 'pending')}/${slotOf(recording, asr)}.json`;
+  /** Puts on record a server that has just stopped. */
+  async noteServer(server: Omit<ServerRecord, 'format' | 'kind' | 'stoppedAt'>): Promise<void> {
+    const record = stamp(serverRecordSchema, { ...server, stoppedAt: new Date().toISOString() });
+    await this.files.write(`${STUDY_FOLDERS.servers}/${uniqueName()}.json`, record);
+  }
+
+  readServers(): ServerRecord[] {
+    return this.files.readAll(STUDY_FOLDERS.servers, serverRecordSchema);
+  }
 }

@@ -1,13 +1,24 @@
+import { z } from 'zod';
 import { decodeChecked } from '../artifacts/checked-json.js';
 import { listContent } from '../artifacts/content.js';
 import { readIfThere } from '../artifacts/files.js';
 import { sha256 } from '../artifacts/hash.js';
 import { EarwitnessError, type Problem } from '../errors.js';
-import { hashMessages } from '../stage2-score/question.js';
-import { describeRecording, keyOf } from '../study/recording.js';
-import { artifactFolder, callIdOf, callPath, freezePath, PERSONAL_ROOTS, recordFolderPath, slotOf } from './layout.js';
+import { cellSchema } from '../study/cell.js';
+import { describeRecording, keyOf, recordingIdSchema } from '../study/recording.js';
+import {
+  artifactFolder,
+  callIdOf,
+  callPath,
+  freezePath,
+  hashMessages,
+  PERSONAL_ROOTS,
+  recordFolderPath,
+  recordPath,
+  slotOf,
+} from './layout.js';
 import { RESTORE_CURE } from './record-files.js';
-import type { CallRecord, FreezeRecord } from './records.js';
+import { type CallRecord, callRecordSchema, type FreezeRecord, freezeRecordSchema, hasArtifact } from './records.js';
 import type { SealEntry } from './seal.js';
 import type { Store } from './store.js';
 
@@ -29,26 +40,34 @@ export class EvidenceWalk {
 
   participant(folderName: string): void {
     const frozen = new Map<string, FreezeRecord>();
-    for (const { file, record } of this.recordsIn<FreezeRecord>(folderName, recordFolderPath(folderName, 'frozen'))) {
+    for (const { file, record } of this.recordsIn(
+      freezeRecordSchema,
+      folderName,
+      recordFolderPath(folderName, 'frozen'),
+    )) {
       if (this.isFiledRight(file, freezePath(record.recording, record.asr), folderName))
         this.freezeRecord(file, record, frozen);
     }
     if (frozen.size > 0) this.counts.participants++;
     this.orphans(folderName, frozen);
     const groups = new Map<string, string>();
-    for (const shelf of ['calls', 'probes'] as const) {
-      for (const { file, record } of this.recordsIn<CallRecord>(folderName, recordFolderPath(folderName, shelf))) {
+    for (const folder of ['calls', 'probes'] as const) {
+      for (const { file, record } of this.recordsIn(
+        callRecordSchema,
+        folderName,
+        recordFolderPath(folderName, folder),
+      )) {
         const { recording, purpose } = record.identity;
         const right = callPath(recording.participant, callIdOf(record.identity), purpose);
         if (this.isFiledRight(file, right, folderName)) this.callRecord(file, record, frozen, groups);
       }
     }
     this.counts.sameEvidenceGroups += groups.size;
-    const shelves = (['attempts', 'sends', 'pending', 'held'] as const).map((shelf) =>
-      recordFolderPath(folderName, shelf),
+    const others = (['attempts', 'sends', 'pending', 'held'] as const).map((folder) =>
+      recordFolderPath(folderName, folder),
     );
     for (const folder of [
-      ...shelves,
+      ...others,
       `${PERSONAL_ROOTS.rulings}/${folderName}`,
       `${PERSONAL_ROOTS.cases}/${folderName}`,
     ]) {
@@ -58,7 +77,7 @@ export class EvidenceWalk {
 
   /** Checks the checksum of every record in and below a folder. */
   checksums(folder: string, folderName?: string): void {
-    Array.from(this.recordsIn(folderName, folder));
+    Array.from(this.recordsIn(z.object(), folderName, folder));
     for (const name of this.store.files.list(folder))
       if (!name.includes('.')) this.checksums(`${folder}/${name}`, folderName);
   }
@@ -69,13 +88,17 @@ export class EvidenceWalk {
     this.problems.push({ severity: 'error', code, file, message, cure: RESTORE_CURE.replace(/;.*/, '.') });
   }
 
-  private *recordsIn<T>(folderName: string | undefined, folder: string): Generator<{ file: Read; record: T }> {
+  private *recordsIn<T>(
+    schema: z.ZodType<T>,
+    folderName: string | undefined,
+    folder: string,
+  ): Generator<{ file: Read; record: T }> {
     for (const name of this.store.files.list(folder).filter((entry) => entry.endsWith('.json'))) {
       const path = `${folder}/${name}`;
       const bytes = readIfThere(this.store.files.path(path));
       if (!bytes) continue;
       this.counts.records++;
-      const record = decodeChecked(bytes) as T | undefined;
+      const record = schema.safeParse(decodeChecked(bytes)).data;
       if (record) yield { file: { path, bytes }, record };
       else {
         const about = folderName ? ` of ${this.name(folderName, slotIn(bytes) ?? name.split('.')[0])}` : '';
@@ -103,7 +126,7 @@ export class EvidenceWalk {
     const slot = slotOf(record.recording, record.asr);
     frozen.set(slot, record);
     this.entries.set(path, { file: path, sha256: sha256(bytes), slot });
-    if (record.outcome.kind !== 'artifact') return;
+    if (!hasArtifact(record)) return;
     try {
       this.store.readArtifact(record);
       const file = `${artifactFolder(record.recording, record.asr)}/${record.outcome.sha256}`;
@@ -121,8 +144,8 @@ export class EvidenceWalk {
     for (const slot of files.list(root).filter((name) => !name.includes('.'))) {
       const stored = listContent(files.path(`${root}/${slot}`));
       const outcome = frozen.get(slot)?.outcome;
-      const recordFile = `${recordFolderPath(folderName, 'frozen')}/${slot}.json`;
-      const underWay = files.has(`${recordFolderPath(folderName, 'pending')}/${slot}.json`) || files.has(recordFile);
+      const recordFile = recordPath(folderName, 'frozen', slot);
+      const underWay = files.has(recordPath(folderName, 'pending', slot)) || files.has(recordFile);
       if (!outcome && stored.length > 0 && !underWay) {
         this.fault('missing-record', recordFile, `The record of ${this.name(folderName, slot)} is missing.`);
       }
@@ -191,12 +214,12 @@ interface Read {
 
 /** The slot that a damaged call record seems to be about. */
 function slotIn(bytes: Buffer): string | undefined {
-  const [, recording, cell] = /"recording":(\{.*?\}),"cell":(\{.*?\})/.exec(bytes.toString('utf8', 0, 2048)) ?? [];
+  const start = /"recording":\{.*?\},"cell":\{.*?\}/.exec(bytes.toString('utf8', 0, 2048))?.[0] ?? '';
   try {
-    return slotOf(
-      JSON.parse(recording!) as CallRecord['identity']['recording'],
-      (JSON.parse(cell!) as { asr: string }).asr,
-    );
+    const { recording, cell } = z
+      .object({ recording: recordingIdSchema, cell: cellSchema })
+      .parse(JSON.parse(`{${start}}`));
+    return slotOf(recording, cell.asr);
   } catch {
     return undefined;
   }

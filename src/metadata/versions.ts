@@ -1,21 +1,16 @@
 import { rmSync } from 'node:fs';
+import { z } from 'zod';
 import { sha256, sha256OfValue } from '../artifacts/hash.js';
 import type { Inventory } from './inventory.js';
-import { folderNameOf, recordFolderPath, STUDY_FOLDERS } from './layout.js';
+import { folderNameOf, recordPath, STUDY_FOLDERS } from './layout.js';
 import { uniqueName } from './record-files.js';
-import { type CallRecord, type FreezeRecord, RECORD_FORMAT } from './records.js';
-import { type PendingRecord, pendingRecordOf, recordingOf, type Store } from './store.js';
+import { type CallRecord, type FreezeRecord, pendingRecordSchema, recordSchema, stamp } from './records.js';
+import { pendingRecordOf, recordingOf, type Store } from './store.js';
 
 type Answered = FreezeRecord | CallRecord;
 
 /** A model version that may answer for a name. */
-interface VersionRecord {
-  format: typeof RECORD_FORMAT;
-  kind: 'version';
-  system: string;
-  modelVersion: string;
-  at: string;
-}
+const versionRecordSchema = recordSchema('version', { system: z.string(), modelVersion: z.string(), at: z.string() });
 
 interface VersionChange {
   system: string;
@@ -40,7 +35,7 @@ export class VersionGuard {
     const change = await this.changeIn(record);
     if (!change) return undefined;
     const { participant } = recordingOf(record);
-    const file = `${recordFolderPath(folderNameOf(participant), 'held')}/${uniqueName()}.json`;
+    const file = recordPath(folderNameOf(participant), 'held', uniqueName());
     await this.store.files.writeFor(participant, file, pendingRecordOf(record, artifact));
     return describeVersionChange(change);
   }
@@ -55,10 +50,10 @@ export class VersionGuard {
     const waiting = new Map<string, string>();
     for (const folderName of inventory.folders) {
       for (const name of inventory.names(folderName, 'held')) {
-        const file = `${recordFolderPath(folderName, 'held')}/${name}.json`;
-        const parcel = this.store.files.read<PendingRecord>(file, 'parcel');
-        if (parcel?.record.kind !== kind || !systems.includes(systemOf(parcel.record))) continue;
-        const { record, artifact } = parcel;
+        const file = recordPath(folderName, 'held', name);
+        const held = this.store.files.read(file, pendingRecordSchema);
+        if (held?.record.kind !== kind || !systems.includes(systemOf(held.record))) continue;
+        const { record, artifact } = held;
         const change = await this.changeIn(record);
         if (change && !verdict) {
           waiting.set(change.system, describeVersionChange(change));
@@ -86,12 +81,12 @@ export class VersionGuard {
 
   private async pin(file: string, record: Answered, version: string): Promise<string> {
     if (!this.store.files.has(file)) await this.write(file, record, version);
-    return this.store.files.read<VersionRecord>(file, 'version')?.modelVersion ?? version;
+    return this.store.files.read(file, versionRecordSchema)?.modelVersion ?? version;
   }
 
   private async write(file: string, record: Answered, modelVersion: string): Promise<void> {
     const version = { system: systemOf(record), modelVersion, at: new Date().toISOString() };
-    await this.store.files.write<VersionRecord>(file, { format: RECORD_FORMAT, kind: 'version', ...version });
+    await this.store.files.write(file, stamp(versionRecordSchema, version));
   }
 }
 

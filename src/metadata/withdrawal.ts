@@ -1,37 +1,49 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
+import { z } from 'zod';
+import { decodeChecked } from '../artifacts/checked-json.js';
 import { codeOf, InputError } from '../errors.js';
 import { looseId } from '../study/cohort/ids.js';
-import { folderNameOf, PERSONAL_ROOTS, REPORTS_FOLDER, STUDY_FOLDERS, tombstonePath } from './layout.js';
+import {
+  folderNameOf,
+  PERSONAL_ROOTS,
+  recordFolderPath,
+  REPORTS_FOLDER,
+  STUDY_FOLDERS,
+  tombstonePath,
+} from './layout.js';
 import type { RecordFiles } from './record-files.js';
-import { RECORD_FORMAT } from './records.js';
+import { RECORD_FORMAT, recordSchema, sendRecordSchema, stamp } from './records.js';
 
 /** Says that whoever has this folder name is withdrawn. It holds nothing of theirs. */
-export interface Tombstone {
-  format: typeof RECORD_FORMAT;
-  kind: 'withdrawal';
-  at: string;
+const tombstoneSchema = recordSchema('withdrawal', {
+  at: z.string(),
   /** The hosts that had been sent their data, which must be asked separately. */
-  hosts: string[];
+  hosts: z.array(z.string()),
   /** The folder name that their id has without its case, spaces and leading zeros, to know them by when it is respelt. */
-  alike?: string;
-}
+  alike: z.string().optional(),
+});
 
-export function readTombstone(files: RecordFiles, folderName: string): Tombstone | undefined {
-  return files.read<Tombstone>(tombstonePath(folderName), 'withdrawal');
+export function readTombstone(files: RecordFiles, folderName: string): z.infer<typeof tombstoneSchema> | undefined {
+  return files.read(tombstonePath(folderName), tombstoneSchema);
 }
 
 /** The tombstone comes first, so that the next command finishes a withdrawal that was interrupted. */
 export async function withdrawFolder(files: RecordFiles, participant: string, hosts: string[]): Promise<void> {
   const [folderName, alike] = [folderNameOf(participant), folderNameOf(looseId(participant))];
-  const tombstone: Tombstone = {
-    format: RECORD_FORMAT,
-    kind: 'withdrawal',
-    at: new Date().toISOString(),
-    hosts,
-    alike,
-  };
-  await files.write(tombstonePath(folderName), tombstone);
+  await files.write(tombstonePath(folderName), stamp(tombstoneSchema, { at: new Date().toISOString(), hosts, alike }));
   await erase(files, folderName);
+}
+
+/** The hosts that were sent a participant's data. A damaged record is no reason to refuse an erasure. */
+export function hostsThatReceived(files: RecordFiles, folderName: string): string[] {
+  const paths = files
+    .listDeep(recordFolderPath(folderName, 'sends'))
+    .filter((path) => /[0-9a-f]{20}\.json$/.test(path));
+  const hosts = paths.map((path) => {
+    const send = sendRecordSchema.safeParse(decodeChecked(readFileSync(path))).data;
+    return send ? `${send.host} (${send.data}, for ${send.system})` : 'a host whose record is damaged';
+  });
+  return [...new Set(hosts)].sort();
 }
 
 /** Also erases what a backup or a merge has brought back. */

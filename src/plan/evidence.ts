@@ -1,96 +1,95 @@
 import { EvidenceError, type Problem } from '../errors.js';
 import type { Inventory } from '../metadata/inventory.js';
-import { folderNameOf, isHashName, recordFolderPath, slotOf } from '../metadata/layout.js';
-import type { FreezeRecord } from '../metadata/records.js';
+import { folderNameOf, isHashName, recordPath, slotOf } from '../metadata/layout.js';
+import { type FreezeRecord, freezeRecordSchema } from '../metadata/records.js';
 import { respeltIds } from '../metadata/respelt-ids.js';
 import { mixedAudio, settingsConflict, sourceConflict } from '../stage1-acquire/conflicts.js';
-import { describeRecording, type Recording } from '../study/recording.js';
-import type { OpenStudy } from './open-study.js';
+import type { AsrSystem } from '../stage1-acquire/provider.js';
+import { describeRecording, type Recording, type RecordingId } from '../study/recording.js';
+import type { Named, OpenStudy } from './open-study.js';
 import type { Evidence } from './plan.js';
 
-/** Every freeze record of a study, and where each recording stands with each ASR system. */
+/** Every freeze record of a study, and where each recording stands with each of the chosen ASR systems. */
 export class FrozenEvidence {
   /** By slot. */
-  readonly records = new Map<string, FreezeRecord>();
+  private readonly records = new Map<string, FreezeRecord>();
   private readonly conflicts: Problem[] = [];
 
   constructor(
     private readonly opened: OpenStudy,
     private readonly inventory: Inventory,
-    asrNames: readonly string[],
+    private readonly systems: readonly Named<AsrSystem>[],
   ) {
     for (const folderName of inventory.folders) {
-      for (const slot of inventory.names(folderName, 'frozen')) {
-        if (isHashName(slot)) this.read(folderName, slot);
-      }
+      for (const slot of inventory.names(folderName, 'frozen').filter(isHashName)) this.read(folderName, slot);
     }
-    for (const name of asrNames) {
-      for (const record of this.records.values()) {
-        const conflict = record.asr === name && settingsConflict(opened.study, record, opened.asr.get(name)!);
-        if (!conflict) continue;
-        this.conflicts.push(conflict);
-        break;
-      }
-    }
+    for (const system of systems) this.checkSettings(system);
   }
 
-  of(recording: Recording, asr: string): Evidence {
-    const { study, sources, store } = this.opened;
-    const system = this.opened.asr.get(asr)!;
-    const slot = slotOf(recording, asr);
-    const record = this.records.get(slot);
-    // One row is one sound: a system must not freeze, or be compared on, other audio than the rest had.
-    const kin =
-      system.kind === 'recogniser'
-        ? audioRecordsOf(this.opened, (name) => this.records.get(slotOf(recording, name)))
-        : [];
-    const bound = system.kind === 'recogniser' ? kin : record ? [record] : [];
-    const conflict =
-      bound.map((frozen) => sourceConflict(study, sources, { recording, system, record: frozen })).find(Boolean) ??
-      mixedAudio(study, recording, kin);
-    if (conflict && !this.conflicts.some(({ message }) => message === conflict.message)) this.conflicts.push(conflict);
-    if (record) {
-      const { outcome } = record;
-      if (outcome.kind === 'artifact') return { state: 'frozen', record };
-      return { state: 'failed', failure: { reason: outcome.reason, message: outcome.message }, final: true };
-    }
+  recordings(): RecordingId[] {
+    return [...this.records.values()].map(({ recording }) => recording);
+  }
+
+  of(recording: Recording): Evidence[] {
+    return this.systems.map((system) => {
+      const record = this.records.get(slotOf(recording, system.name));
+      this.checkSource(recording, system, record);
+      return record ? evidenceOf(record) : this.unfilled(recording, system);
+    });
+  }
+
+  /** Throws every conflict between these rows and what is frozen, such as an id that is spelt otherwise. */
+  refuseConflicts(rows: readonly Recording[]): void {
+    const { store, study } = this.opened;
+    const stored = this.recordings().map(({ participant }) => participant);
+    const where = { files: store.files, inventory: this.inventory, cohortFile: study.file.cohort };
+    const conflicts = [...this.conflicts, ...respeltIds(where, rows, stored)];
+    if (conflicts.length > 0) throw new EvidenceError(conflicts);
+  }
+
+  private unfilled(recording: Recording, system: Named<AsrSystem>): Evidence {
+    const { sources, store } = this.opened;
+    const asr = system.name;
     if (this.inventory.folders.has(folderNameOf(recording.participant))) store.checkUnfilled(recording, asr);
-    const failure = this.inventory.attempts(recording.participant, slot).at(-1)?.failure;
-    if (failure) return { state: 'failed', failure, final: false };
+    const failure = this.inventory.attempts(recording.participant, slotOf(recording, asr)).at(-1)?.failure;
+    if (failure) return { asr, state: 'failed', failure, final: false };
     const file = sources.fileOf(recording, system);
     // Not everyone has a transcript to import. Audio that the cohort names is expected, and `freeze` asks for it.
-    return { state: file && (system.kind === 'recogniser' || file.bytes !== undefined) ? 'pending' : 'no-source' };
+    const hasSource = file && (system.kind === 'recogniser' || file.bytes !== undefined);
+    return { asr, state: hasSource ? 'pending' : 'no-source' };
   }
 
-  /** Notes the rows whose id is another spelling of one that is frozen or withdrawn. */
-  checkSpellings(rows: readonly Recording[]): void {
-    const { store, study } = this.opened;
-    const stored = [...this.records.values()].map(({ recording }) => recording.participant);
-    const where = { files: store.files, inventory: this.inventory, cohortFile: study.file.cohort };
-    this.conflicts.push(...respeltIds(where, rows, stored));
+  private checkSettings(system: Named<AsrSystem>): void {
+    const own = [...this.records.values()].filter(({ asr }) => asr === system.name);
+    this.note(own.map((record) => settingsConflict(this.opened.study, record, system)).find(Boolean));
   }
 
-  /** Throws every conflict between the study and what is frozen that has been met so far. */
-  refuseConflicts(): void {
-    if (this.conflicts.length > 0) throw new EvidenceError(this.conflicts);
+  /** One row is one sound: a system must not freeze, or be compared on, other audio than the rest had. */
+  private checkSource(recording: Recording, system: AsrSystem, own?: FreezeRecord): void {
+    const { study, sources } = this.opened;
+    const conflictWith = (record: FreezeRecord): Problem | undefined =>
+      sourceConflict(study, sources, { recording, system, record });
+    const heard = recognisersOf(this.opened).flatMap((asr) => this.records.get(slotOf(recording, asr)) ?? []);
+    if (system.kind === 'import') this.note(own && conflictWith(own));
+    else this.note(heard.map(conflictWith).find(Boolean) ?? mixedAudio(study, recording, heard));
+  }
+
+  private note(conflict?: Problem): void {
+    if (conflict && !this.conflicts.some(({ message }) => message === conflict.message)) this.conflicts.push(conflict);
   }
 
   private read(folderName: string, slot: string): void {
-    const file = `${recordFolderPath(folderName, 'frozen')}/${slot}.json`;
-    try {
-      const record = this.opened.store.files.read<FreezeRecord>(file, 'freeze');
-      if (record && slotOf(record.recording, record.asr) === slot) this.records.set(slot, record);
-    } catch (error) {
-      const about = slotNames(this.opened).get(slot);
-      if (about) this.opened.store.files.read(file, 'freeze', about);
-      throw error;
-    }
+    const about = (): string | undefined => slotNames(this.opened).get(slot);
+    const record = this.opened.store.files.read(recordPath(folderName, 'frozen', slot), freezeRecordSchema, about);
+    if (record && slotOf(record.recording, record.asr) === slot) this.records.set(slot, record);
   }
 }
 
-/** One recording's records by all of the study's recognisers, whatever the filters say. */
-export function audioRecordsOf({ asr }: OpenStudy, read: (name: string) => FreezeRecord | undefined): FreezeRecord[] {
-  return [...asr].flatMap(([name, { kind }]) => (kind === 'recogniser' && read(name)) || []);
+/** The record by which any of the study's recognisers, whatever the filters say, has frozen a recording's audio. */
+export function audioRecordOf(opened: OpenStudy, recording: RecordingId): FreezeRecord | undefined {
+  return recognisersOf(opened)
+    .map((asr) => opened.store.readFreeze(recording, asr))
+    .find(Boolean);
 }
 
 /** What each of the cohort's slots is, for messages about files whose own word cannot be taken. */
@@ -100,4 +99,14 @@ export function slotNames({ study, asr }: OpenStudy): Map<string, string> {
       [...asr.keys()].map((name) => [slotOf(recording, name), `${describeRecording(recording)} by ${name}`] as const),
     ),
   );
+}
+
+function recognisersOf({ asr }: OpenStudy): string[] {
+  return [...asr.values()].filter(({ kind }) => kind === 'recogniser').map(({ name }) => name);
+}
+
+function evidenceOf(record: FreezeRecord): Evidence {
+  const { asr, outcome } = record;
+  if (outcome.kind === 'artifact') return { asr, state: 'frozen', record: { ...record, outcome } };
+  return { asr, state: 'failed', failure: { reason: outcome.reason, message: outcome.message }, final: true };
 }

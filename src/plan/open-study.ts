@@ -1,29 +1,41 @@
 import { resolve } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { collectProblems, hasErrors, InputError, type Problem } from '../errors.js';
 import { Store } from '../metadata/store.js';
 import { finishWithdrawals } from '../metadata/withdrawal.js';
+import type { Form } from '../protocol/form.js';
 import { packagePath } from '../runtime/package.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';
 import { SourceFiles } from '../stage1-acquire/sources.js';
 import { parseTemplate } from '../stage2-score/prompt/template.js';
-import type { Wording } from '../stage2-score/question.js';
+import { type ConditionPrompt, Questions } from '../stage2-score/question.js';
 import type { Scorer } from '../stage2-score/scorer.js';
+import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { DEFAULT_PROMPT, readStudy, type Study } from '../study/study.js';
-import type { StudyOptions } from '../workflows/steps/options.js';
+import type { ProviderSettings } from '../study/study-file.js';
 import { defineAsr, defineScorer, studySchema } from './providers.js';
+
+/** An ASR system or a scorer, with what the study calls it. */
+export type Named<System> = System & { name: string; provider: string };
 
 /** A study's files, read and checked, with its providers defined. Nothing has been started or called. */
 export interface OpenStudy {
   study: Study;
   store: Store;
   sources: SourceFiles;
-  asr: Map<string, AsrSystem>;
-  scorers: Map<string, Scorer>;
+  asr: Map<string, Named<AsrSystem>>;
+  scorers: Map<string, Named<Scorer>>;
   /** By condition. */
-  wordings: Map<string, Wording>;
+  prompts: Map<string, ConditionPrompt>;
+  questionsOn: (form: Form) => Questions;
   /** After `openStudy`, only warnings. */
   problems: Problem[];
+}
+
+export interface StudyOptions {
+  /** The study folder. By default, the current one. */
+  study?: string;
 }
 
 export async function openStudy(options: StudyOptions): Promise<OpenStudy> {
@@ -43,17 +55,45 @@ export async function inspectStudy(options: StudyOptions): Promise<OpenStudy> {
   const store = new Store(study.dir);
   store.files.checkFormat();
   await finishWithdrawals(store.files);
-  const asr = new Map(Object.entries(study.file.asr).map(([name, settings]) => [name, defineAsr(settings)]));
-  const scorers = new Map(Object.entries(study.file.scorers).map(([name, settings]) => [name, defineScorer(settings)]));
-  const wordings = new Map<string, Wording>();
+  const asr = defineAll(study.file.asr, defineAsr);
+  const scorers = defineAll(study.file.scorers, defineScorer);
+  const prompts = new Map<string, ConditionPrompt>();
   for (const [file, text] of study.prompts) {
     const template = await collectProblems(problems, () => parseTemplate(text, file));
     for (const { name, view, omit, promptFile } of study.conditions) {
-      if (template && promptFile === file) wordings.set(name, { template, view, omit });
+      if (template && promptFile === file) prompts.set(name, { template, view, omit });
     }
   }
   problems.push(...viewProblems(study, asr));
-  return { study, store, sources: new SourceFiles(study.dir), asr, scorers, wordings, problems };
+  const questionsOn = memoize((form: Form) => new Questions(form));
+  return { study, store, sources: new SourceFiles(study.dir), asr, scorers, prompts, questionsOn, problems };
+}
+
+/** The ASR systems or scorers that a filter leaves, in declared order. */
+export function selected<System>(systems: ReadonlyMap<string, Named<System>>, filter?: string[]): Named<System>[] {
+  return [...systems.values()].filter(({ name }) => selects(filter, name));
+}
+
+/** The scorer and the prompt of a cell that the study has. */
+export function partsOf(
+  { scorers, prompts }: OpenStudy,
+  cell: Cell,
+): { scorer: Named<Scorer>; prompt: ConditionPrompt } {
+  const [scorer, prompt] = [scorers.get(cell.scorer), prompts.get(cell.condition)];
+  if (!scorer || !prompt) throw new Error('The study has no such cell.');
+  return { scorer, prompt };
+}
+
+function defineAll<System>(
+  declared: Record<string, ProviderSettings>,
+  define: (settings: ProviderSettings) => System,
+): Map<string, Named<System>> {
+  return new Map(
+    Object.entries(declared).map(([name, settings]) => [
+      name,
+      { ...define(settings), name, provider: settings.provider },
+    ]),
+  );
 }
 
 function viewProblems(study: Study, systems: Map<string, AsrSystem>): Problem[] {

@@ -1,17 +1,20 @@
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import type { DeclarationTiming } from '../metadata/declarations.js';
-import type { Failure, FreezeRecord } from '../metadata/records.js';
+import type { ArtifactRecord } from '../metadata/records.js';
 import type { Form } from '../protocol/form.js';
 import type { Protocol } from '../protocol/protocol.js';
+import type { Failure } from '../runtime/attempt.js';
 import type { Cell } from '../study/cell.js';
 import type { Filters } from '../study/filters.js';
 import type { Recording, RecordingId } from '../study/recording.js';
 import type { Condition } from '../study/study.js';
 import type { ValidInput } from '../study/study-file.js';
 
-/** All the work that a study asks for, with the current identity of each call. Denominators come from here. */
-export interface Plan {
+// A plan has three depths, each made from the one before: FreezePlan, ScorePlan and Plan.
+
+/** The recordings and cells that a study asks for, and which artifacts exist. */
+export interface FreezePlan<Row extends PlannedRecording = PlannedRecording> {
   /** The study folder, absolute. It is never stored. */
   dir: string;
   /** The study's own title and notice, such as that its data are synthetic. Reports show both. */
@@ -19,7 +22,7 @@ export interface Plan {
   notice?: string;
   software: string;
   /** Each list is in declared order, after the filters. */
-  tasks: PlannedTask[];
+  tasks: PlannedTask<Row>[];
   asr: PlannedAsr[];
   scorers: PlannedScorer[];
   conditions: Condition[];
@@ -33,33 +36,53 @@ export interface Plan {
   warnings: Problem[];
 }
 
-export interface PlannedTask {
+/** Adds the identity and state of each call. Denominators come from here. */
+export type ScorePlan = FreezePlan<ScoredRecording>;
+
+/** Adds the stored calls that the study no longer asks for. */
+export interface Plan extends ScorePlan {
+  superseded: SupersededCalls[];
+}
+
+export interface PlannedTask<Row extends PlannedRecording = PlannedRecording> {
   name: string;
   protocol: Protocol;
   protocolFile: string;
   /** The cells that this task runs in: ASR systems outermost, then scorers, then conditions. */
   cells: Cell[];
-  recordings: PlannedRecording[];
+  recordings: Row[];
 }
 
 export interface PlannedRecording {
   recording: Recording;
   /** The item set that this recording was given. */
   form: Form;
-  /** By ASR system. */
-  evidence: Record<string, Evidence>;
-  /** `calls[c][r]` is the call for the task's cell `c` and repeat `r + 1`. */
-  calls: PlannedCall[][];
+  /** One for each of the plan's ASR systems. */
+  evidence: Evidence[];
+}
+
+export interface ScoredRecording extends PlannedRecording {
+  /** For each of the task's cells, one for each repeat. */
+  results: PlannedResult[];
 }
 
 /** Where one recording stands with one ASR system. */
 export type Evidence =
-  | { state: 'frozen'; record: FreezeRecord }
+  | { asr: string; state: 'frozen'; record: ArtifactRecord }
   /** Tried, and gave nothing. Unless it is `final`, the next run tries again. */
-  | { state: 'failed'; failure: Failure; final: boolean }
-  | { state: 'pending' }
+  | { asr: string; state: 'failed'; failure: Failure; final: boolean }
+  | { asr: string; state: 'pending' }
   /** There is no audio or no file to import. */
-  | { state: 'no-source' };
+  | { asr: string; state: 'no-source' };
+
+/** What one cell is to make of one recording in one repeat, and the calls that it is assembled from. */
+export interface PlannedResult {
+  cell: Cell;
+  /** From 1. */
+  repeat: number;
+  evidence: Evidence;
+  calls: [PlannedCall];
+}
 
 export type PlannedCall =
   /** Its record is stored: a reply, or a final refusal. */
@@ -67,7 +90,7 @@ export type PlannedCall =
   /** Tried, and gave nothing so far. */
   | { state: 'failed'; id: string; failure: Failure }
   | { state: 'pending'; id: string }
-  /** There is no artifact to score; the recording's `evidence` says why. */
+  /** There is no artifact to score; the result's `evidence` says why. */
   | { state: 'no-evidence' };
 
 export interface PlannedAsr {
@@ -97,10 +120,9 @@ export interface LeftOut {
   filtered: { participants: number; recordings: number; cells: number };
   /** Tasks that a baseline cannot judge. */
   unjudged: { task: string; scorer: string; reason: string }[];
-  /** Stored grid calls that are not current, by task and cell. */
-  superseded: SupersededCalls[];
 }
 
+/** Stored grid calls of one task and cell that are not current. */
 export interface SupersededCalls {
   task: string;
   cell: Cell;
@@ -111,4 +133,18 @@ export interface SupersededCalls {
   promptVersion: string;
   calls: number;
   participants: string[];
+}
+
+export function recordingsOf<Row extends PlannedRecording>({ tasks }: FreezePlan<Row>): Row[] {
+  return tasks.flatMap(({ recordings }) => recordings);
+}
+
+/** Where each of these recordings stands with one ASR system. */
+export function evidenceBy(
+  name: string,
+  recordings: readonly PlannedRecording[],
+): (Evidence & { recording: Recording })[] {
+  return recordings.flatMap(({ recording, evidence }) =>
+    evidence.filter(({ asr }) => asr === name).map((own) => ({ ...own, recording })),
+  );
 }

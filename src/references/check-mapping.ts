@@ -2,7 +2,7 @@ import type { ProblemInput } from '../errors.js';
 import { placeholdersOf } from '../formats/name-pattern.js';
 import { suggest } from '../formats/nearest.js';
 import type { YamlFile } from '../formats/yaml.js';
-import type { Plan, PlannedTask } from '../plan/plan.js';
+import type { FreezePlan, PlannedTask } from '../plan/plan.js';
 import type { Form } from '../protocol/form.js';
 import { allowedPoints, decodeMeaning, looseCode } from './coding.js';
 import { namesAnItem } from './layouts/names.js';
@@ -14,7 +14,7 @@ type Note = (path: PropertyKey[], message: string, cure?: string) => void;
 export function checkMapping(
   { value, placeOf }: YamlFile<Mapping>,
   sources: ReferenceSource[],
-  plan: Plan,
+  plan: FreezePlan,
   names: string[],
 ): { problems: ProblemInput[]; broken: Set<ReferenceSource> } {
   const problems: ProblemInput[] = [];

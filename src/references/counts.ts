@@ -1,5 +1,5 @@
-import type { Plan } from '../plan/plan.js';
-import type { Rating, References, RatedSession, SourceCell, TaskReferences } from './references.js';
+import type { FreezePlan } from '../plan/plan.js';
+import type { RatedSession, Rating, References, SourceCell, TaskReferences } from './references.js';
 
 /** What a mapping found for one task. It holds no scores, so it can be looked at before a run. */
 export interface ReferenceCounts {
@@ -19,7 +19,7 @@ export interface ReferenceCounts {
   totalMismatches: SourceCell[];
 }
 
-export function countReferences(plan: Plan, references: References): ReferenceCounts[] {
+export function countReferences(plan: FreezePlan, references: References): ReferenceCounts[] {
   return plan.tasks.map(({ name, recordings }) => {
     const { holds, sessions, onlyInCohort, onlyInReferences, totalMismatches } = references.tasks.get(name)!;
     const primary = [...sessions.values()].flatMap((session) => session.primary ?? []);

@@ -4,7 +4,7 @@ import { sha256OfFile } from '../artifacts/hash.js';
 import { hasErrors, InputError, type Problem, type ProblemInput } from '../errors.js';
 import { headerKey } from '../formats/sheet.js';
 import { parseYaml, readYaml } from '../formats/yaml.js';
-import type { Plan, PlannedTask } from '../plan/plan.js';
+import type { FreezePlan, PlannedTask } from '../plan/plan.js';
 import { checkMapping, isTotalsOnly } from './check-mapping.js';
 import { Coding } from './coding.js';
 import { type Gathered, Gatherer } from './gather.js';
@@ -14,7 +14,7 @@ import { layoutOf } from './layouts/layouts.js';
 import { checkChoice, type RaterRule } from './raters.js';
 import type { References } from './references.js';
 import { readRoster, type Roster } from './roster.js';
-import { REFERENCES_FILE, referencesSchema, type ReferenceSource } from './schema.js';
+import { REFERENCES_FILE, type ReferenceSource, referencesSchema } from './schema.js';
 import { Workbooks } from './sources.js';
 import { assembleTask } from './task-references.js';
 
@@ -23,7 +23,7 @@ export type * from './references.js';
 const MOST_ALIKE = 50;
 
 /** Reads the clinicians' workbooks for a plan. It throws an InputError with every problem, each with its cell. */
-export async function readReferences(plan: Plan, { allowDrafts = false } = {}): Promise<References> {
+export async function readReferences(plan: FreezePlan, { allowDrafts = false } = {}): Promise<References> {
   const path = join(plan.dir, REFERENCES_FILE);
   const isPresent = existsSync(path);
   const yaml = isPresent
@@ -93,7 +93,7 @@ export async function readReferences(plan: Plan, { allowDrafts = false } = {}): 
 }
 
 /** `unused` loses each key of `columns` as a column is found for it. */
-function readingOf(source: ReferenceSource, plan: Plan, roster: Roster, unused: Set<string>): Reading {
+function readingOf(source: ReferenceSource, plan: FreezePlan, roster: Roster, unused: Set<string>): Reading {
   const own = plan.tasks.filter(({ name }) => name === source.task);
   const forms = (own.length > 0 ? own : plan.tasks).flatMap(({ protocol }) => protocol.forms);
   const targets = new Set(forms.flatMap(({ items }) => items.map(({ target }) => targetKey(target))));

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readYaml } from '../formats/yaml.js';
 import { Store } from '../metadata/store.js';
-import type { Plan, PlannedRecording } from '../plan/plan.js';
+import type { FreezePlan, PlannedRecording } from '../plan/plan.js';
 import { inspectCohort } from '../study/cohort/cohort.js';
 import { looseId } from '../study/cohort/ids.js';
 import type { RecordingId } from '../study/recording.js';
@@ -22,7 +22,7 @@ export interface Listed {
 }
 
 /** A filter must not change whose a row is, so a filtered plan is set back into its whole study. */
-export async function readRoster(plan: Plan): Promise<Roster> {
+export async function readRoster(plan: FreezePlan): Promise<Roster> {
   const { task, participant, where, limit } = plan.filters;
   const excluded = plan.leftOut.excluded.map(({ recording }) => recording);
   const names = plan.tasks.map(({ name }) => name);
@@ -39,7 +39,7 @@ export class Roster {
   private readonly store: Store;
 
   constructor(
-    plan: Plan,
+    plan: FreezePlan,
     /** All of the study's, whatever the filters. */
     readonly tasks: string[],
     unplanned: RecordingId[],
@@ -64,7 +64,7 @@ export class Roster {
     if (!this.withdrawn.has(id)) {
       const listed = this.tasks.flatMap((task) => this.sessionsOf(task, id));
       const spellings = listed.length > 0 ? [listed[0]!.recording.participant] : spellingsOf(id);
-      const found = !listed.some(({ planned }) => planned) && spellings.some((it) => this.store.isWithdrawn(it));
+      const found = !listed.some(({ planned }) => planned) && spellings.some((it) => this.store.files.isWithdrawn(it));
       this.withdrawn.set(id, found);
     }
     return this.withdrawn.get(id)!;

@@ -1,7 +1,7 @@
 import { callPath, folderNameOf, freezePath, recordFolderPath } from '../metadata/layout.js';
 import { readSeals } from '../metadata/seal.js';
 import type { Store } from '../metadata/store.js';
-import type { Plan } from '../plan/plan.js';
+import { recordingsOf, type ScorePlan } from '../plan/plan.js';
 import { distinct } from '../wording/figures.js';
 
 /** A seal, and how many of the `records` behind a report it lists: one made early vouches for few of them. */
@@ -12,14 +12,13 @@ export interface SealCover {
   records: number;
 }
 
-export function sealsOver(plan: Plan, store: Store): SealCover[] {
+export function sealsOver(plan: ScorePlan, store: Store): SealCover[] {
   const seals = readSeals(store);
   if (seals.length === 0) return [];
   const files = new Set<string>();
-  for (const { recording, evidence, calls } of plan.tasks.flatMap(({ recordings }) => recordings)) {
-    for (const [asr, { state }] of Object.entries(evidence))
-      if (state === 'frozen') files.add(freezePath(recording, asr));
-    for (const call of calls.flat())
+  for (const { recording, evidence, results } of recordingsOf(plan)) {
+    for (const { asr, state } of evidence) if (state === 'frozen') files.add(freezePath(recording, asr));
+    for (const call of results.flatMap(({ calls }) => calls))
       if (call.state === 'recorded') files.add(callPath(recording.participant, call.id, 'grid'));
   }
   return seals.map(({ digest, sealedAt, entries }) => {
@@ -28,7 +27,7 @@ export function sealsOver(plan: Plan, store: Store): SealCover[] {
 }
 
 /** The probes and replays on record for the plan's participants. */
-export function countProbes(plan: Plan, store: Store): number {
+export function countProbes(plan: ScorePlan, store: Store): number {
   const participants = plan.tasks.flatMap(({ recordings }) => recordings.map(({ recording }) => recording.participant));
   return distinct(participants).reduce(
     (sum, id) => sum + store.files.list(recordFolderPath(folderNameOf(id), 'probes')).length,

@@ -1,6 +1,6 @@
 import type { Problem } from '../errors.js';
 import type { Audit } from '../evaluation/audit/audit.js';
-import { errorRatesOf, type ErrorRates } from '../evaluation/cases/error-rates.js';
+import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';
 import type { Evaluation, TaskEvaluation } from '../evaluation/evaluation.js';
 import type { TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
 import type { RulingsSummary } from '../evaluation/rulings/summary.js';
@@ -12,9 +12,9 @@ import type { Filters } from '../study/filters.js';
 import { distinct } from '../wording/figures.js';
 import type { SealCover } from './custody.js';
 import { digestsOf, type TaskDigests } from './digests.js';
-import { reviewOf, type ReviewFindings } from './review.js';
+import { type ReviewFindings, reviewOf } from './review.js';
 import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
-import { promptVersionsOf, usageOf, type PromptVersion, type Usage } from './usage.js';
+import { type PromptVersion, promptVersionsOf, type Usage, usageOf } from './usage.js';
 
 /** All that the page, the workbook and the tables may show. They read nothing else, so `sharedCopy` can vouch for them. */
 export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
@@ -61,11 +61,10 @@ export interface ReportTask extends TaskEvaluation {
 }
 
 export function buildReport(
-  evaluation: Evaluation,
+  evaluation: Evaluation & { plan: Plan },
   { references, rulings, seals, probes, servers, audit }: ReportInputs,
 ): Report {
-  const { outcomes, figures, contrasts } = evaluation;
-  const { plan } = outcomes;
+  const { outcomes, figures, contrasts, plan } = evaluation;
   const { title, notice, software, asr, scorers, conditions, repeats } = plan;
   const recordings = plan.tasks.flatMap((task) => task.recordings);
   return {
@@ -83,8 +82,8 @@ export function buildReport(
     contrasts,
     filters: plan.filters,
     filtered: describeFilters(plan.filters, plan.leftOut.filtered),
-    omissions: omissionsOf(plan.leftOut),
-    promptVersions: promptVersionsOf(outcomes),
+    omissions: omissionsOf(plan.leftOut, plan.superseded),
+    promptVersions: promptVersionsOf(outcomes, plan.superseded),
     usage: usageOf(outcomes, servers),
     workbooks: references.workbooks,
     referenceGaps: referenceGapsOf(references),

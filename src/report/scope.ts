@@ -23,7 +23,10 @@ const WHY_SUPERSEDED: Record<SupersededCalls['why'], string> = {
 };
 
 /** What is in the study or its records, and in no figure. */
-export function omissionsOf({ excluded, withdrawnParticipants, oldTakes, unlisted, ...leftOut }: LeftOut): Remark[] {
+export function omissionsOf(
+  { excluded, withdrawnParticipants, oldTakes, unlisted, ...leftOut }: LeftOut,
+  superseded: readonly SupersededCalls[],
+): Remark[] {
   const recordings = (ids: RecordingId[]): string =>
     `${counted(ids.length, 'recording')} of ${counted(distinct(ids.map((id) => id.participant)).length, 'participant')}`;
   const remarks: Remark[] = [
@@ -57,7 +60,7 @@ export function omissionsOf({ excluded, withdrawnParticipants, oldTakes, unliste
       text: `The baseline ${scorer} cannot judge ${task}, and has no cell there.`,
       details: [reason],
     })),
-    ...supersededRemarks(leftOut.superseded),
+    ...supersededRemarks(superseded),
   ];
   return remarks.filter(({ count }) => count > 0);
 }

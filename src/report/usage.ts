@@ -1,8 +1,9 @@
 import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
 import type { CallSummary, Outcomes } from '../evaluation/outcomes/outcomes.js';
-import type { Resources, Runtime, ServerRecord } from '../metadata/records.js';
-import type { Plan, PlannedScorer } from '../plan/plan.js';
+import type { Runtime, ServerRecord } from '../metadata/records.js';
+import type { PlannedScorer, ScorePlan, SupersededCalls } from '../plan/plan.js';
 import type { BaselineHints } from '../protocol/form.js';
+import type { Resources } from '../runtime/attempt.js';
 import { distinct } from '../wording/figures.js';
 
 /** What the records of the current plan say of one ASR system or scorer. */
@@ -70,10 +71,10 @@ function ownSettings({ baseline, settings }: PlannedScorer): JsonObject {
   return baseline ? Object.fromEntries(Object.entries(settings).filter(([key]) => !hints.includes(key))) : settings;
 }
 
-function transcriptions(plan: Plan, asr: string): Call[] {
+function transcriptions(plan: ScorePlan, asr: string): Call[] {
   return plan.tasks.flatMap((task) =>
     task.recordings.flatMap(({ evidence }) => {
-      const found = evidence[asr];
+      const found = evidence.find((own) => own.asr === asr);
       if (found?.state !== 'frozen') return [];
       const { modelVersion, cost, runtime, resources, frozenAt, attempts, decoded } = found.record;
       return {
@@ -135,7 +136,7 @@ function quantile(sorted: Float64Array, share: number): number {
 }
 
 /** The prompt versions behind the figures, then those that were tried before them. */
-export function promptVersionsOf({ plan, tasks }: Outcomes): PromptVersion[] {
+export function promptVersionsOf({ plan, tasks }: Outcomes, superseded: readonly SupersededCalls[]): PromptVersion[] {
   return tasks.flatMap(({ task, recordings }) => {
     const uses = new Map<string, { current: boolean; conditions: Set<string>; calls: number; people: Set<string> }>();
     const note = (version: string, current: boolean, condition: string, calls: number, people: string[]): void => {
@@ -152,7 +153,7 @@ export function promptVersionsOf({ plan, tasks }: Outcomes): PromptVersion[] {
         }
       }
     }
-    for (const old of plan.leftOut.superseded) {
+    for (const old of superseded) {
       if (old.task !== task || uses.get(old.promptVersion)?.current) continue;
       note(old.promptVersion, false, old.cell.condition, old.calls, old.participants);
     }

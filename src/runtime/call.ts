@@ -15,7 +15,7 @@ export interface OpenContext {
   dir: string;
   signal: AbortSignal;
   /** Tells the user of something slow, such as a download. */
-  notify(message: string): void;
+  notify: (message: string) => void;
 }
 
 /** What follows from an ASR system's or scorer's settings alone, with nothing opened. */

@@ -1,3 +1,5 @@
+import type { Failure } from './attempt.js';
+
 /**
  * What to do about a call that gave no reply.
  * - `transient`: try again after a backoff.
@@ -25,5 +27,10 @@ export class CallFailure extends Error {
     readonly details: FailureDetails = {},
   ) {
     super(message);
+  }
+
+  /** As a record keeps it. */
+  get stored(): Failure {
+    return { reason: this.reason, message: this.message, httpStatus: this.details.httpStatus };
   }
 }

@@ -1,3 +1,4 @@
+import { groupBy, uniqBy } from 'es-toolkit';
 import pLimit from 'p-limit';
 import { collectProblems, type Problem } from '../errors.js';
 import { inspectAudio } from '../formats/audio.js';
@@ -8,15 +9,7 @@ import { describeRecording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import { inspectTranscript, MAX_TRANSCRIPT_BYTES } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
-import type { AsrSystem } from './provider.js';
-import type { FreezeJob } from './queue.js';
-
-/** One ASR system's recordings that are still to be frozen. */
-export interface Intake {
-  name: string;
-  system: AsrSystem;
-  jobs: FreezeJob[];
-}
+import type { AsrWork } from './queue.js';
 
 export interface IntakeInspection {
   problems: Problem[];
@@ -27,29 +20,34 @@ export interface IntakeInspection {
 /** Opens every file that is about to be frozen, finds what is wrong with each, and notes each cut's length in its job. */
 export async function inspectIntake(
   study: Study,
-  intakes: Intake[],
+  intakes: AsrWork[],
   onStep: (done: number, total: number) => void,
   signal?: AbortSignal,
 ): Promise<IntakeInspection> {
-  const jobsByFile = new Map<string, FreezeJob[]>();
-  for (const job of intakes.flatMap(({ system, jobs }) => (system.kind === 'recogniser' ? jobs : []))) {
-    jobsByFile.set(job.file.path, [...(jobsByFile.get(job.file.path) ?? []), job]);
-  }
+  const audioJobs = intakes.flatMap(({ system, jobs }) => (system.kind === 'recogniser' ? jobs : []));
+  const files = uniqBy(
+    audioJobs.map(({ file }) => file),
+    ({ path }) => path,
+  );
+  const jobsByPath = groupBy(audioJobs, ({ file }) => file.path);
   const sounds = new Map<string, string>();
   let done = 0;
-  const found = await pLimit(availableCores()).map(jobsByFile, async ([path, jobs]) => {
+  const found = await pLimit(availableCores()).map(files, async ({ path, name }) => {
     signal?.throwIfAborted();
+    const jobs = jobsByPath[path] ?? [];
     const cuts = [...new Set(jobs.map(({ recording }) => recording))].map(({ start, end, channel, place }) => ({
-      ...{ start, end, channel },
+      start,
+      end,
+      channel,
       place: `${study.file.cohort} ${place}`,
     }));
-    const { problems, audio } = await inspectAudio(path, jobs[0]!.file.name, cuts);
+    const { problems, audio } = await inspectAudio(path, name, cuts);
     if (audio) {
       sounds.set(path, audio.pcmSha256);
       for (const job of jobs)
         job.seconds = Math.min(job.recording.end ?? Infinity, audio.seconds) - (job.recording.start ?? 0);
     }
-    onStep(++done, jobsByFile.size);
+    onStep(++done, files.length);
     return problems;
   });
   const problems = found.flat();
@@ -60,7 +58,7 @@ export async function inspectIntake(
   return { problems, sounds };
 }
 
-async function inspectImports(study: Study, { name, system, jobs }: Intake, problems: Problem[]): Promise<void> {
+async function inspectImports(study: Study, { name, system, jobs }: AsrWork, problems: Problem[]): Promise<void> {
   const conditions = study.conditions.filter(({ asr, view }) => selects(asr, name) && system.views.includes(view));
   for (const { file } of jobs) {
     const bytes = await collectProblems(problems, () => readBytes(file.path, file.name, MAX_TRANSCRIPT_BYTES));
@@ -73,7 +71,7 @@ async function inspectImports(study: Study, { name, system, jobs }: Intake, prob
   }
 }
 
-function tooLong(study: Study, { name, jobs }: Intake, maxSeconds = Infinity): Problem[] {
+function tooLong(study: Study, { name, jobs }: AsrWork, maxSeconds = Infinity): Problem[] {
   return jobs
     .filter(({ seconds = 0 }) => seconds > maxSeconds)
     .map(({ recording, seconds = 0 }) => ({

@@ -1,8 +1,9 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
-import type { DecodedAudio, Resources } from '../metadata/records.js';
-import type { AttemptContext, OpenContext, Endpoint } from '../runtime/call.js';
+import type { DecodedAudio } from '../metadata/records.js';
+import type { Resources } from '../runtime/attempt.js';
+import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
 import type { RecordingId } from '../study/recording.js';
 import type { TranscriptFormat, ViewName } from '../views/view.js';
 

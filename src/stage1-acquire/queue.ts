@@ -3,14 +3,15 @@ import { sha256 } from '../artifacts/hash.js';
 import { InputError } from '../errors.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { freezePath, slotOf } from '../metadata/layout.js';
-import { type FreezeRecord, RECORD_FORMAT } from '../metadata/records.js';
+import { type FreezeRecord, freezeRecordSchema, stamp } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
 import type { VersionGuard } from '../metadata/versions.js';
+import type { Attempt, Ending } from '../runtime/attempt.js';
 import type { AttemptContext } from '../runtime/call.js';
 import { CallFailure } from '../runtime/failure.js';
 import { describeMachine } from '../runtime/machine.js';
 import type { CallLimits } from '../runtime/scheduler/limits.js';
-import type { CallQueue, Try } from '../runtime/scheduler/scheduler.js';
+import type { CallQueue } from '../runtime/scheduler/queue.js';
 import { idOf, type Recording } from '../study/recording.js';
 import type { AsrSystem, Recogniser, Transcription } from './provider.js';
 import type { SourceFile, SourceFiles } from './sources.js';
@@ -22,12 +23,19 @@ export interface FreezeJob {
   seconds?: number;
 }
 
-export interface FreezeContext {
+/** One ASR system's recordings that are still to be frozen. */
+export interface AsrWork {
+  name: string;
+  system: AsrSystem;
+  jobs: FreezeJob[];
+}
+
+interface FreezeContext {
   store: Store;
   inventory: Inventory;
   guard: VersionGuard;
   sources: SourceFiles;
-  notify(message: string): void;
+  notify: (message: string) => void;
 }
 
 /** An import has no decoder and no model. */
@@ -37,57 +45,78 @@ export const IMPORT_LIMITS: CallLimits = { concurrency: 8, timeoutSeconds: 3600,
 
 /** One ASR system's recordings, for the scheduler. */
 export function freezeQueue(
-  { name, system, limits, jobs }: { name: string; system: AsrSystem; limits: CallLimits; jobs: FreezeJob[] },
+  work: AsrWork,
+  limits: CallLimits,
   { store, inventory, guard, sources, notify }: FreezeContext,
 ): CallQueue<Recogniser | undefined, FreezeJob, Transcript> {
-  const pricePerMinute = system.kind === 'recogniser' ? system.pricePerMinute : undefined;
-  const costOf = (seconds?: number): number | null =>
-    pricePerMinute === undefined || seconds === undefined ? null : (seconds / 60) * pricePerMinute;
-
-  const recordOf = async (job: FreezeJob, result: Transcript | undefined, attempts: Try[]): Promise<FreezeRecord> => ({
-    format: RECORD_FORMAT,
-    kind: 'freeze',
-    recording: idOf(job.recording),
-    asr: name,
-    settings: system.identity,
-    source:
-      result && system.kind === 'import'
-        ? { kind: 'import', sha256: sha256(result.bytes) }
-        : await sources.describeAudio(job.recording, job.file),
-    decoded: result?.decoded,
-    outcome: result
-      ? { kind: 'artifact', sha256: sha256(result.bytes), bytes: result.bytes.length, transcriptFormat: system.format }
-      : { kind: 'refused', ...attempts.at(-1)!.failure! },
-    modelVersion: result?.modelVersion ?? null,
-    cost: costOf(result?.decoded?.seconds),
-    runtime: { ...describeMachine(), engine: result?.engine },
-    resources: result?.resources,
-    frozenAt: new Date().toISOString(),
-    attempts: [...inventory.attempts(job.recording.participant, slotOf(job.recording, name)), ...attempts],
-  });
-
+  const { name, system, jobs } = work;
   return {
     name,
     local: system.kind === 'recogniser' && system.local,
     limits,
     jobs,
-    estimateCost: (job) => costOf(job.seconds) ?? 0,
     open: async (signal) => (system.kind === 'import' ? undefined : system.open({ dir: store.dir, signal, notify })),
     close: async (recogniser) => recogniser?.close(),
     wanted: ({ recording }) =>
-      !store.files.has(freezePath(recording, name)) && !store.isWithdrawn(recording.participant),
-    noteSend: ({ recording: { participant } }, host) =>
-      store.noteSend({ participant, host, data: 'audio', system: name }),
-    attempt: async (job, recogniser, context) =>
-      recogniser ? transcribe(recogniser, job, sources, context) : { bytes: await readFile(job.file.path) },
-    noteFailure: ({ recording }, attempt) => store.writeAttempt(idOf(recording), slotOf(recording, name), attempt),
-    async receive(job, outcome, attempts) {
-      const result = outcome instanceof CallFailure ? undefined : outcome;
-      const record = await recordOf(job, result, attempts);
-      const changed = await guard.holdIfChanged(record, result?.bytes);
-      return { cost: record.cost, changed, keep: () => store.fill(record, result?.bytes) };
+      !store.files.has(freezePath(recording, name)) && !store.files.isWithdrawn(recording.participant),
+    callOf(job, recogniser) {
+      const { participant } = job.recording;
+      const slot = slotOf(job.recording, name);
+      return {
+        estimatedCost: audioCostOf(system, job.seconds) ?? 0,
+        noteSend: (host) => store.noteSend({ participant, host, data: 'audio', system: name }),
+        attempt: async (context) =>
+          recogniser ? transcribe(recogniser, job, sources, context) : { bytes: await readFile(job.file.path) },
+        noteFailure: (attempt) => store.writeAttempt(idOf(job.recording), slot, attempt),
+        async receive(ending, attempts) {
+          const allAttempts = [...inventory.attempts(participant, slot), ...attempts];
+          const record = await freezeRecordOf(work, job, { ending, attempts: allAttempts }, sources);
+          const artifact = ending.kind === 'reply' ? ending.reply.bytes : undefined;
+          const changed = await guard.holdIfChanged(record, artifact);
+          return { cost: record.cost, changed, keep: () => store.fill(record, artifact) };
+        },
+      };
     },
   };
+}
+
+/** Null where the study gives no price. */
+export function audioCostOf(system: AsrSystem, seconds?: number): number | null {
+  if (system.kind === 'import' || system.pricePerMinute === undefined || seconds === undefined) return null;
+  return (seconds / 60) * system.pricePerMinute;
+}
+
+async function freezeRecordOf(
+  { name, system }: AsrWork,
+  { recording, file }: FreezeJob,
+  { ending, attempts }: { ending: Ending<Transcript>; attempts: Attempt[] },
+  sources: SourceFiles,
+): Promise<FreezeRecord> {
+  const transcript = ending.kind === 'reply' ? ending.reply : undefined;
+  const outcome: FreezeRecord['outcome'] =
+    ending.kind === 'reply'
+      ? {
+          kind: 'artifact',
+          sha256: sha256(ending.reply.bytes),
+          bytes: ending.reply.bytes.length,
+          transcriptFormat: system.format,
+        }
+      : { kind: 'refused', ...ending.failure };
+  const isImported = system.kind === 'import' && outcome.kind === 'artifact';
+  return stamp(freezeRecordSchema, {
+    recording: idOf(recording),
+    asr: name,
+    settings: system.identity,
+    source: isImported ? { kind: 'import', sha256: outcome.sha256 } : await sources.describeAudio(recording, file),
+    decoded: transcript?.decoded,
+    outcome,
+    modelVersion: transcript?.modelVersion ?? null,
+    cost: audioCostOf(system, transcript?.decoded?.seconds),
+    runtime: { ...describeMachine(), engine: transcript?.engine },
+    resources: transcript?.resources,
+    frozenAt: new Date().toISOString(),
+    attempts,
+  });
 }
 
 async function transcribe(

@@ -1,3 +1,4 @@
+import { countBy, uniqBy } from 'es-toolkit';
 import type { Problem } from '../errors.js';
 import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
@@ -28,7 +29,7 @@ export async function sharedAudio(
   );
   const earlier = new Map<string, Recording[]>();
   return rows.flatMap(({ recording, file }) => {
-    const key = contents.get(file.path)!;
+    const key = contents.get(file.path) ?? file.path;
     const others = earlier.get(key) ?? [];
     earlier.set(key, [...others, recording]);
     const problems = others.flatMap((other) => clash(recording, other) ?? []);
@@ -66,12 +67,13 @@ async function contentKeys(
   all: SourceFile[],
   sounds: ReadonlyMap<string, string>,
 ): Promise<Map<string, string>> {
-  const files = [...new Map(all.map((file) => [file.path, file])).values()];
-  const sizes = new Map<number | undefined, number>();
-  for (const { bytes } of files) sizes.set(bytes, (sizes.get(bytes) ?? 0) + 1);
+  const files = uniqBy(all, ({ path }) => path);
+  const filesOfSize = countBy(files, ({ bytes = 0 }) => bytes);
   const keys = new Map<string, string>();
-  for (const file of files)
-    keys.set(file.path, file.bytes && sizes.get(file.bytes)! > 1 ? await sources.hashOf(file) : file.path);
+  for (const file of files) {
+    const mayBeCopy = file.bytes && filesOfSize[file.bytes] !== 1;
+    keys.set(file.path, mayBeCopy ? await sources.hashOf(file) : file.path);
+  }
   const soundOfKey = new Map([...sounds].map(([path, sound]) => [keys.get(path), sound]));
   return new Map([...keys].map(([path, key]) => [path, soundOfKey.get(key) ?? key]));
 }

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { sha256OfFile } from '../artifacts/hash.js';
 import type { AudioSource } from '../metadata/records.js';
 import type { Recording } from '../study/recording.js';
@@ -18,8 +19,8 @@ export interface SourceFile {
 
 /** Finds and hashes a study's audio and imported files, each once. */
 export class SourceFiles {
-  private readonly found = new Map<string, SourceFile>();
-  private readonly hashes = new Map<string, Promise<string>>();
+  readonly find = memoize((name: string) => locate(this.dir, name));
+  private readonly hashOfPath = memoize(sha256OfFile);
 
   constructor(private readonly dir: string) {}
 
@@ -29,15 +30,8 @@ export class SourceFiles {
     return name ? this.find(name) : undefined;
   }
 
-  find(name: string): SourceFile {
-    let file = this.found.get(name);
-    if (!file) this.found.set(name, (file = locate(this.dir, name)));
-    return file;
-  }
-
   hashOf({ path }: SourceFile): Promise<string> {
-    if (!this.hashes.has(path)) this.hashes.set(path, sha256OfFile(path));
-    return this.hashes.get(path)!;
+    return this.hashOfPath(path);
   }
 
   /** Whether a file that was hashed is still those bytes. One that has gone since is no other file. */
@@ -53,12 +47,8 @@ export class SourceFiles {
 }
 
 /** What a cohort row says of the part of its audio to transcribe. A start of 0 is no start. */
-export function cutOf({
-  start,
-  end,
-  channel,
-  language,
-}: Partial<Recording>): Omit<AudioSource, 'kind' | 'sha256' | 'bytes'> {
+export function cutOf(row: Partial<Recording>): Omit<AudioSource, 'kind' | 'sha256' | 'bytes'> {
+  const { start, end, channel, language } = row;
   return { start: start || undefined, end, channel, language };
 }
 

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Reply } from '../metadata/records.js';
 import type { Brief } from '../protocol/brief.js';
-import type { Scorer } from './scorer.js';
+import { estimateTokens } from './question.js';
+import type { Question, Scorer } from './scorer.js';
 
 const TOKENS_PER_DECISION = 50;
 const DECISIONS_IN_AN_OPEN_LIST = 20;
@@ -20,4 +21,9 @@ export function costOf({ price }: Scorer, { prompt, completion }: Reply['tokens'
 export function estimateReplyTokens(scorer: Scorer, brief: Brief): number {
   const decisions = brief.items.length || DECISIONS_IN_AN_OPEN_LIST;
   return Math.min(decisions * TOKENS_PER_DECISION, scorer.maxReplyTokens ?? Infinity);
+}
+
+/** A guess at what a call will cost. 0 where there is no price. */
+export function estimateCost(scorer: Scorer, { messages, brief }: Question): number {
+  return costOf(scorer, { prompt: estimateTokens(messages), completion: estimateReplyTokens(scorer, brief) }) ?? 0;
 }

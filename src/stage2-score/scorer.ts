@@ -1,9 +1,10 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
-import type { Message, Reply, Resources } from '../metadata/records.js';
+import type { Message, Reply } from '../metadata/records.js';
 import type { Brief } from '../protocol/brief.js';
-import type { AttemptContext, OpenContext, Endpoint } from '../runtime/call.js';
+import type { Resources } from '../runtime/attempt.js';
+import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
 import type { View } from '../views/view.js';
 
 /** A kind of scorer. Its module loads no SDK and no model until `open`. */

@@ -1,9 +1,9 @@
+import { z } from 'zod';
+
+export const cellSchema = z.object({ asr: z.string(), scorer: z.string(), condition: z.string() });
+
 /** One cell of the grid, by names. */
-export interface Cell {
-  asr: string;
-  scorer: string;
-  condition: string;
-}
+export type Cell = z.infer<typeof cellSchema>;
 
 export function describeCell({ asr, scorer, condition }: Cell): string {
   return `${asr}|${scorer}|${condition}`;

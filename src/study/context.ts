@@ -2,7 +2,7 @@ import type { Problem } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
 import type { Protocol } from '../protocol/protocol.js';
 import { columnOf, type Recording } from './recording.js';
-import type { Study } from './study.js';
+import type { StudyFile } from './study-file.js';
 
 const IDENTIFYING = /^(participant|audio|cuts|task|visit|take|start|end|channel|exclude|form)$/i;
 const PATH =
@@ -15,7 +15,11 @@ export function contextOf(recording: Recording, columns: readonly string[]): Rec
 }
 
 /** Context is the one way from the cohort into a prompt, so it must carry no identifier and no path. */
-export function contextProblems(study: Study, task: string, protocol: Protocol): Problem[] {
+export function contextProblems(
+  study: { file: StudyFile; recordings: Recording[]; subgroups: string[] },
+  task: string,
+  protocol: Protocol,
+): Problem[] {
   const rows = study.recordings.filter((recording) => recording.task === task && !recording.exclude);
   const available = [...study.subgroups, 'language'];
   return protocol.context.flatMap((column): Problem[] => {

@@ -1,7 +1,7 @@
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
-import { folderNameOf } from '../metadata/layout.js';
-import { columnOf, type Recording, sessionKeyOf } from './recording.js';
+import type { Cell } from './cell.js';
+import { columnOf, type Recording } from './recording.js';
 import type { Study } from './study.js';
 
 /** What a command was narrowed to. An absent filter selects everything. */
@@ -17,29 +17,7 @@ export interface Filters {
   limit?: number;
 }
 
-/** The cohort's rows, by what becomes of them. The rows of withdrawn participants are in none of these. */
-export interface SortedCohort {
-  current: Recording[];
-  excluded: Recording[];
-  /** Rows that a higher take replaces. */
-  replaced: Recording[];
-}
-
 const STANDARD_COLUMNS = ['participant', 'task', 'visit', 'take', 'language', 'form', 'channel'];
-
-/** The highest take that is not excluded stands for its participant, task and visit. */
-export function sortCohort(study: Study, withdrawn: ReadonlySet<string>): SortedCohort {
-  const rows = study.recordings.filter((row) => withdrawn.size === 0 || !withdrawn.has(folderNameOf(row.participant)));
-  const included = rows.filter((row) => !row.exclude);
-  const highest = new Map<string, number>();
-  for (const row of included) highest.set(sessionKeyOf(row), Math.max(row.take, highest.get(sessionKeyOf(row)) ?? 0));
-  const isCurrent = (row: Recording): boolean => highest.get(sessionKeyOf(row)) === row.take;
-  return {
-    current: included.filter(isCurrent),
-    excluded: rows.filter((row) => row.exclude),
-    replaced: included.filter((row) => !isCurrent(row)),
-  };
-}
 
 /** Picks the filters out of a command's options, and refuses one that names what the study lacks. */
 export function filtersOf(study: Study, options: Filters): Filters {
@@ -90,6 +68,10 @@ export function unmatchedValues(study: Study, filters: Filters): Problem[] {
 
 export function selects(filter: readonly string[] | undefined, name: string): boolean {
   return filter === undefined || filter.includes(name);
+}
+
+export function selectsCell({ asr, scorer, condition }: Filters, cell: Cell): boolean {
+  return selects(asr, cell.asr) && selects(scorer, cell.scorer) && selects(condition, cell.condition);
 }
 
 export function selectRecordings(recordings: Recording[], filters: Filters): Recording[] {

@@ -23,5 +23,5 @@ async function readNamed(kind: NamedFile['kind'], path: string, shownAs: string)
   for (const row of sheets.find((sheet) => !sheet.hidden && sheet.rows.length > 0)?.rows ?? []) {
     rows[row.number - 1] = Array.from(row.cells, (cell) => cell?.text ?? '');
   }
-  return Array.from(rows, (row) => row ?? []);
+  return Array.from(rows, (row: string[] | undefined) => row ?? []);
 }

@@ -1,12 +1,15 @@
-/** What tells one recording from every other, for ever. */
-export interface RecordingId {
-  participant: string;
-  task: string;
+import { z } from 'zod';
+
+export const recordingIdSchema = z.object({
+  participant: z.string(),
+  task: z.string(),
   /** Empty where the cohort has no visits. */
-  visit: string;
-  /** From 1. */
-  take: number;
-}
+  visit: z.string(),
+  take: z.int().min(1),
+});
+
+/** What tells one recording from every other, for ever. */
+export type RecordingId = z.infer<typeof recordingIdSchema>;
 
 /** One row of the cohort. */
 export interface Recording extends RecordingId {
@@ -39,6 +42,16 @@ export function keyOf({ participant, task, visit, take }: RecordingId): string {
 /** A map key that every take of one participant, task and visit shares. */
 export function sessionKeyOf({ participant, task, visit }: Omit<RecordingId, 'take'>): string {
   return JSON.stringify([participant, task, visit]);
+}
+
+/** In the order of their keys' code units, which is the same on every machine. */
+export function sortByKey<T>(values: readonly T[], key: (value: T) => string): T[] {
+  const keyed = values.map((value) => ({ value, key: key(value) }));
+  return keyed.sort((a, b) => (a.key < b.key ? -1 : 1)).map(({ value }) => value);
+}
+
+export function countParticipants(recordings: readonly RecordingId[]): number {
+  return new Set(recordings.map(({ participant }) => participant)).size;
 }
 
 export function describeRecording({ participant, task, visit, take }: RecordingId): string {

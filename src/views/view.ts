@@ -13,7 +13,8 @@ export const IMPORT_FORMATS = [
 ] as const;
 
 /** `whisper-windows` is the artifact of our own local Whisper. */
-export type TranscriptFormat = (typeof IMPORT_FORMATS)[number] | 'whisper-windows';
+export const TRANSCRIPT_FORMATS = [...IMPORT_FORMATS, 'whisper-windows'] as const;
+export type TranscriptFormat = (typeof TRANSCRIPT_FORMATS)[number];
 
 export type ViewName = 'native' | 'words' | 'text';
 

@@ -3,10 +3,10 @@ import { type Audit, auditEvaluation, auditOfDamage } from '../evaluation/audit/
 import type { AuditFinding, Example } from '../evaluation/audit/findings.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
 import type { Store } from '../metadata/store.js';
-import { buildPlan } from '../plan/build.js';
 import { openStudy } from '../plan/open-study.js';
+import { planStudy } from '../plan/whole-plan.js';
 import type { GridOptions } from './steps/options.js';
-import { verifyStudy } from './verify.js';
+import { verifyStudy } from './steps/verify-study.js';
 
 export interface AuditOptions extends GridOptions {
   /** Put each example's raw reply in the result. Replies quote speech. */
@@ -22,7 +22,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   const opened = await openStudy(options);
   const { problems } = await verifyStudy(opened);
   try {
-    const evaluation = await evaluatePlan(buildPlan(opened, options));
+    const evaluation = await evaluatePlan(planStudy(opened, options));
     const result = await auditEvaluation(evaluation, { integrity: problems, controlRecordings: Infinity });
     if (!options.replies) return result;
     const findings = result.findings.map((found) => ({

@@ -1,14 +1,16 @@
 import { collectProblems, EvidenceError, hasErrors, type Problem } from '../errors.js';
-import { buildPlan } from '../plan/build.js';
-import { absentSources, intakeProblems } from '../plan/intake-problems.js';
+import { planFreezing } from '../plan/freeze-plan.js';
+import { findFreezeWork } from '../plan/freeze-work.js';
 import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
-import type { Plan } from '../plan/plan.js';
+import { type FreezePlan, recordingsOf } from '../plan/plan.js';
+import { planScoring } from '../plan/score-plan.js';
 import { buildProtocol, protocolSchema } from '../protocol/protocol.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
-import { findFreezeWork } from './freeze.js';
+import { countParticipants } from '../study/recording.js';
+import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import type { GridOptions, Interaction } from './steps/options.js';
-import { type CalledSystem, systemProblems, systemsCalled } from './steps/readiness.js';
+import { systemProblems, systemsCalled } from './steps/readiness.js';
 
 export interface CheckResult {
   /** No problem is an error. */
@@ -31,43 +33,42 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
   const problems = [...opened.problems];
   const readable = !hasErrors(problems);
   let evidenceAtFault = false;
-  const planTo = (depth: 'evidence' | 'calls', source: OpenStudy): Promise<Plan | undefined> =>
+  const attempt = <Planned>(step: () => Planned): Promise<Planned | undefined> =>
     collectProblems(problems, () => {
       try {
-        return buildPlan(source, options, depth);
+        return step();
       } catch (error) {
         evidenceAtFault ||= error instanceof EvidenceError;
         throw error;
       }
     });
 
-  const plan = await planTo('evidence', readable ? opened : forIntakeAlone(opened));
-  let asr = [...opened.asr.keys()];
+  const plan = await attempt(() => planFreezing(readable ? opened : forIntakeAlone(opened), options));
+  let asr: { name: string }[] = [...opened.asr.values()];
   if (plan) {
-    const { intakes, conflicts } = await findFreezeWork(opened, plan);
-    evidenceAtFault ||= conflicts.length > 0;
-    asr = intakes.filter(({ jobs }) => jobs.length > 0 || study.recordings.length === 0).map(({ name }) => name);
-    problems.push(...conflicts, ...(await intakeProblems(opened, intakes, options)), ...absentSources(opened, plan));
+    const { systems, conflicts } = await findFreezeWork(opened, plan);
+    if (conflicts.length > 0) evidenceAtFault = true;
+    asr = systems.filter(({ jobs }) => jobs.length > 0 || study.recordings.length === 0);
+    problems.push(...conflicts, ...(await intakeProblems(opened, systems, options)), ...absentSources(opened, plan));
     if (readable) problems.push(...gridProblems(opened, plan));
-    if (readable) await planTo('calls', opened);
+    if (readable) await attempt(() => planScoring(opened, plan));
   }
-  const callees = systemsCalled(opened, {
-    asr,
-    scorers: plan?.scorers.map(({ name }) => name) ?? opened.scorers.keys(),
-  });
-  problems.push(...(await systemProblems(opened, callees, options)));
-  const recordings =
-    plan?.tasks.flatMap((task) => task.recordings.map(({ recording }) => recording)) ?? study.recordings;
+  const called = systemsCalled(opened, { asr, scorers: plan?.scorers ?? [...opened.scorers.values()] });
+  problems.push(...(await systemProblems(opened, called, options)));
+  const recordings = plan ? recordingsOf(plan).map(({ recording }) => recording) : study.recordings;
   return {
     ok: !hasErrors(problems),
     evidenceAtFault,
     problems,
-    participants: new Set(recordings.map(({ participant }) => participant)).size,
+    participants: countParticipants(recordings),
     recordings: recordings.length,
     context: [...study.protocols].flatMap(([task, { context }]) =>
       context.length > 0 ? { task, columns: context } : [],
     ),
-    ...reachOf(opened, callees),
+    hosts: called.flatMap(({ name, url }) => (url ? { name, host: hostOf(url) } : [])),
+    programs: called.flatMap(({ name, program }) =>
+      program ? { name, program: showProgram(program), agreed: hasConsent(study.dir, program) } : [],
+    ),
   };
 }
 
@@ -85,9 +86,12 @@ function forIntakeAlone(opened: OpenStudy): OpenStudy {
   return { ...opened, study: { ...opened.study, protocols: new Map([...tasks].map((task) => [task, blank])) } };
 }
 
-function gridProblems({ study }: OpenStudy, plan: Plan): Problem[] {
+function gridProblems({ study }: OpenStudy, plan: FreezePlan): Problem[] {
   const warn = (code: string, keys: string[], message: string, cure?: string): Problem => ({
-    ...{ severity: 'warning', code, message, cure },
+    severity: 'warning',
+    code,
+    message,
+    cure,
     ...study.locate(...keys),
   });
   const unused = plan.tasks.filter(({ name }) => !study.recordings.some(({ task }) => task === name));
@@ -106,13 +110,4 @@ function gridProblems({ study }: OpenStudy, plan: Plan): Problem[] {
       ? [warn('no-scorers', ['scorers'], 'The study has no scorer, so it can only be frozen.')]
       : []),
   ];
-}
-
-function reachOf({ study }: OpenStudy, callees: CalledSystem[]): Pick<CheckResult, 'hosts' | 'programs'> {
-  return {
-    hosts: callees.flatMap(({ name, reach: { url } }) => (url ? { name, host: hostOf(url) } : [])),
-    programs: callees.flatMap(({ name, reach: { program } }) =>
-      program ? { name, program: showProgram(program), agreed: hasConsent(study.dir, program) } : [],
-    ),
-  };
 }

@@ -4,9 +4,9 @@ import { publish } from '../artifacts/publish.js';
 import { InputError } from '../errors.js';
 import { packagePath } from '../runtime/package.js';
 import { STUDY_FILE } from '../study/study.js';
-import { copyProtocol, layOutStudy } from './init.js';
 import { run, type RunResult } from './run.js';
 import { addLanguageModel, languageModelOf, type LanguageModelOptions } from './steps/demo-model.js';
+import { copyProtocol, layOutStudy } from './steps/lay-out.js';
 import type { RunOptions } from './steps/options.js';
 
 const DEFAULT_FOLDER = 'earwitness-demo';

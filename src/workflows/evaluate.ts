@@ -4,19 +4,20 @@ import { collectProblems, type Problem } from '../errors.js';
 import { auditEvaluation } from '../evaluation/audit/audit.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
-import { summariseRulings, type RulingsSummary } from '../evaluation/rulings/summary.js';
+import { type RulingsSummary, summariseRulings } from '../evaluation/rulings/summary.js';
 import { Inventory } from '../metadata/inventory.js';
-import { REPORTS_FOLDER, STUDY_FOLDERS } from '../metadata/layout.js';
-import type { ServerRecord } from '../metadata/records.js';
+import { REPORTS_FOLDER } from '../metadata/layout.js';
 import { Store } from '../metadata/store.js';
-import { planStudy } from '../plan/build.js';
+import { openStudy } from '../plan/open-study.js';
+import type { Plan } from '../plan/plan.js';
+import { planStudy } from '../plan/whole-plan.js';
 import { countProbes, sealsOver } from '../report/custody.js';
 import { noteReportFolder, SHARE_FOLDER } from '../report/folders.js';
 import { buildReport } from '../report/report.js';
 import { sharedCopy } from '../report/share.js';
 import { readySpreadsheetThread } from '../report/spreadsheet-thread.js';
-import { summaryOf, type Summary } from '../report/summary.js';
-import { makeReportFolder, refuseForeignFiles, writeReport, type ReportFiles } from '../report/write-report.js';
+import { type Summary, summaryOf } from '../report/summary.js';
+import { makeReportFolder, refuseForeignFiles, type ReportFiles, writeReport } from '../report/write-report.js';
 import type { GridOptions } from './steps/options.js';
 
 export type { CellSummary, TaskSummary } from '../report/summary.js';
@@ -36,8 +37,11 @@ export interface EvaluateResult extends Summary {
 
 /** Compares the stored replies with the clinicians' scores, writes the report and keeps the cases. It calls no model. */
 export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateResult> {
+  return writeEvaluation(planStudy(await openStudy(options), options, 'all-recordings'), options);
+}
+
+export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Promise<EvaluateResult> {
   readySpreadsheetThread();
-  const plan = await planStudy(options);
   const store = new Store(plan.dir);
   let rulings!: RulingsSummary;
   const evaluation = await evaluatePlan(plan, { blind: (outcomes) => (rulings = summariseRulings(outcomes)).blind });
@@ -47,7 +51,7 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateR
     audit: await auditEvaluation(evaluation),
     seals: sealsOver(plan, store),
     probes: countProbes(plan, store),
-    servers: store.files.readAll<ServerRecord>(STUDY_FOLDERS.servers, 'server'),
+    servers: store.readServers(),
   });
 
   const report = options.share ? sharedCopy(full, plan.leftOut.filtered) : full;

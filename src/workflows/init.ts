@@ -1,14 +1,13 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse, stringify } from 'yaml';
-import { explainWriteError, publish } from '../artifacts/publish.js';
+import { publish } from '../artifacts/publish.js';
 import { InputError } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
-import { filesNamedBy, protocolSchema } from '../protocol/protocol.js';
 import { packagePath } from '../runtime/package.js';
 import { draftCohort } from '../study/cohort/draft.js';
-import { DEFAULT_PROMPT, STUDY_FILE } from '../study/study.js';
-import { jsonSchemas } from './steps/schemas.js';
+import { STUDY_FILE } from '../study/study.js';
+import { copyProtocol, layOutStudy, readTemplate, withSchema } from './steps/lay-out.js';
 
 export interface InitOptions {
   dir: string;
@@ -72,7 +71,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
   await layOutStudy(dir);
   for (const { protocol, file } of tasks) await copyProtocol(dir, protocol, file);
   await publish(join(dir, 'cohort.csv'), draft?.csv ?? 'participant,task,audio\n');
-  await publish(join(dir, 'references.yaml'), withSchema('schemas/references', template('references.yaml')));
+  await publish(join(dir, 'references.yaml'), withSchema('schemas/references', readTemplate('references.yaml')));
   const listed = stringify(new Map(tasks.map(({ task, file }) => [task, file])))
     .trimEnd()
     .replace(/^/gm, '  ');
@@ -80,7 +79,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
     join(dir, STUDY_FILE),
     withSchema(
       'schemas/study',
-      template(STUDY_FILE).replace('#TASKS#', () => listed),
+      readTemplate(STUDY_FILE).replace('#TASKS#', () => listed),
     ),
   );
   return { dir, tasks, recordings: draft?.recordings ?? 0, unmatched: draft?.unmatched ?? [] };
@@ -92,32 +91,8 @@ export function readyProtocols(): { name: string; title: string }[] {
     .filter((file) => file.endsWith('.yaml'))
     .map((file) => ({
       name: file.slice(0, -'.yaml'.length),
-      title: (parse(template(`protocols/${file}`)) as { name: string }).name,
+      title: (parse(readTemplate(`protocols/${file}`)) as { name: string }).name,
     }));
-}
-
-/** What every study has, whatever its tasks. */
-export async function layOutStudy(dir: string): Promise<void> {
-  try {
-    mkdirSync(join(dir, 'references'), { recursive: true });
-  } catch (error) {
-    throw explainWriteError(error, dir);
-  }
-  // Git must never change a line end: every stored file is known by its hash.
-  const attributes = join(dir, '.gitattributes');
-  await publish(attributes, '* -text\n');
-  if (!/^\* -text\s*$/m.test(readFileSync(attributes, 'utf8'))) appendFileSync(attributes, '\n* -text\n');
-  await publish(join(dir, DEFAULT_PROMPT), template(DEFAULT_PROMPT));
-  for (const [name, schema] of Object.entries(jsonSchemas())) await publish(join(dir, 'schemas', name), schema);
-}
-
-/** Copies a ready protocol into a study's `protocols` folder, with the word lists that it names. */
-export async function copyProtocol(dir: string, name: string, as = `protocols/${name}.yaml`): Promise<void> {
-  const text = template(`protocols/${name}.yaml`);
-  await publish(join(dir, as), withSchema('../schemas/protocol', text));
-  for (const { path } of filesNamedBy(protocolSchema.parse(parse(text)))) {
-    await publish(join(dir, 'protocols', path), template(`protocols/${path}`));
-  }
 }
 
 function parseChoice(text: string): [task: string, protocol: string] {
@@ -126,13 +101,4 @@ function parseChoice(text: string): [task: string, protocol: string] {
   if (ready.includes(protocol)) return [task, protocol];
   const message = `There is no ready protocol "${protocol}".`;
   throw new InputError({ code: 'unknown-protocol', message, cure: suggest(protocol, ready, 'ready protocols') });
-}
-
-function template(file: string): string {
-  return readFileSync(packagePath('templates', file), 'utf8');
-}
-
-/** The comment by which editors find a YAML file's schema. */
-function withSchema(schema: string, text: string): string {
-  return `# yaml-language-server: $schema=${schema}.schema.json\n${text}`;
 }

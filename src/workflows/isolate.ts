@@ -3,7 +3,7 @@ import { type Case, readCase, type ReadCase } from '../evaluation/cases/case.js'
 import { quotationsFor, type Retrial } from '../evaluation/cases/retrial.js';
 import { type Threshold, thresholdOf } from '../evaluation/cases/valid-input.js';
 import { callIdOf } from '../metadata/layout.js';
-import type { CallRecord } from '../metadata/records.js';
+import { type CallRecord, hasArtifact } from '../metadata/records.js';
 import { inspectStudy } from '../plan/open-study.js';
 import { type Probe, probesOf, type TypedEdit } from '../stage2-score/probes/probes.js';
 import { estimateTokens } from '../stage2-score/question.js';
@@ -73,11 +73,12 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
   const { store } = log.opened;
   const flag = options.id === undefined ? mostConfident(log, options) : findFlag(log, options.id);
   const record = store.readCall(flag.recording, flag.call);
+  const frozen = store.readFreeze(flag.recording, flag.cell.asr);
   const derived = new DerivedCalls(log);
   const located = derived.place(flag);
   const found = sameRequest(log, located);
   const placed = typeof found === 'string' ? undefined : found;
-  const view = placed ? placed.calls().view(flag.cell.asr, flag.cell.condition) : storedView(log, located, record);
+  const view = placed ? placed.calls().view(flag.cell.condition) : storedView(log, located, record);
   const probes =
     placed && view ? probesOf({ view, quotations: quotationsFor(placed.terms, record), filler, typed }) : [];
   const useless = probes.findIndex((probe) => probe.typed && probe.skipped);
@@ -114,7 +115,7 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
         : undefined,
     repeat: repeatStep(described, repeated, counts),
     input: {
-      artifact: decodeTranscript(store.readArtifact(store.readFreeze(flag.recording, flag.cell.asr)!)).text,
+      artifact: frozen && hasArtifact(frozen) ? decodeTranscript(store.readArtifact(frozen)).text : '',
       view: view?.text ?? null,
       viewInMessages: view ? described.input.some(({ content }) => content.includes(view.text)) : null,
       quotationInView: view && flag.heard !== null ? holdsQuotation(view, flag.heard) : null,
@@ -176,7 +177,7 @@ function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | str
   if (typeof placed === 'string') return placed;
   const { cell, call } = placed.flag;
   if (!opened.scorers.has(cell.scorer)) return 'the study no longer has its scorer';
-  if (!opened.wordings.has(cell.condition)) return 'the study no longer has its condition';
+  if (!opened.prompts.has(cell.condition)) return 'the study no longer has its condition';
   return callIdOf(placed.calls().identity({ cell, repeat: 1 })) === call
     ? placed
     : "its prompt or its scorer's settings have changed";
@@ -186,9 +187,9 @@ function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | str
 function storedView({ opened }: CaseLog, located: Placed | string, { request }: CallRecord): View | undefined {
   if (typeof located === 'string') return undefined;
   const { asr, condition } = located.flag.cell;
-  const wording = opened.wordings.get(condition);
+  const wording = opened.prompts.get(condition);
   if (!wording || !opened.asr.get(asr)?.views.includes(wording.view)) return undefined;
-  const view = located.calls().view(asr, condition);
+  const view = located.calls().view(condition);
   return request.messages.some(({ content }) => content.includes(view.text)) ? view : undefined;
 }
 

@@ -1,7 +1,7 @@
-import { inspectStudy } from '../plan/open-study.js';
-import { filtersOf, selects } from '../study/filters.js';
+import { inspectStudy, selected } from '../plan/open-study.js';
+import { filtersOf } from '../study/filters.js';
 import type { GridOptions, Interaction } from './steps/options.js';
-import { systemsCalled, openContext } from './steps/readiness.js';
+import { openContext, systemsCalled } from './steps/readiness.js';
 
 export interface PullResult {
   models: { name: string; folder: string }[];
@@ -13,8 +13,8 @@ export async function pullModels(
 ): Promise<PullResult> {
   const opened = await inspectStudy(options);
   const filters = filtersOf(opened.study, options);
-  const asr = [...opened.asr.keys()].filter((name) => selects(filters.asr, name));
-  const scorers = [...opened.scorers.keys()].filter((name) => selects(filters.scorer, name));
+  const asr = selected(opened.asr, filters.asr);
+  const scorers = selected(opened.scorers, filters.scorer);
   const models: PullResult['models'] = [];
   for (const { name, pull } of systemsCalled(opened, { asr, scorers })) {
     if (pull) models.push({ name, folder: await pull(openContext(opened, options)) });

@@ -3,8 +3,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { codeOf, InputError, type Problem } from '../errors.js';
 import { readTable } from '../formats/table.js';
-import { buildPlan } from '../plan/build.js';
+import { planFreezing } from '../plan/freeze-plan.js';
 import { inspectStudy, openStudy } from '../plan/open-study.js';
+import type { Protocol } from '../protocol/protocol.js';
 import { addSources, formatSources } from '../references/add-sources.js';
 import { countReferences, type ReferenceCounts } from '../references/counts.js';
 import { draftSources } from '../references/draft/draft.js';
@@ -33,7 +34,7 @@ export interface MappedWorkbook {
 
 /** Tries the mapping on the workbooks. It needs no run, and gives counts and no scores. */
 export async function checkReferences(options: GridOptions = {}): Promise<ReferencesCheck> {
-  const plan = buildPlan(await openStudy(options), options, 'evidence');
+  const plan = planFreezing(await openStudy(options), options);
   const references = await readReferences(plan, { allowDrafts: true });
   return { tasks: countReferences(plan, references), workbooks: references.workbooks, warnings: references.warnings };
 }
@@ -48,7 +49,7 @@ export async function draftReferences(options: StudyOptions & { file: string }):
   const file = pathInStudy(dir, path);
   const recordings = study?.recordings ?? [];
   const { sources, unread } = draftSources(file, sheets, {
-    protocols: study?.protocols ?? new Map(),
+    protocols: study?.protocols ?? new Map<string, Protocol>(),
     participants: recordings.map(({ participant }) => participant),
     visits: [...new Set(recordings.map(({ visit }) => visit))].filter(Boolean),
   });
@@ -59,7 +60,7 @@ export async function draftReferences(options: StudyOptions & { file: string }):
 export async function writeReferenceTemplate(
   options: GridOptions & { out?: string; rater?: string[] } = {},
 ): Promise<MappedWorkbook> {
-  const plan = buildPlan(await openStudy(options), options, 'evidence');
+  const plan = planFreezing(await openStudy(options), options);
   const path = options.out === undefined ? join(plan.dir, TEMPLATE_FILE) : resolve(options.out);
   const file = pathInStudy(plan.dir, path);
   const refuse = (message: string, cure: string): never => {

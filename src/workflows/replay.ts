@@ -4,7 +4,6 @@ import type { Retrial } from '../evaluation/cases/retrial.js';
 import { agrees } from '../evaluation/outcomes/outcomes.js';
 import { suggest } from '../formats/nearest.js';
 import { type OpenStudy, openStudy } from '../plan/open-study.js';
-import { plainBriefOf } from '../stage2-score/question.js';
 import { selects } from '../study/filters.js';
 import { type CaseFilters, findFlag, openLog, selectFlags } from './steps/case-log.js';
 import { DerivedCalls } from './steps/derived-calls.js';
@@ -46,7 +45,7 @@ export interface ReplayResult {
 export async function replayCases({ scorer, from, under, ids = [], ...options }: ReplayOptions): Promise<ReplayResult> {
   const opened = await openStudy(options);
   requireName('--scorer', scorer, opened.scorers);
-  if (under !== undefined) requireName('--under', under, opened.wordings);
+  if (under !== undefined) requireName('--under', under, opened.prompts);
   const log = await openLog(opened);
   const derived = new DerivedCalls(log);
   const flags = ids.length > 0 ? ids.map((id) => findFlag(log, id)) : selectFlags(log, { ...options, scorer: from });
@@ -65,11 +64,11 @@ export async function replayCases({ scorer, from, under, ids = [], ...options }:
     if (flag.standing === 'resolved' || agrees(terms, terms.points, terms.reference))
       return () => ({ ...about, result: 'resolved' });
     const condition = under ?? cell.condition;
-    if (!opened.wordings.has(condition))
+    if (!opened.prompts.has(condition))
       return skipped('the study no longer has its condition; name another with --under');
     const { asr } = opened.study.conditions.find(({ name }) => name === condition)!;
     if (!selects(asr, cell.asr)) return skipped('that condition does not apply to its ASR system');
-    const unable = opened.scorers.get(scorer)!.cannotJudge?.(plainBriefOf(terms.form));
+    const unable = opened.scorers.get(scorer)!.cannotJudge?.(opened.questionsOn(terms.form).brief);
     if (unable) return skipped(unable);
     const judge = derived.add(placed, {
       cell: { asr: cell.asr, scorer, condition },
@@ -92,8 +91,8 @@ export async function replayCases({ scorer, from, under, ids = [], ...options }:
   return { scorer, ok: counts.fixed + counts.resolved === cases.length, counts, cases, calls, warnings: log.warnings };
 }
 
-function requireName(flag: string, name: string, known: OpenStudy['scorers' | 'wordings']): void {
+function requireName(flag: string, name: string, known: OpenStudy['scorers' | 'prompts']): void {
   if (known.has(name)) return;
   const message = `${flag} names "${name}", which study.yaml does not have.`;
-  throw new InputError({ code: 'bad-option', message, cure: suggest(String(name), [...known.keys()], 'choices') });
+  throw new InputError({ code: 'bad-option', message, cure: suggest(name, [...known.keys()], 'choices') });
 }

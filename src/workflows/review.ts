@@ -6,9 +6,10 @@ import { callsOf, firstResults } from '../evaluation/outcomes/lookup.js';
 import { readOutcomes } from '../evaluation/outcomes/read.js';
 import type { SampleOptions } from '../evaluation/rulings/draw.js';
 import { type ImportResult, mergeRulings } from '../evaluation/rulings/import.js';
-import { buildPlan } from '../plan/build.js';
+import { planFreezing } from '../plan/freeze-plan.js';
 import { inspectStudy, openStudy } from '../plan/open-study.js';
-import type { Plan } from '../plan/plan.js';
+import type { ScorePlan } from '../plan/plan.js';
+import { planScoring } from '../plan/score-plan.js';
 import { readReferences } from '../references/read.js';
 import { writePacket, type WrittenPacket } from '../review/packet.js';
 import type { RunningApp } from '../review/server/listen.js';
@@ -112,12 +113,14 @@ export async function importRulings(options: StudyOptions & { files: string[] })
   );
 }
 
-async function gather(options: ChoiceOptions): Promise<{ plan: Plan; material: StudyReviewSet; warnings: Problem[] }> {
+async function gather(
+  options: ChoiceOptions,
+): Promise<{ plan: ScorePlan; material: StudyReviewSet; warnings: Problem[] }> {
   const { blind, agreements, disagreements, seed } = options;
   if (!blind && (agreements ?? seed) !== undefined)
     throw needsBlind(agreements === undefined ? '--seed' : '--agreements');
   const opened = await openStudy(options);
-  const plan = buildPlan(opened, options, 'calls');
+  const plan = planScoring(opened, planFreezing(opened, options));
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
   const material = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);

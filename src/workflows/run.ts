@@ -1,12 +1,13 @@
 import { EarwitnessError, type Problem } from '../errors.js';
-import { buildPlan } from '../plan/build.js';
 import { openStudy } from '../plan/open-study.js';
-import { evaluate, type EvaluateResult } from './evaluate.js';
-import { freezeStudy } from './freeze.js';
+import { recordingsOf } from '../plan/plan.js';
+import { planAfterScoring } from '../plan/whole-plan.js';
+import { type EvaluateResult, writeEvaluation } from './evaluate.js';
+import { finishFreezing, startFreezing } from './freeze.js';
 import { type ScoreResult, scoreStudy } from './score.js';
 import type { RunOptions } from './steps/options.js';
-import { systemsCalled } from './steps/readiness.js';
-import { budgetOf, requireReady, type StageResult } from './steps/stage.js';
+import { requireReady, systemsCalled } from './steps/readiness.js';
+import { budgetOf, type StageResult } from './steps/stage.js';
 
 /** The later parts are absent where the run was interrupted. */
 export interface RunResult {
@@ -19,22 +20,23 @@ export interface RunResult {
 export async function run(options: Omit<RunOptions, 'shard'> & { out?: string } = {}): Promise<RunResult> {
   const opened = await openStudy(options);
   const budget = budgetOf(options);
+  const freezing = await startFreezing(opened, options, budget);
   // A scorer's missing key should not come to light only after hours of transcription.
-  const plan = buildPlan(opened, options, 'evidence');
-  const toFreeze = plan.tasks.some(({ recordings }) =>
-    recordings.some(({ evidence }) => Object.values(evidence).some(({ state }) => state === 'pending')),
+  const toFreeze = recordingsOf(freezing.plan).some(({ evidence }) =>
+    evidence.some(({ state }) => state === 'pending'),
   );
-  if (toFreeze)
-    await requireReady(opened, systemsCalled(opened, { scorers: plan.scorers.map(({ name }) => name) }), options);
+  if (toFreeze) await requireReady(opened, systemsCalled(opened, { scorers: freezing.plan.scorers }), options);
 
-  const freeze = await freezeStudy(opened, options, budget);
+  const freeze = await finishFreezing(opened, freezing, options);
   if (freeze.interrupted) return { freeze };
-  const result: RunResult = { freeze };
+  const finished = [freeze];
   try {
-    result.score = await scoreStudy(opened, options, budget);
-    return result.score.interrupted ? result : { ...result, evaluate: await evaluate(options) };
+    const { result: score, plan } = await scoreStudy(opened, options, budget);
+    if (score.interrupted) return { freeze, score };
+    finished.push(score);
+    return { freeze, score, evaluate: await writeEvaluation(planAfterScoring(opened, plan), options) };
   } catch (error) {
-    if (error instanceof EarwitnessError) error.problems.unshift(...[freeze, result.score ?? []].flat().map(accountOf));
+    if (error instanceof EarwitnessError) error.problems.unshift(...finished.map(accountOf));
     throw error;
   }
 }

@@ -1,10 +1,11 @@
 import { sha256 } from '../artifacts/hash.js';
 import { EvidenceError, hasErrors, InputError } from '../errors.js';
-import { RECORD_FORMAT } from '../metadata/records.js';
-import { listingOf, readSeal, type Seal, sealPath } from '../metadata/seal.js';
+import { stamp } from '../metadata/records.js';
+import { listingOf, readSeal, type Seal, sealPath, sealSchema } from '../metadata/seal.js';
 import { inspectStudy } from '../plan/open-study.js';
+import { sortByKey } from '../study/recording.js';
 import type { StudyOptions } from './steps/options.js';
-import { walkStudy } from './verify.js';
+import { walkStudy } from './steps/verify-study.js';
 
 export interface SealResult extends Omit<Seal, 'format' | 'kind' | 'entries'> {
   /** Where the list is kept, from the study folder. */
@@ -25,19 +26,12 @@ export async function seal(options: StudyOptions = {}): Promise<SealResult> {
       cure: 'Run `earwitness freeze` first.',
     });
   }
-  const entries = [...found.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+  const entries = sortByKey([...found.values()], ({ file }) => file);
   const listing = listingOf(entries);
   const digest = sha256(listing);
   const held = { participants: counts.participants, transcripts: counts.artifacts, calls: counts.calls };
   const sealedAt = new Date().toISOString();
-  await opened.store.files.write<Seal>(sealPath(digest), {
-    format: RECORD_FORMAT,
-    kind: 'seal',
-    digest,
-    sealedAt,
-    ...held,
-    entries,
-  });
+  await opened.store.files.write(sealPath(digest), stamp(sealSchema, { digest, sealedAt, ...held, entries }));
   return {
     digest,
     sealedAt: readSeal(opened.store, digest)?.sealedAt ?? sealedAt,

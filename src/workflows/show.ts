@@ -1,14 +1,23 @@
 import { InputError } from '../errors.js';
-import type { CallRecord, Failure, FreezeRecord, Message } from '../metadata/records.js';
+import type { CallRecord, FreezeRecord, Message } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
-import { buildPlan } from '../plan/build.js';
-import { RecordingCalls } from '../plan/calls.js';
-import { openStudy } from '../plan/open-study.js';
-import type { Evidence, PlannedCall, PlannedRecording } from '../plan/plan.js';
+import { planFreezing } from '../plan/freeze-plan.js';
+import { openStudy, type OpenStudy } from '../plan/open-study.js';
+import {
+  type Evidence,
+  type PlannedCall,
+  type PlannedRecording,
+  recordingsOf,
+  type ScoredRecording,
+} from '../plan/plan.js';
+import { RecordingCalls } from '../plan/recording-calls.js';
+import { planScoring } from '../plan/score-plan.js';
 import { INVALID_REASONS, validateReply } from '../protocol/validate.js';
+import type { Failure } from '../runtime/attempt.js';
 import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { idOf, type RecordingId } from '../study/recording.js';
+import type { Condition } from '../study/study.js';
 import { decodeTranscript } from '../views/decode.js';
 import type { GridOptions } from './steps/options.js';
 
@@ -41,8 +50,8 @@ const MOST_RECORDINGS = 50;
 /** The artifact, prompt and reply of each recording that the filters leave. */
 export async function show(options: GridOptions): Promise<{ recordings: ShownRecording[] }> {
   const opened = await openStudy(options);
-  const { tasks, filters } = buildPlan(opened, options, 'calls');
-  const total = tasks.reduce((sum, { recordings }) => sum + recordings.length, 0);
+  const plan = planScoring(opened, planFreezing(opened, options));
+  const total = recordingsOf(plan).length;
   if (total === 0 || total > MOST_RECORDINGS) {
     const problem =
       total === 0
@@ -50,36 +59,31 @@ export async function show(options: GridOptions): Promise<{ recordings: ShownRec
         : { message: `That is ${total} recordings.`, cure: 'Name one participant: earwitness show ID.' };
     throw new InputError({ code: 'bad-filter', ...problem });
   }
-  const recordings = tasks.flatMap(({ cells, recordings }) =>
-    recordings.map((planned): ShownRecording => {
-      const calls = new RecordingCalls(opened, planned);
-      const frozen = Object.keys(planned.evidence).filter((asr) => planned.evidence[asr]?.state === 'frozen');
-      const conditions = opened.study.conditions.filter(({ name }) => selects(filters.condition, name));
-      return {
-        recording: idOf(planned.recording),
-        artifacts: Object.entries(planned.evidence).map(([asr, evidence]) => showArtifact(opened.store, asr, evidence)),
-        prompts: frozen.flatMap((asr) =>
-          conditions
-            .filter((condition) => selects(condition.asr, asr))
-            .map(({ name }) => ({ asr, condition: name, messages: calls.question(asr, name).messages })),
-        ),
-        calls: cells.flatMap((cell, index) =>
-          planned.calls[index]!.map((call, before) => ({
-            ...cell,
-            repeat: before + 1,
-            ...showCall(opened.store, planned, call),
-          })),
-        ),
-      };
-    }),
-  );
-  return { recordings };
+  return { recordings: recordingsOf(plan).map((planned) => showRecording(opened, planned, plan.conditions)) };
 }
 
-function showArtifact(store: Store, asr: string, evidence: Evidence): ShownRecording['artifacts'][number] {
-  if (evidence.state !== 'frozen') return { asr, ...evidence };
+function showRecording(opened: OpenStudy, planned: ScoredRecording, conditions: Condition[]): ShownRecording {
+  const promptsOn = (evidence: Evidence): ShownRecording['prompts'] => {
+    if (evidence.state !== 'frozen') return [];
+    const { asr, record } = evidence;
+    const calls = new RecordingCalls(opened, planned, record);
+    const applying = conditions.filter((condition) => selects(condition.asr, asr));
+    return applying.map(({ name }) => ({ asr, condition: name, messages: calls.question(name).messages }));
+  };
+  return {
+    recording: idOf(planned.recording),
+    artifacts: planned.evidence.map((evidence) => showArtifact(opened.store, evidence)),
+    prompts: planned.evidence.flatMap(promptsOn),
+    calls: planned.results.flatMap(({ cell, repeat, calls }) =>
+      calls.map((call) => ({ ...cell, repeat, ...showCall(opened.store, planned, call) })),
+    ),
+  };
+}
+
+function showArtifact(store: Store, evidence: Evidence): ShownRecording['artifacts'][number] {
+  if (evidence.state !== 'frozen') return evidence;
   const bytes = store.readArtifact(evidence.record);
-  return { asr, ...evidence, text: decodeTranscript(bytes).text, base64: bytes.toString('base64') };
+  return { ...evidence, text: decodeTranscript(bytes).text, base64: bytes.toString('base64') };
 }
 
 function showCall(

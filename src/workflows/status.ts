@@ -1,12 +1,19 @@
 import type { Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
-import type { Failure } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
-import { buildPlan } from '../plan/build.js';
 import { openStudy } from '../plan/open-study.js';
-import type { PlannedCall, PlannedRecording, PlannedTask, SupersededCalls } from '../plan/plan.js';
+import {
+  evidenceBy,
+  type PlannedCall,
+  type PlannedRecording,
+  type PlannedTask,
+  type ScoredRecording,
+  type SupersededCalls,
+} from '../plan/plan.js';
+import { planStudy } from '../plan/whole-plan.js';
 import { validateReply } from '../protocol/validate.js';
-import type { Cell } from '../study/cell.js';
+import type { Failure } from '../runtime/attempt.js';
+import { type Cell, isSameCell } from '../study/cell.js';
 import type { GridOptions } from './steps/options.js';
 import { type JobStatus, latestJobs } from './steps/slurm-jobs.js';
 
@@ -38,7 +45,7 @@ type NoteFailure = (name: string, failure: Failure, final: boolean) => void;
 export async function status(options: GridOptions = {}): Promise<StatusResult> {
   const opened = await openStudy(options);
   const inventory = new Inventory(opened.store.files);
-  const plan = buildPlan(opened, options, 'history', inventory);
+  const plan = planStudy(opened, options, 'planned-recordings', inventory);
   const failures: StatusResult['failures'] = [];
   const note: NoteFailure = (name, { reason, message }, final) => {
     const known = failures.find((failure) => failure.name === name && failure.reason === reason);
@@ -47,24 +54,9 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
   };
   return {
     transcripts: plan.tasks.flatMap((task) => plan.asr.map(({ name }) => countTranscripts(task, name, note))),
-    cells: plan.tasks.flatMap(({ name, cells, recordings }) =>
-      cells.map((cell, index) => {
-        const counts = {
-          planned: recordings.length * plan.repeats,
-          valid: 0,
-          invalid: 0,
-          failed: 0,
-          pending: 0,
-          waiting: 0,
-        };
-        for (const planned of recordings) {
-          for (const call of planned.calls[index]!) counts[stateOf(opened.store, planned, cell, call, note)]++;
-        }
-        return { task: name, ...cell, ...counts };
-      }),
-    ),
+    cells: plan.tasks.flatMap((task) => task.cells.map((cell) => countCalls(opened.store, task, cell, note))),
     failures,
-    outOfDate: plan.leftOut.superseded,
+    outOfDate: plan.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,
     jobs: await latestJobs(opened.store.files),
     warnings: [...plan.warnings, ...heldReplies(inventory)],
@@ -73,7 +65,7 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
 
 /** They count as still to do, and no run will do them until the user has chosen. */
 function heldReplies(inventory: Inventory): Problem[] {
-  const held = [...inventory.folders].flatMap((folderName) => inventory.names(folderName, 'held')).length;
+  const held = inventory.countHeld();
   const message = `Replies from a changed model version are held aside: ${held}.`;
   const cure = 'Run again with --accept-model-version or --reject-model-version.';
   return held > 0 ? [{ severity: 'warning', code: 'replies-held', message, cure }] : [];
@@ -85,11 +77,28 @@ function countTranscripts(
   note: NoteFailure,
 ): StatusResult['transcripts'][number] {
   const counts = { planned: recordings.length, frozen: 0, failed: 0, pending: 0, noSource: 0 };
-  for (const slot of recordings.map(({ evidence }) => evidence[asr]!)) {
+  for (const slot of evidenceBy(asr, recordings)) {
     counts[slot.state === 'no-source' ? 'noSource' : slot.state]++;
     if (slot.state === 'failed') note(asr, slot.failure, slot.final);
   }
   return { task: name, asr, ...counts };
+}
+
+function countCalls(
+  store: Store,
+  { name, recordings }: PlannedTask<ScoredRecording>,
+  cell: Cell,
+  note: NoteFailure,
+): StatusResult['cells'][number] {
+  const counts = { planned: 0, valid: 0, invalid: 0, failed: 0, pending: 0, waiting: 0 };
+  for (const planned of recordings) {
+    const results = planned.results.filter((result) => isSameCell(result.cell, cell));
+    for (const call of results.flatMap(({ calls }) => calls)) {
+      counts.planned++;
+      counts[stateOf(store, planned, cell, call, note)]++;
+    }
+  }
+  return { task: name, ...cell, ...counts };
 }
 
 function stateOf(

@@ -1,41 +1,13 @@
-import { readIfThere } from '../artifacts/files.js';
-import { sha256 as sha256Of } from '../artifacts/hash.js';
-import { collectProblems, hasErrors, InputError, type Problem } from '../errors.js';
-import { Inventory } from '../metadata/inventory.js';
-import { folderNameOf, isHashName, PERSONAL_ROOTS, STUDY_FOLDERS } from '../metadata/layout.js';
-import { readSeal, type Seal, sealDigests, sealPath } from '../metadata/seal.js';
-import { EvidenceWalk, type Namer } from '../metadata/verification.js';
-import { buildPlan } from '../plan/build.js';
-import { slotNames } from '../plan/evidence.js';
-import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
-import { findFreezeWork } from './freeze.js';
+import { InputError } from '../errors.js';
+import { inspectStudy } from '../plan/open-study.js';
 import type { StudyOptions } from './steps/options.js';
+import { type VerifyResult, verifyStudy } from './steps/verify-study.js';
+
+export type { VerifyResult };
 
 export interface VerifyOptions extends StudyOptions {
   /** A digest that was published, which the study must hold. */
   seal?: string;
-}
-
-export interface VerifyResult {
-  ok: boolean;
-  problems: Problem[];
-  artifacts: number;
-  calls: number;
-  records: number;
-  /** Sets of calls on one recording, ASR system and prompt, whose stored messages were compared. */
-  sameEvidenceGroups: number;
-  seals: SealCheck[];
-}
-
-export interface SealCheck {
-  digest: string;
-  sealedAt: string;
-  ok: boolean;
-  /** Sealed files that are unchanged, and those that a withdrawal erased. */
-  intact: number;
-  withdrawn: number;
-  /** Files that the study has gained since. */
-  added: number;
 }
 
 /** Checks every hash, every seal, that the sources are as they were frozen, and that scorers got the same evidence. */
@@ -56,87 +28,4 @@ function digestOf(typed: string): string {
     message: '--seal takes a whole digest: 64 characters of 0-9 and a-f.',
     cure: 'Copy it from where it was published.',
   });
-}
-
-export async function verifyStudy(opened: OpenStudy, published?: string): Promise<VerifyResult> {
-  const name = namerOf(opened);
-  const { withdrawn } = new Inventory(opened.store.files);
-  const walk = walkStudy(opened, name);
-  const { problems } = walk;
-  const seals: SealCheck[] = [];
-  const digests = sealDigests(opened.store);
-  for (const digest of digests) {
-    const seal = await collectProblems(problems, () => readSeal(opened.store, digest));
-    if (seal) seals.push(checkSeal(opened, walk, seal, { name, withdrawn }));
-  }
-  if (published !== undefined && !digests.includes(published))
-    walk.fault('missing-seal', sealPath(published), 'No seal has this digest: it is mistyped, or its file is lost.');
-
-  if (hasErrors(opened.problems)) {
-    const message = "The study's own files have errors, so its sources were not compared with what is frozen.";
-    problems.push({ severity: 'warning', code: 'study-unreadable', message, cure: '`earwitness check` lists them.' });
-  } else if (!hasErrors(problems)) {
-    const plan = await collectProblems(problems, () => buildPlan(opened, {}, 'evidence'));
-    if (plan) problems.push(...(await findFreezeWork(opened, plan)).conflicts);
-  }
-  const { participants, ...counts } = walk.counts;
-  return {
-    ok: !hasErrors(problems),
-    problems,
-    ...counts,
-    seals: seals.sort((a, b) => a.sealedAt.localeCompare(b.sealedAt)),
-  };
-}
-
-export function walkStudy(opened: OpenStudy, name = namerOf(opened)): EvidenceWalk {
-  const { store } = opened;
-  const walk = new EvidenceWalk(store, name);
-  const folders = new Set(Object.values(PERSONAL_ROOTS).flatMap((root) => store.files.list(root)));
-  for (const folderName of [...folders].sort()) if (isHashName(folderName)) walk.participant(folderName);
-  for (const folder of Object.values(STUDY_FOLDERS)) if (folder !== STUDY_FOLDERS.seals) walk.checksums(folder);
-  return walk;
-}
-
-function checkSeal(
-  { store }: OpenStudy,
-  walk: EvidenceWalk,
-  { digest, sealedAt, entries }: Seal,
-  known: { name: Namer; withdrawn: ReadonlySet<string> },
-): SealCheck {
-  let [intact, withdrawn] = [0, 0];
-  for (const { file, sha256, slot } of entries) {
-    const folderName = /\/([0-9a-f]{20})\//.exec(file)?.[1] ?? '';
-    if (known.withdrawn.has(folderName)) withdrawn++;
-    else if ((walk.entries.get(file)?.sha256 ?? hashIfThere(store.files.path(file))) === sha256) intact++;
-    else {
-      const [code, what] = store.files.has(file)
-        ? ['seal-broken', 'is not the one that was sealed']
-        : ['missing-record', 'is missing'];
-      walk.fault(code, file, `A file of ${known.name(folderName, slot)} in the seal ${digest.slice(0, 12)} ${what}.`);
-    }
-  }
-  return {
-    digest,
-    sealedAt,
-    ok: intact + withdrawn === entries.length,
-    intact,
-    withdrawn,
-    added: Math.max(0, walk.entries.size - intact),
-  };
-}
-
-function hashIfThere(path: string): string | undefined {
-  const bytes = readIfThere(path);
-  return bytes && sha256Of(bytes);
-}
-
-function namerOf(opened: OpenStudy): Namer {
-  let names: Map<string, string> | undefined;
-  return (folderName, slot = '') => {
-    names ??= new Map([
-      ...slotNames(opened),
-      ...opened.study.recordings.map(({ participant }) => [folderNameOf(participant), participant] as const),
-    ]);
-    return names.get(slot) ?? names.get(folderName) ?? 'a participant who is no longer in the cohort';
-  };
 }

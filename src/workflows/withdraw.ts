@@ -1,14 +1,10 @@
-import { readFileSync } from 'node:fs';
-import { decodeChecked } from '../artifacts/checked-json.js';
 import { InputError } from '../errors.js';
 import { removeOrphanedAudio } from '../formats/audio/scratch.js';
 import { suggest } from '../formats/nearest.js';
 import { Inventory } from '../metadata/inventory.js';
-import { folderNameOf, PERSONAL_ROOTS, personalFolder, REPORTS_FOLDER, recordFolderPath } from '../metadata/layout.js';
-import type { RecordFiles } from '../metadata/record-files.js';
-import type { SendRecord } from '../metadata/records.js';
+import { folderNameOf, PERSONAL_ROOTS, personalFolder, REPORTS_FOLDER } from '../metadata/layout.js';
 import { storedSpelling } from '../metadata/respelt-ids.js';
-import { readTombstone, withdrawFolder } from '../metadata/withdrawal.js';
+import { hostsThatReceived, readTombstone, withdrawFolder } from '../metadata/withdrawal.js';
 import { inspectStudy } from '../plan/open-study.js';
 import { agreed, type Interaction, type StudyOptions } from './steps/options.js';
 import { findUnreachable, type Unreachable } from './steps/unreachable.js';
@@ -67,18 +63,4 @@ export async function withdraw(options: WithdrawOptions): Promise<WithdrawResult
   await withdrawFolder(files, participant, hosts);
   await removeOrphanedAudio();
   return result;
-}
-
-function hostsThatReceived(files: RecordFiles, folderName: string): string[] {
-  const sends = files
-    .listDeep(recordFolderPath(folderName, 'sends'))
-    .filter((path) => /[0-9a-f]{20}\.json$/.test(path))
-    .map((path) => decodeChecked(readFileSync(path)) as SendRecord | undefined);
-  return [
-    ...new Set(
-      sends.map((send) =>
-        send ? `${send.host} (${send.data}, for ${send.system})` : 'a host whose record is damaged',
-      ),
-    ),
-  ].sort();
 }

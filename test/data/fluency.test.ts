@@ -4,11 +4,11 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
-import { planStudy } from '../../src/plan/build.js';
 import { readReferences } from '../../src/references/read.js';
 import { evaluate } from '../../src/workflows/evaluate.js';
 import { freeze } from '../../src/workflows/freeze.js';
 import { score } from '../../src/workflows/score.js';
+import { planOf } from '../support/plan.js';
 import { makeStudy, ROOT } from '../support/study.js';
 
 const people = new Map();
@@ -43,7 +43,7 @@ beforeAll(async () => {
   cpSync(join(ROOT, 'templates/protocols'), study.path('protocols'), { recursive: true });
   await freeze({ study: study.dir });
   await score({ study: study.dir });
-  const plan = await planStudy({ study: study.dir });
+  const plan = await planOf({ study: study.dir });
   const { tasks } = await readOutcomes(plan, await readReferences(plan));
   rows = tasks[0].recordings.map(({ recording, results }) => ({
     ...people.get(recording.participant),

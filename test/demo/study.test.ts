@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { planStudy } from '../../src/plan/build.js';
 import { readReferences } from '../../src/references/read.js';
 import { demo } from '../../src/workflows/demo.js';
+import { planOf } from '../support/plan.js';
 import { ROOT, studyAt, temporaryFolder } from '../support/study.js';
 
 const shipped = studyAt(join(ROOT, 'demo/study'));
@@ -13,7 +13,7 @@ let plan;
 
 beforeAll(async () => {
   await demo({ study: study.dir, asr: ['verbatim'], scorer: ['lexical'], limit: 1 });
-  plan = await planStudy({ study: study.dir });
+  plan = await planOf({ study: study.dir });
 });
 
 test('the shipped study is under 3 MB', () => {

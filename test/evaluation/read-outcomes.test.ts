@@ -33,15 +33,16 @@ async function read(declared, rows, { holds = 'items', tolerance = 0, transcript
     protocolSchema.parse({ format: 1, name: 'Test', guidance: 'Score it.', ...declared }),
     new Map(),
   );
+  const cell = { asr: 'asr', scorer: 'model', condition: 'text' };
   const recordings = rows.map(({ call, evidence = FROZEN }, index) => ({
     recording: { participant: `P${index}`, task: 'test', visit: '', take: 1, columns: {} },
     form: protocol.forms[0],
-    evidence: { asr: evidence },
-    calls: [[call ?? { state: 'recorded', id: `${index}` }]],
+    evidence: [evidence],
+    results: [{ cell, repeat: 1, evidence, calls: [call ?? { state: 'recorded', id: `${index}` }] }],
   }));
   const plan = {
     dir: 'nowhere',
-    tasks: [{ name: 'test', protocol, cells: [{ asr: 'asr', scorer: 'model', condition: 'text' }], recordings }],
+    tasks: [{ name: 'test', protocol, cells: [cell], recordings }],
     asr: [{ name: 'asr', human: false }],
     conditions: [{ name: 'text', view: 'text', omit: [] }],
     repeats: 1,

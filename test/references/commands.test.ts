@@ -1,17 +1,17 @@
 import { readFileSync } from 'node:fs';
 import ExcelJS from 'exceljs';
 import { describe, expect, test } from 'vitest';
-import { planStudy } from '../../src/plan/build.js';
 import { readReferences } from '../../src/references/read.js';
 import { checkReferences, draftReferences, writeReferenceTemplate } from '../../src/workflows/references.js';
 import { problemsOf, workbookOf } from '../support/files.js';
+import { planOf } from '../support/plan.js';
 import { makeStudy, ROOT } from '../support/study.js';
 import { pointsIn } from './plans.js';
 
 const STARTER = readFileSync(`${ROOT}/templates/references.yaml`, 'utf8');
 const studyWith = (files = {}) =>
   makeStudy({ transcripts: { P1: '', P2: '', '=1+1': '' }, files: { 'references.yaml': STARTER, ...files } });
-const pointsOf = async ({ dir }: { dir: string }) => pointsIn(await readReferences(await planStudy({ study: dir })));
+const pointsOf = async ({ dir }: { dir: string }) => pointsIn(await readReferences(await planOf({ study: dir })));
 
 describe('draft', () => {
   const personal = (scores: number[]) => [

@@ -51,8 +51,13 @@ export async function madeUpReport({
       return {
         recording: { participant: `P${1001 + place}`, task: name, visit: '', take: 1, columns, place: '' },
         form: protocol.forms[0],
-        evidence: Object.fromEntries(asr.map((system) => [system, { state: 'frozen', record }])),
-        calls: cells.map((_, cell) => [{ state: 'recorded', id: sha256(`${name} ${place} ${cell}`) }]),
+        evidence: asr.map((system) => ({ asr: system, state: 'frozen', record })),
+        results: cells.map((cell, index) => ({
+          cell,
+          repeat: 1,
+          evidence: { asr: cell.asr, state: 'frozen', record },
+          calls: [{ state: 'recorded', id: sha256(`${name} ${place} ${index}`) }],
+        })),
       };
     });
     return { name, protocol, cells, recordings };
@@ -123,7 +128,8 @@ export async function madeUpReport({
       promptSha256: sha256(''),
     })),
     filters: {},
-    leftOut: { excluded: [], withdrawnParticipants: 0, oldTakes: [], unlisted: [], unjudged: [], superseded: [] },
+    leftOut: { excluded: [], withdrawnParticipants: 0, oldTakes: [], unlisted: [], unjudged: [] },
+    superseded: [],
     warnings: [],
   };
   const references = {
@@ -133,12 +139,15 @@ export async function madeUpReport({
   };
   const outcomes = await readOutcomes(plan, references, { call, artifact: () => undefined });
   const rulings = summariseRulings(outcomes, new Ledger([]));
-  return buildReport(evaluateOutcomes(outcomes, { intervals }), {
-    references,
-    rulings,
-    seals: [],
-    probes: 0,
-    audit: auditOfDamage([]),
-    servers: [],
-  });
+  return buildReport(
+    { ...evaluateOutcomes(outcomes, { intervals }), plan },
+    {
+      references,
+      rulings,
+      seals: [],
+      probes: 0,
+      audit: auditOfDamage([]),
+      servers: [],
+    },
+  );
 }

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { planStudy } from '../../src/plan/build.js';
 import { mark } from '../../src/workflows/mark.js';
+import { planOf } from '../support/plan.js';
 import { makeStudy } from '../support/study.js';
 import { clientOf, recordedAudio, scoredStudy } from './reviewed-study.js';
 
@@ -41,7 +41,7 @@ test('a frozen cut is changed only as a new take, and the old take stays', async
   expect((await post('cut', { ...request, newTake: true })).tasks).toMatchObject([
     { take: 2, start: 0.5, frozen: false },
   ]);
-  expect((await planStudy({ study: study.dir })).leftOut.oldTakes).toHaveLength(1);
+  expect((await planOf({ study: study.dir })).leftOut.oldTakes).toHaveLength(1);
 });
 
 test('a cohort with no audio is refused with the cure', async () => {

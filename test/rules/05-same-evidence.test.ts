@@ -1,8 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { encodeChecked } from '../../src/artifacts/checked-json.js';
 import { freeze, score, verify } from '../../src/index.js';
-import { callIdOf, callPath } from '../../src/metadata/layout.js';
-import { hashMessages } from '../../src/stage2-score/question.js';
+import { callIdOf, callPath, hashMessages } from '../../src/metadata/layout.js';
 import { chatServer } from '../support/chat-server.js';
 import { makeStudy } from '../support/study.js';
 

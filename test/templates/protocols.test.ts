@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
-import { planStudy } from '../../src/plan/build.js';
 import { readReferences } from '../../src/references/read.js';
 import { freeze } from '../../src/workflows/freeze.js';
 import { score } from '../../src/workflows/score.js';
 import { itemsReply, listReply, makeProtocol, READY, readyProtocol, targets } from '../protocol/make.js';
 import { chatServer, transcriptOf } from '../support/chat-server.js';
+import { planOf } from '../support/plan.js';
 import { makeStudy, ROOT } from '../support/study.js';
 import { WORKED_CASES } from './worked-cases.js';
 
@@ -36,7 +36,7 @@ beforeAll(async () => {
   cpSync(join(ROOT, 'templates/protocols'), study.path('protocols'), { recursive: true });
   await freeze({ study: study.dir });
   await score({ study: study.dir });
-  const plan = await planStudy({ study: study.dir });
+  const plan = await planOf({ study: study.dir });
   outcomes = await readOutcomes(plan, await readReferences(plan));
 });
 

@@ -1,8 +1,7 @@
 import type { Problem } from '../../errors.js';
 import { Store } from '../../metadata/store.js';
-import type { References } from '../../references/references.js';
 import { counted, distinct } from '../../wording/figures.js';
-import type { Evaluation } from '../evaluation.js';
+import type { StudyEvaluation } from '../evaluate.js';
 import { agreementFindings, canBePerfect } from './agreement-checks.js';
 import { alignmentFindings } from './alignment.js';
 import { sheetsOf } from './cell-items.js';
@@ -47,11 +46,11 @@ const ABOUT_AGREEMENT: CheckCode[] = [
 
 /** Audits an evaluation from stored records. It calls no model and writes nothing. */
 export async function auditEvaluation(
-  evaluation: Evaluation & { references: References },
+  evaluation: StudyEvaluation,
   { integrity, controlRecordings = 100 }: AuditScope = {},
 ): Promise<Audit> {
   const { outcomes } = evaluation;
-  const { plan } = outcomes;
+  const { plan } = evaluation;
   const store = new Store(plan.dir);
   const controls = await runControls(evaluation, controlRecordings);
   const sheets = outcomes.tasks.map((task, place) => sheetsOf(task, evaluation.tasks[place]!));

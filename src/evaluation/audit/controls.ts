@@ -1,5 +1,5 @@
 import type { CallRecord } from '../../metadata/records.js';
-import type { Plan, PlannedCall, PlannedRecording, PlannedTask } from '../../plan/plan.js';
+import type { PlannedCall, PlannedRecording, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { References } from '../../references/references.js';
 import { sessionKeyOf } from '../../study/recording.js';
 import { counted, distinct, percent, whole } from '../../wording/figures.js';
@@ -149,18 +149,21 @@ function referencesOf(recording: RecordingOutcomes): number[] {
 
 /** A call can fail with a record, as a final refusal, or with none. Failing calls take each way in turn. */
 async function evaluateScript(
-  plan: Plan,
+  plan: ScorePlan,
   task: PlannedTask,
   references: References,
   script: Script,
 ): Promise<CellEvaluation> {
-  const recordings = script.map(({ planned, content }, row): PlannedRecording => {
+  const recordings = script.map(({ planned, content }, row): ScoredRecording => {
     const id = String(row);
     const call: PlannedCall =
       content === null && row % 2 === 0 ? { state: 'failed', id, failure: TIME_OUT } : { state: 'recorded', id };
-    return { ...planned, evidence: {}, calls: [[call]] };
+    return {
+      ...planned,
+      results: [{ cell: CELL, repeat: 1, evidence: { asr: CELL.asr, state: 'pending' }, calls: [call] }],
+    };
   });
-  const madeUp: Plan = { ...plan, repeats: 1, subgroups: [], tasks: [{ ...task, cells: [CELL], recordings }] };
+  const madeUp: ScorePlan = { ...plan, repeats: 1, subgroups: [], tasks: [{ ...task, cells: [CELL], recordings }] };
   const outcomes = await readOutcomes(madeUp, references, { call: ({ id }) => recordOf(script[Number(id)]!.content) });
   return evaluateOutcomes(outcomes, { intervals: false }).tasks[0]!.cells[0]!;
 }

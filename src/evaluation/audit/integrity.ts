@@ -1,6 +1,6 @@
 import type { Problem } from '../../errors.js';
-import type { Plan, PlannedTask } from '../../plan/plan.js';
-import { describeCell } from '../../study/cell.js';
+import type { Plan, PlannedCall, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import { type Cell, isSameCell } from '../../study/cell.js';
 import { cellNamer, counted, distinct, whole } from '../../wording/figures.js';
 import type { TaskEvaluation } from '../evaluation.js';
 import type { TaskOutcomes } from '../outcomes/outcomes.js';
@@ -20,7 +20,7 @@ export function damageFindings(problems: readonly Problem[]): AuditFinding[] {
 }
 
 /** With no recording no other check can trip, which must not read as a pass. */
-export function emptyPlanFindings({ tasks }: Plan): AuditFinding[] {
+export function emptyPlanFindings({ tasks }: ScorePlan): AuditFinding[] {
   if (tasks.some(({ recordings }) => recordings.length > 0)) return [];
   const message = 'No recording is in the plan, so there is nothing to check.';
   return [{ ...finding('no-reference', message), cure: 'Look at the filters and the cohort.' }];
@@ -31,13 +31,11 @@ export function planFindings(plan: Plan, task: TaskOutcomes, evaluation: TaskEva
   const planned = plan.tasks.find(({ name }) => name === task.task)!;
   const about = { task: task.task };
   const findings = statusFindings(planned, task, evaluation);
-  const waiting = task.cells.filter((_, index) =>
-    planned.recordings.some(({ calls }) =>
-      calls[index]!.some(({ state }) => state === 'pending' || state === 'failed'),
-    ),
+  const waiting = task.cells.filter((cell) =>
+    planned.recordings.some((row) => callsIn(row, cell).some(({ state }) => state === 'pending' || state === 'failed')),
   );
   const stale = waiting.filter((cell) =>
-    plan.leftOut.superseded.some((old) => old.task === task.task && describeCell(old.cell) === describeCell(cell)),
+    plan.superseded.some((old) => old.task === task.task && isSameCell(old.cell, cell)),
   );
   if (stale.length > 0) {
     const message = `An edit put the calls of ${counted(stale.length, 'cell')} out of date, and not all have been made again.`;
@@ -56,7 +54,11 @@ export function planFindings(plan: Plan, task: TaskOutcomes, evaluation: TaskEva
 }
 
 /** Counts the items again from the plan's forms, apart from the statistics. */
-function statusFindings(planned: PlannedTask, task: TaskOutcomes, evaluation: TaskEvaluation): AuditFinding[] {
+function statusFindings(
+  planned: PlannedTask<ScoredRecording>,
+  task: TaskOutcomes,
+  evaluation: TaskEvaluation,
+): AuditFinding[] {
   const sizes = planned.recordings.map(({ form }, row) => {
     const leftOut = task.recordings[row]?.items.filter((item) => item.leftOut).length ?? 0;
     return task.basis === 'totals' ? 1 : form.items.length - leftOut;
@@ -65,11 +67,15 @@ function statusFindings(planned: PlannedTask, task: TaskOutcomes, evaluation: Ta
     const counts = evaluation.cells[index]?.counts;
     const counted = sum(Object.values(counts ?? {}));
     const replied = counts ? counts.decided + counts.uncertain + counts.invalid : 0;
-    const recorded = sum(sizes.filter((_, row) => planned.recordings[row]!.calls[index]![0]!.state === 'recorded'));
+    const recorded = sum(sizes.filter((_, row) => callsIn(planned.recordings[row]!, cell)[0]?.state === 'recorded'));
     if (counted === sum(sizes) && replied <= recorded) return [];
     const message =
       `The statuses of ${cellNamer(planned.cells)(cell)} cover ${whole(counted)} items, ${whole(replied)} with a reply. ` +
       `The plan has ${whole(sum(sizes))}, ${whole(recorded)} with a record.`;
     return finding('status-mismatch', message, { task: task.task, cells: [cell], severity: 'error' });
   });
+}
+
+function callsIn({ results }: ScoredRecording, cell: Cell): PlannedCall[] {
+  return results.filter((result) => isSameCell(result.cell, cell)).flatMap(({ calls }) => calls);
 }

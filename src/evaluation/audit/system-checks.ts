@@ -1,9 +1,10 @@
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import { Inventory } from '../../metadata/inventory.js';
 import { freezePath, recordFolderPath, STUDY_FOLDERS } from '../../metadata/layout.js';
-import type { Resources, ServerRecord } from '../../metadata/records.js';
-import type { PendingRecord, Store } from '../../metadata/store.js';
+import { pendingRecordSchema } from '../../metadata/records.js';
+import type { Store } from '../../metadata/store.js';
 import { otherLanguageOf } from '../../metadata/versions.js';
+import type { Resources } from '../../runtime/attempt.js';
 import { selects } from '../../study/filters.js';
 import { counted, distinct, listed, whole } from '../../wording/figures.js';
 import type { Outcomes } from '../outcomes/outcomes.js';
@@ -50,7 +51,8 @@ function systemsOf({ plan, tasks }: Outcomes, store: Store): System[] {
   ];
   const [asr, scorers] = [new Map(plan.asr.map(blank)), new Map(plan.scorers.map(blank))];
   for (const { recording, evidence } of plan.tasks.flatMap(({ recordings }) => recordings)) {
-    for (const [name, found] of Object.entries(evidence)) {
+    for (const found of evidence) {
+      const name = found.asr;
       if (found.state !== 'frozen') continue;
       const example = (): Example => ({ recording: found.record.recording, file: freezePath(recording, name) });
       note(asr.get(name)!, found.record, example, otherLanguageOf(found.record));
@@ -63,7 +65,7 @@ function systemsOf({ plan, tasks }: Outcomes, store: Store): System[] {
       }
     }
   }
-  for (const server of store.files.readAll<ServerRecord>(STUDY_FOLDERS.servers, 'server')) {
+  for (const server of store.readServers()) {
     const system = scorers.get(server.scorer);
     if (system) note(system, { modelVersion: null, resources: server }, () => ({ file: STUDY_FOLDERS.servers }));
   }
@@ -88,7 +90,7 @@ function heldFindings({ plan }: Outcomes, { files }: Store): AuditFinding[] {
   const held = [...inventory.folders].flatMap((folder) =>
     inventory.names(folder, 'held').flatMap((name) => {
       const file = `${recordFolderPath(folder, 'held')}/${name}.json`;
-      const record = files.read<PendingRecord>(file, 'parcel')?.record;
+      const record = files.read(file, pendingRecordSchema)?.record;
       if (!record) return [];
       const [system, filter] =
         record.kind === 'call' ? [record.identity.cell.scorer, plan.filters.scorer] : [record.asr, plan.filters.asr];

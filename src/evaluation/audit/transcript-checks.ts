@@ -1,7 +1,7 @@
 import { artifactFolder } from '../../metadata/layout.js';
 import type { FreezeRecord } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
-import type { Plan, PlannedRecording } from '../../plan/plan.js';
+import type { PlannedRecording, ScorePlan } from '../../plan/plan.js';
 import { wordsOf } from '../../views/quotation.js';
 import { renderView } from '../../views/render.js';
 import type { Passage, TranscriptFormat } from '../../views/view.js';
@@ -33,7 +33,7 @@ interface Transcript {
 }
 
 /** A recogniser's loops, and its words where there was no speech. Only stored transcripts are read, never audio. */
-export function transcriptFindings(plan: Plan, store: Store): AuditFinding[] {
+export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[] {
   const human = new Set(plan.asr.filter((system) => system.human).map(({ name }) => name));
   return plan.tasks.flatMap(({ name: task, recordings }) => {
     const signs: { code: 'asr-loop' | 'speech-in-silence'; asr: string; example: Example }[] = [];
@@ -75,7 +75,7 @@ export function transcriptFindings(plan: Plan, store: Store): AuditFinding[] {
 }
 
 function transcriptsOf({ evidence }: PlannedRecording, store: Store, human: Set<string>): Transcript[] {
-  return Object.values(evidence).flatMap((found) => {
+  return evidence.flatMap((found) => {
     if (found.state !== 'frozen' || found.record.outcome.kind !== 'artifact') return [];
     const { record } = found;
     const { sha256, transcriptFormat } = found.record.outcome;

@@ -1,61 +1,64 @@
+import { z } from 'zod';
 import { sha256 } from '../../artifacts/hash.js';
 import { PERSONAL_ROOTS, personalFolder } from '../../metadata/layout.js';
 import { type RecordFiles, uniqueName } from '../../metadata/record-files.js';
-import { RECORD_FORMAT } from '../../metadata/records.js';
-import type { Plan } from '../../plan/plan.js';
-import type { Cell } from '../../study/cell.js';
-import { idOf, type RecordingId } from '../../study/recording.js';
+import { recordSchema, stamp } from '../../metadata/records.js';
+import type { ScorePlan } from '../../plan/plan.js';
+import { cellSchema } from '../../study/cell.js';
+import { idOf, recordingIdSchema } from '../../study/recording.js';
 import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import {
   agrees,
+  ATTRIBUTIONS,
   comparedItems,
   comparedOutcomes,
-  type ItemOutcome,
   type Outcomes,
   type RecordingOutcomes,
   type TaskOutcomes,
 } from '../outcomes/outcomes.js';
-import { judgeInput, type Tag } from './valid-input.js';
+import { judgeInput, TAGS } from './valid-input.js';
 
 /** One wrong decision: a flag on a call's record, with what the study's editable files said of it at the time. */
-export interface WrongDecision extends Pick<
-  ItemOutcome,
-  'decision' | 'heard' | 'reason' | 'confidence' | 'attribution'
-> {
-  id: string;
-  recording: RecordingId;
-  cell: Cell;
+const wrongDecisionSchema = z.object({
+  id: z.string(),
+  recording: recordingIdSchema,
+  cell: cellSchema,
   /** The id of the call. Its record holds the input, the reply, the model version, the latency and the machine. */
-  call: string;
+  call: z.string(),
   /** Both null for a total. */
-  item: number | null;
-  target: string | null;
-  points: number;
-  reference: number;
-  referenceLabel?: string;
+  item: z.int().nullable(),
+  target: z.string().nullable(),
+  decision: z.string().nullable(),
+  points: z.number(),
+  confidence: z.number().nullable(),
+  heard: z.string().nullable(),
+  reason: z.string().nullable(),
+  reference: z.number(),
+  referenceLabel: z.string().optional(),
+  attribution: z.enum(ATTRIBUTIONS).optional(),
   /** What each label earned, and how far a total could lie from the reference. */
-  labels: [name: string, points: number][];
-  tolerance: number;
-  tag: Tag;
-  why: string[];
-}
+  labels: z.array(z.tuple([z.string(), z.number()])),
+  tolerance: z.number(),
+  tag: z.enum(TAGS),
+  why: z.array(z.string()),
+});
+export type WrongDecision = z.infer<typeof wrongDecisionSchema>;
 
 /** What one run added to one participant's log. */
-interface FlagsRecord {
-  format: typeof RECORD_FORMAT;
-  kind: 'cases';
-  keptAt: string;
-  flags: WrongDecision[];
-}
+const casesRecordSchema = recordSchema('cases', { keptAt: z.string(), flags: z.array(wrongDecisionSchema) });
 
-export type KeptCase = WrongDecision & Pick<FlagsRecord, 'keptAt'>;
+export type KeptCase = WrongDecision & { keptAt: string };
 
 /** Every decision of repeat 1 that differs from the reference. */
 export function wrongDecisions({ plan, tasks }: Outcomes): WrongDecision[] {
   return tasks.flatMap((task) => task.recordings.flatMap((row) => wrongDecisionsOn(row, task, plan)));
 }
 
-export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, { validInput }: Plan): WrongDecision[] {
+export function wrongDecisionsOn(
+  row: RecordingOutcomes,
+  task: TaskOutcomes,
+  { validInput }: ScorePlan,
+): WrongDecision[] {
   const labels = row.form.labels.map(({ name, points }): WrongDecision['labels'][number] => [name, points]);
   const recording = idOf(row.recording);
   const byItem = outcomesByItem(comparedItems(row), firstResults(row));
@@ -86,7 +89,7 @@ export function readKeptCases(files: RecordFiles, participant?: string): Map<str
       : [personalFolder('cases', participant)];
   const kept = new Map<string, KeptCase>();
   for (const folder of folders) {
-    for (const { keptAt, flags } of files.readAll<FlagsRecord>(folder, 'cases', 'some cases')) {
+    for (const { keptAt, flags } of files.readAll(folder, casesRecordSchema, 'some cases')) {
       for (const flag of flags) addCase(kept, flag, keptAt);
     }
   }
@@ -130,6 +133,6 @@ export async function keepCases(files: RecordFiles, flags: readonly WrongDecisio
   }
   for (const [participant, own] of byParticipant) {
     const file = `${personalFolder('cases', participant)}/${uniqueName()}.json`;
-    await files.writeFor<FlagsRecord>(participant, file, { format: RECORD_FORMAT, kind: 'cases', keptAt, flags: own });
+    await files.writeFor(participant, file, stamp(casesRecordSchema, { keptAt, flags: own }));
   }
 }

@@ -1,7 +1,8 @@
-import type { Reply, Resources, Runtime } from '../../metadata/records.js';
-import type { Plan } from '../../plan/plan.js';
+import type { Reply, Runtime } from '../../metadata/records.js';
+import type { ScorePlan } from '../../plan/plan.js';
 import type { Form } from '../../protocol/form.js';
 import type { ScoreRange, Scores } from '../../protocol/scores.js';
+import type { Resources } from '../../runtime/attempt.js';
 import type { Cell } from '../../study/cell.js';
 import type { Recording } from '../../study/recording.js';
 
@@ -22,7 +23,7 @@ export type Attribution = (typeof ATTRIBUTIONS)[number];
 
 /** What became of every planned item. Its shape comes from the plan, never from what came back. */
 export interface Outcomes {
-  plan: Plan;
+  plan: ScorePlan;
   /** In the plan's order. */
   tasks: TaskOutcomes[];
 }

@@ -1,11 +1,18 @@
-import type { CallRecord, FreezeRecord } from '../../metadata/records.js';
+import type { ArtifactRecord, CallRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
-import type { Plan, PlannedRecording, PlannedTask } from '../../plan/plan.js';
+import type {
+  Evidence,
+  PlannedRecording,
+  PlannedResult,
+  PlannedTask,
+  ScoredRecording,
+  ScorePlan,
+} from '../../plan/plan.js';
 import type { References, TaskReferences } from '../../references/references.js';
 import type { Cell } from '../../study/cell.js';
 import { sessionKeyOf } from '../../study/recording.js';
 import { renderView } from '../../views/render.js';
-import type { TranscriptFormat, View } from '../../views/view.js';
+import type { View } from '../../views/view.js';
 import { attributeDisagreements } from '../statistics/attribution.js';
 import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
 import { referenceSide } from './reference.js';
@@ -13,7 +20,7 @@ import { answerOfRecord, answerWithoutRecord, type Asked } from './result.js';
 
 /** A call that the plan says is recorded. */
 export interface RecordedCall {
-  task: PlannedTask;
+  task: PlannedTask<ScoredRecording>;
   planned: PlannedRecording;
   cell: Cell;
   /** From 1. */
@@ -25,19 +32,19 @@ export interface RecordedCall {
 export interface EvidenceReader {
   call(call: RecordedCall): CallRecord | Promise<CallRecord>;
   /** Undefined skips the checks on quotations and empty transcripts. */
-  artifact(record: FreezeRecord): Uint8Array | undefined;
+  artifact(record: ArtifactRecord): Uint8Array | undefined;
 }
 
 /** The table of item outcomes: one for each item that the plan holds, whatever came back. */
 export async function readOutcomes(
-  plan: Plan,
+  plan: ScorePlan,
   references: References,
   sources?: Partial<EvidenceReader>,
 ): Promise<Outcomes> {
   const store = new Store(plan.dir);
   const {
     call = ({ planned, id }: RecordedCall) => store.readCall(planned.recording, id),
-    artifact = (record: FreezeRecord) => store.readArtifact(record),
+    artifact = (record: ArtifactRecord) => store.readArtifact(record),
   } = sources ?? {};
   const tasks: TaskOutcomes[] = [];
   for (const task of plan.tasks) {
@@ -47,8 +54,8 @@ export async function readOutcomes(
 }
 
 async function readTask(
-  plan: Plan,
-  task: PlannedTask,
+  plan: ScorePlan,
+  task: PlannedTask<ScoredRecording>,
   references: TaskReferences | undefined,
   sources: EvidenceReader,
 ): Promise<TaskOutcomes> {
@@ -83,40 +90,33 @@ async function readTask(
 }
 
 async function readResults(
-  { plan, task, planned }: { plan: Plan; task: PlannedTask; planned: PlannedRecording },
+  { plan, task, planned }: { plan: ScorePlan; task: PlannedTask<ScoredRecording>; planned: ScoredRecording },
   asked: Asked,
   sources: EvidenceReader,
 ): Promise<Result[]> {
   const views = new Map<string, View | undefined>();
-  const viewOf = ({ asr, condition }: Cell): View | undefined => {
-    const key = JSON.stringify([asr, condition]);
-    if (!views.has(key)) views.set(key, render(plan, planned, { asr, condition }, sources));
+  const viewOf = ({ cell, evidence }: PlannedResult): View | undefined => {
+    const key = JSON.stringify([cell.asr, cell.condition]);
+    if (!views.has(key)) views.set(key, render(plan, evidence, cell, sources));
     return views.get(key);
   };
   const results: Result[] = [];
-  for (const [index, cell] of task.cells.entries()) {
-    for (const [before, call] of planned.calls[index]!.entries()) {
-      const repeat = before + 1;
-      if (call.state === 'recorded') {
-        const record = await sources.call({ task, planned, cell, repeat, id: call.id });
-        results.push({ cell, repeat, ...answerOfRecord(asked, call.id, record, viewOf(cell)) });
-      } else {
-        results.push({ cell, repeat, ...answerWithoutRecord(asked, call, planned.evidence[cell.asr]) });
-      }
+  for (const result of planned.results) {
+    const { cell, repeat, evidence } = result;
+    const [call] = result.calls;
+    if (call.state === 'recorded') {
+      const record = await sources.call({ task, planned, cell, repeat, id: call.id });
+      results.push({ cell, repeat, ...answerOfRecord(asked, call.id, record, viewOf(result)) });
+    } else {
+      results.push({ cell, repeat, ...answerWithoutRecord(asked, call, evidence) });
     }
   }
   return results;
 }
 
-function render(
-  plan: Plan,
-  planned: PlannedRecording,
-  cell: Omit<Cell, 'scorer'>,
-  sources: EvidenceReader,
-): View | undefined {
-  const evidence = planned.evidence[cell.asr];
-  if (evidence?.state !== 'frozen' || evidence.record.outcome.kind !== 'artifact') return undefined;
+function render(plan: ScorePlan, evidence: Evidence, cell: Cell, sources: EvidenceReader): View | undefined {
+  if (evidence.state !== 'frozen') return undefined;
   const bytes = sources.artifact(evidence.record);
   const condition = plan.conditions.find(({ name }) => name === cell.condition)!;
-  return bytes && renderView(evidence.record.outcome.transcriptFormat as TranscriptFormat, bytes, condition);
+  return bytes && renderView(evidence.record.outcome.transcriptFormat, bytes, condition);
 }

@@ -1,18 +1,19 @@
 import { zip } from 'es-toolkit';
-import type { CallRecord, Failure } from '../../metadata/records.js';
+import type { CallRecord } from '../../metadata/records.js';
 import type { Evidence, PlannedCall } from '../../plan/plan.js';
 import { itemResults, scoresOfReply } from '../../protocol/scores.js';
-import { INVALID_REASONS, validateReply, type Judgement } from '../../protocol/validate.js';
+import { INVALID_REASONS, type Judgement, validateReply } from '../../protocol/validate.js';
+import type { Failure } from '../../runtime/attempt.js';
 import { hasWords, holdsQuotation } from '../../views/quotation.js';
 import type { View } from '../../views/view.js';
 import {
-  exactly,
-  mainScoreOf,
   type CallOutcome,
   type CallSummary,
+  exactly,
   type Fault,
   type ItemOutcome,
   type ListEntry,
+  mainScoreOf,
   type PlannedItem,
   type RecordingOutcomes,
   type Result,

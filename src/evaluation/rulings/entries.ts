@@ -26,7 +26,7 @@ export const verdictSchema = z.strictObject({
 });
 
 /** How an item came to be in a blind sample. It is kept as drawn, since correcting a workbook moves items between strata. */
-const drawSchema = z.strictObject({
+export const drawSchema = z.strictObject({
   stratum: z.enum(['disagreed', 'agreed']),
   sizes: z.strictObject({ disagreed: count, agreed: count }),
   /** The filters that the task was narrowed by, or empty. */

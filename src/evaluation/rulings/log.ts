@@ -1,9 +1,13 @@
 import { folderNameOf, PERSONAL_ROOTS, personalFolder, tombstonePath } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
-import { RECORD_FORMAT } from '../../metadata/records.js';
-import type { LogEntry } from './entries.js';
+import { RECORD_FORMAT, recordSchema } from '../../metadata/records.js';
+import { entrySchema, type LogEntry } from './entries.js';
 
-type EntryRecord = { format: number; kind: 'review' } & LogEntry;
+/** An entry is stored with the record's own two keys beside its own. */
+const entryRecordSchema = recordSchema('review', {})
+  .loose()
+  .transform(({ format, kind, ...entry }): unknown => entry)
+  .pipe(entrySchema);
 
 /** A study's review log: one write-once file for each entry, in its participant's folder. */
 export class ReviewLog {
@@ -15,7 +19,7 @@ export class ReviewLog {
 
   /** Resolves once the entry is on disk. False where it was there already, or its participant has withdrawn. */
   append(entry: LogEntry): Promise<boolean> {
-    const record: EntryRecord = { format: RECORD_FORMAT, kind: 'review', ...entry };
+    const record = { format: RECORD_FORMAT, kind: 'review', ...entry };
     return this.files.writeFor(entry.recording.participant, pathOf(entry), record);
   }
 
@@ -41,10 +45,8 @@ export class ReviewLog {
   }
 
   private read(file: string): LogEntry[] {
-    const record = this.files.read<EntryRecord>(file, 'review', 'a ruling');
-    if (!record) return [];
-    const { format, kind, ...entry } = record;
-    return [entry];
+    const entry = this.files.read(file, entryRecordSchema, 'a ruling');
+    return entry ? [entry] : [];
   }
 }
 

@@ -1,39 +1,32 @@
+import { z } from 'zod';
 import { InputError } from '../../errors.js';
-import { personalFolder } from '../../metadata/layout.js';
+import { PACKET_NOTES_FOLDER, personalFolder } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
-import { RECORD_FORMAT } from '../../metadata/records.js';
-import type { RecordingId } from '../../study/recording.js';
-import type { Draw } from './entries.js';
+import { recordSchema, stamp } from '../../metadata/records.js';
+import { recordingIdSchema } from '../../study/recording.js';
+import { drawSchema } from './entries.js';
 
-/** These records name nobody, so they outlive a withdrawal. */
-const PACKETS_FOLDER = `rulings/packets-v${RECORD_FORMAT}`;
-
-export interface PacketNote {
-  id: string;
+const noteSchema = z.object({
+  id: z.string(),
   /** The name that the file was given, without its folder. */
-  name: string;
-  blind: boolean;
-  exportedAt: string;
-}
+  name: z.string(),
+  blind: z.boolean(),
+  exportedAt: z.string(),
+});
+export type PacketNote = z.infer<typeof noteSchema>;
 
 /** What a packet holds of one recording, and so what may come back. */
-export interface Holding {
-  recording: RecordingId;
-  labels: string[];
-  asr: string[];
-  items: { item: number | null; draw?: Draw }[];
-}
+const holdingSchema = z.object({
+  recording: recordingIdSchema,
+  labels: z.array(z.string()),
+  asr: z.array(z.string()),
+  items: z.array(z.object({ item: z.int().nullable(), draw: drawSchema.optional() })),
+});
+export type Holding = z.infer<typeof holdingSchema>;
 
-interface PacketRecord extends Omit<PacketNote, 'name'> {
-  format: number;
-  kind: 'packet';
-}
-
-interface HoldingsRecord extends PacketNote {
-  format: number;
-  kind: 'packet-holdings';
-  holdings: Holding[];
-}
+/** It names nobody, so it outlives a withdrawal. */
+const packetRecordSchema = recordSchema('packet', noteSchema.omit({ name: true }).shape);
+const holdingsRecordSchema = recordSchema('packet-holdings', { ...noteSchema.shape, holdings: z.array(holdingSchema) });
 
 /** Puts on record whose data a packet is about to carry away. */
 export async function notePacket(dir: string, note: PacketNote, holdings: Holding[]): Promise<void> {
@@ -44,7 +37,7 @@ export async function notePacket(dir: string, note: PacketNote, holdings: Holdin
     byParticipant.set(participant, [...(byParticipant.get(participant) ?? []), holding]);
   }
   for (const [participant, held] of byParticipant) {
-    const record: HoldingsRecord = { format: RECORD_FORMAT, kind: 'packet-holdings', ...note, holdings: held };
+    const record = stamp(holdingsRecordSchema, { ...note, holdings: held });
     await files.writeFor(participant, `${folderOf(participant)}/${note.id}.json`, record);
   }
   if ([...byParticipant.keys()].some((participant) => files.isWithdrawn(participant))) {
@@ -52,13 +45,12 @@ export async function notePacket(dir: string, note: PacketNote, holdings: Holdin
     throw new InputError({ code: 'withdrawn', message, cure: 'Export it again.' });
   }
   const { name, ...nameless } = note;
-  const record: PacketRecord = { format: RECORD_FORMAT, kind: 'packet', ...nameless };
-  await files.write(`${PACKETS_FOLDER}/${note.id}.json`, record);
+  await files.write(`${PACKET_NOTES_FOLDER}/${note.id}.json`, stamp(packetRecordSchema, nameless));
 }
 
 /** The packets that hold a participant, oldest first. A withdrawal erases this list, so it asks first. */
 export function packetsHolding(dir: string, participant: string): PacketNote[] {
-  const records = new RecordFiles(dir).readAll<HoldingsRecord>(folderOf(participant), 'packet-holdings', 'a packet');
+  const records = new RecordFiles(dir).readAll(folderOf(participant), holdingsRecordSchema, 'a packet');
   return records
     .map(({ id, name, blind, exportedAt }) => ({ id, name, blind, exportedAt }))
     .sort((a, b) => a.exportedAt.localeCompare(b.exportedAt));
@@ -66,12 +58,12 @@ export function packetsHolding(dir: string, participant: string): PacketNote[] {
 
 /** Undefined where this study did not export the packet. */
 export function readPacket(dir: string, id: string): Omit<PacketNote, 'name'> | undefined {
-  return new RecordFiles(dir).read<PacketRecord>(`${PACKETS_FOLDER}/${id}.json`, 'packet', 'a packet');
+  return new RecordFiles(dir).read(`${PACKET_NOTES_FOLDER}/${id}.json`, packetRecordSchema, 'a packet');
 }
 
 export function readHoldings(dir: string, id: string, participant: string): Holding[] {
   const file = `${folderOf(participant)}/${id}.json`;
-  return new RecordFiles(dir).read<HoldingsRecord>(file, 'packet-holdings', 'a packet')?.holdings ?? [];
+  return new RecordFiles(dir).read(file, holdingsRecordSchema, 'a packet')?.holdings ?? [];
 }
 
 function folderOf(participant: string): string {

@@ -59,7 +59,7 @@ export class CutEditor {
     const { recordings, problems } = await inspectCohort(this.dir, this.study.cohort);
     if (hasErrors(problems)) throw new InputError(problems.filter(({ severity }) => severity === 'error'));
     return recordings.filter(
-      ({ participant }) => selects(this.participants, participant) && !this.store.isWithdrawn(participant),
+      ({ participant }) => selects(this.participants, participant) && !this.store.files.isWithdrawn(participant),
     );
   }
 

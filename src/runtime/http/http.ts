@@ -68,7 +68,7 @@ async function send(
     const follow = [307, 308].includes(reply.status) && redirects < MAX_REDIRECTS;
     if (!follow || typeof location !== 'string' || !URL.canParse(location, url.href)) return reply;
     const next = new URL(location, url);
-    if (next.origin !== url.origin) for (const name of CREDENTIALS) delete headers[name];
+    if (next.origin !== url.origin) for (const name of CREDENTIALS) Reflect.deleteProperty(headers, name);
     url = next;
   }
 }

@@ -43,7 +43,7 @@ export async function openAiClients(endpoint: OpenAiEndpoint): Promise<(guardedF
 /** The SDK reads its variables while a client is made, and has no option that turns all of them off. */
 function withoutVariables<T>(names: string[], make: () => T): T {
   const saved = names.map((name) => [name, process.env[name]] as const);
-  for (const name of names) delete process.env[name];
+  for (const name of names) Reflect.deleteProperty(process.env, name);
   try {
     return make();
   } finally {

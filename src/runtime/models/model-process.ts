@@ -1,12 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
+import type { Resources } from '../attempt.js';
 import { CallFailure } from '../failure.js';
 import { killProgram, startProgram } from '../processes/program.js';
 import type { WorkerMessage } from './model-worker.js';
-
-export interface ModelResources {
-  loadSeconds?: number;
-  peakMemoryBytes?: number;
-}
 
 /**
  * A local model in a process of its own, whose other end is `serveModel`. It starts at the first request, takes one
@@ -14,7 +10,7 @@ export interface ModelResources {
  */
 export class ModelProcess<Setup, Request, Reply> {
   /** As the process last reported them. */
-  resources: ModelResources = {};
+  resources: Resources = {};
   private child?: ChildProcess;
   private queue: Promise<unknown> = Promise.resolve();
 
@@ -80,7 +76,7 @@ function sendAndWait(child: ChildProcess, value: unknown, signal: AbortSignal): 
       child.off('message', resolve).off('close', die);
     };
     // A send fails only where the process has died, which `close` reports.
-    child.send?.({ value }, ignore);
+    if (child.connected) child.send({ value }, ignore);
   }).finally(() => detach());
 }
 

@@ -74,7 +74,10 @@ export function runProgram(program: readonly string[], options: ProgramOptions):
     child.once('error', (error) => reject(cannotStart(program, error)));
     child.once('close', (status, killedBy) => {
       signal.removeEventListener('abort', abort);
-      if (status === 0) return resolve(Buffer.concat(chunks));
+      if (status === 0) {
+        resolve(Buffer.concat(chunks));
+        return;
+      }
       const how = killedBy ? `was killed by ${killedBy}` : `ended with status ${status}`;
       const message = `${nameOf(program)} ${how}. Run it by hand to read its messages, which are not kept.`;
       reject(new CallFailure(killedBy ? 'transient' : 'failed', killedBy ? 'killed' : 'program-failed', message));

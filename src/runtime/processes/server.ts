@@ -2,22 +2,18 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Resources } from '../attempt.js';
 import type { OpenContext } from '../call.js';
 import { CallFailure } from '../failure.js';
 import { watchMemory } from './memory.js';
 import { cannotStart, fillArguments, killProgram, nameOf, startProgram } from './program.js';
 
-export interface ServerResources {
-  loadSeconds: number;
-  peakMemoryBytes?: number;
-}
-
 export interface Server {
   origin: string;
-  resources(): ServerResources;
+  resources(): Resources;
   /** Throws where the server has died. */
   checkAlive(): void;
-  stop(): Promise<ServerResources>;
+  stop(): Promise<Resources>;
 }
 
 const POLL_MS = 100;
@@ -74,7 +70,7 @@ export async function startServer(
   }
   startLog = undefined;
   const loadSeconds = (performance.now() - started) / 1000;
-  const resources = (): ServerResources => ({ loadSeconds, peakMemoryBytes: memory.peak() });
+  const resources = (): Resources => ({ loadSeconds, peakMemoryBytes: memory.peak() });
   return {
     origin,
     resources,

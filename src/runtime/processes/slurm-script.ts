@@ -1,6 +1,7 @@
 import { InputError } from '../../errors.js';
 
-export type JobStage = 'freeze' | 'score' | 'evaluate';
+export const JOB_STAGES = ['freeze', 'score', 'evaluate'] as const;
+export type JobStage = (typeof JOB_STAGES)[number];
 
 /** What each job asks Slurm for. The values are Slurm's own. */
 export interface Allocation {

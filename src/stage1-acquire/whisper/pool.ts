@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import type { Resources } from '../../runtime/attempt.js';
 import { CallFailure } from '../../runtime/failure.js';
-import { ModelProcess, type ModelResources } from '../../runtime/models/model-process.js';
+import { ModelProcess } from '../../runtime/models/model-process.js';
 import { packagePath } from '../../runtime/package.js';
 import type { WindowReply, WindowRequest } from './engine.js';
 import type { WhisperSetup } from './graphs.js';
@@ -24,7 +25,7 @@ export class WhisperPool {
     this.limit = pLimit(size);
   }
 
-  transcribe(request: WindowRequest, signal: AbortSignal): Promise<WindowReply & { resources: ModelResources }> {
+  transcribe(request: WindowRequest, signal: AbortSignal): Promise<WindowReply & { resources: Resources }> {
     return this.limit(async () => {
       signal.throwIfAborted();
       const worker = this.idle.pop()!;

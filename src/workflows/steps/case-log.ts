@@ -15,11 +15,12 @@ import { readOutcomes } from '../../evaluation/outcomes/read.js';
 import { itemKeyOf } from '../../evaluation/rulings/ledger.js';
 import { readLedger } from '../../evaluation/rulings/summary.js';
 import type { CallRecord } from '../../metadata/records.js';
-import { buildPlan } from '../../plan/build.js';
+import { planFreezing } from '../../plan/freeze-plan.js';
 import type { OpenStudy } from '../../plan/open-study.js';
+import { planScoring } from '../../plan/score-plan.js';
 import { readReferences } from '../../references/read.js';
 import { describeCell } from '../../study/cell.js';
-import { filtersOf, selectRecordings, selects, type Filters } from '../../study/filters.js';
+import { type Filters, filtersOf, selectRecordings, selects } from '../../study/filters.js';
 import { describeRecording, sessionKeyOf } from '../../study/recording.js';
 
 export interface CaseFilters extends Filters {
@@ -46,7 +47,7 @@ export async function openLog(opened: OpenStudy): Promise<CaseLog> {
   try {
     if (hasErrors(opened.problems))
       throw new InputError(opened.problems.filter(({ severity }) => severity === 'error'));
-    const plan = buildPlan(opened, {}, 'calls');
+    const plan = planScoring(opened, planFreezing(opened, {}));
     outcomes = await readOutcomes(plan, await readReferences(plan));
   } catch (error) {
     if (!(error instanceof EarwitnessError) || kept.size === 0) throw error;

@@ -107,7 +107,7 @@ function editStudyFile(dir: string, edit: (document: Document) => void): void {
 /** A model's name without the characters that a scorer's name cannot hold, such as the slash of a hub id. */
 function scorerName(model: string): string {
   const name = model.replace(/[^\p{L}\p{M}\p{N}_.+:@-]+/gu, '-');
-  return [...name]
+  return Array.from(name)
     .slice(-64)
     .join('')
     .replace(/^[^\p{L}\p{N}]+/u, '');

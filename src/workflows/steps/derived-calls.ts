@@ -3,22 +3,26 @@ import type { KeptCase } from '../../evaluation/cases/case-log.js';
 import { judgeRetrial, type Retrial, type Terms } from '../../evaluation/cases/retrial.js';
 import { comparedItems, type RecordingOutcomes } from '../../evaluation/outcomes/outcomes.js';
 import { callIdOf } from '../../metadata/layout.js';
-import { RecordingCalls } from '../../plan/calls.js';
+import { hasArtifact } from '../../metadata/records.js';
+import { selected } from '../../plan/open-study.js';
+import { RecordingCalls } from '../../plan/recording-calls.js';
 import { formOf, pointsOf } from '../../protocol/form.js';
 import type { ScoreJob } from '../../stage2-score/queue.js';
 import type { Cell } from '../../study/cell.js';
 import { type Recording, sessionKeyOf } from '../../study/recording.js';
 import type { View } from '../../views/view.js';
-import { makeCalls, type ScoreResult } from '../score.js';
+import type { ScoreResult } from '../score.js';
 import type { CaseLog } from './case-log.js';
+import { makeCalls } from './make-calls.js';
 import type { RunOptions } from './options.js';
+import { startStage } from './stage.js';
 
 /** A kept case, found again in the study as it is now. */
 export interface Placed {
   flag: KeptCase;
   terms: Terms;
   /** Made anew each time, so that many cases' prompts are never all in memory. */
-  calls(): RecordingCalls;
+  calls: () => RecordingCalls;
 }
 
 export interface DerivedCall {
@@ -33,7 +37,9 @@ export interface DerivedCall {
 
 /** The probes or replays of one command. They go through the grid's own prompt builder and scheduler. */
 export class DerivedCalls {
-  private readonly jobs = new Map<string, Map<string, ScoreJob>>();
+  /** By id. */
+  private readonly jobs = new Map<string, ScoreJob & { scorer: string }>();
+  private readonly scorers = new Set<string>();
   private readonly rows = new Map<string, RecordingOutcomes>();
   private readonly cohort = new Map<string, Recording>();
 
@@ -53,7 +59,7 @@ export class DerivedCalls {
     const row = this.cohort.get(key);
     if (!row) return 'the cohort no longer includes its recording';
     const record = opened.store.readFreeze(flag.recording, flag.cell.asr);
-    if (!record) return 'its artifact is missing';
+    if (!record || !hasArtifact(record)) return 'its artifact is missing';
     const form = formOf(protocol, row.form);
     const alike = form.items.filter(({ target }) => target === flag.target).map(({ number }) => number);
     const item =
@@ -69,11 +75,10 @@ export class DerivedCalls {
     const { tolerance } = this.log.outcomes?.tasks.find(({ task }) => task === flag.recording.task) ?? flag;
     const scores = typeof reference === 'number' ? { reference, points, tolerance } : flag;
     const recording = { ...row, take: flag.recording.take };
-    const evidence = { [flag.cell.asr]: { state: 'frozen', record } as const };
     return {
       flag,
       terms: { ...scores, form, item },
-      calls: () => new RecordingCalls(opened, { recording, form, evidence }),
+      calls: () => new RecordingCalls(opened, { recording, form }, record),
     };
   }
 
@@ -91,13 +96,19 @@ export class DerivedCalls {
       ...calls().prepare({ ...choice, repeat }),
       derived: { from: flag.call, edit },
     });
-    const lane = this.jobs.get(cell.scorer) ?? this.jobs.set(cell.scorer, new Map()).get(cell.scorer)!;
-    if (!isStored(id) && !lane.has(id)) lane.set(id, { id, recording, purpose, prepare });
+    this.scorers.add(cell.scorer);
+    if (!isStored(id) && !this.jobs.has(id))
+      this.jobs.set(id, { id, recording, purpose, prepare, scorer: cell.scorer });
     return () => judgeRetrial(terms, id, isStored(id) ? store.readCall(recording, id, purpose) : undefined);
   }
 
   async run(options: RunOptions): Promise<ScoreResult> {
-    const jobs = new Map([...this.jobs].map(([scorer, lane]) => [scorer, [...lane.values()]]));
-    return { ...(await makeCalls(this.log.opened, jobs, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
+    const { opened } = this.log;
+    const scorers = selected(opened.scorers, [...this.scorers]).map((scorer) => {
+      const jobs = [...this.jobs.values()].filter((job) => job.scorer === scorer.name);
+      return { name: scorer.name, scorer, jobs };
+    });
+    const start = await startStage(opened, 'score', scorers, options);
+    return { ...(await makeCalls(opened, start, scorers, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
   }
 }

@@ -1,9 +1,7 @@
+import type { StudyOptions } from '../../plan/open-study.js';
 import type { Filters } from '../../study/filters.js';
 
-export interface StudyOptions {
-  /** The study folder. By default, the current one. */
-  study?: string;
-}
+export type { StudyOptions };
 
 /** The options of a command that works on the grid. */
 export interface GridOptions extends StudyOptions, Filters {}

@@ -1,54 +1,40 @@
-import { InputError, type Problem } from '../../errors.js';
+import { uniq } from 'es-toolkit';
+import { hasErrors, InputError, type Problem } from '../../errors.js';
 import type { OpenStudy } from '../../plan/open-study.js';
-import type { OpenContext, Endpoint } from '../../runtime/call.js';
-import { isAllowed } from '../../runtime/http/hosts.js';
+import type { Endpoint, OpenContext } from '../../runtime/call.js';
+import { isAllowed, isLoopback } from '../../runtime/http/hosts.js';
 import { hasConsent, keepConsent, showProgram } from '../../runtime/processes/consent.js';
-import { agreed, type Interaction } from './options.js';
+import { agreed, type Interaction, type RunOptions } from './options.js';
 
 /** An ASR system or a scorer that is about to be called. */
-export interface CalledSystem {
+export interface CalledSystem extends Endpoint {
   section: 'asr' | 'scorers';
   name: string;
-  reach: Endpoint;
   /** The study gives its price. */
   priced: boolean;
-  check?(context: OpenContext): Promise<Problem[]>;
-  pull?(context: OpenContext): Promise<string>;
+  check?: (context: OpenContext) => Promise<Problem[]> | undefined;
+  pull?: (context: OpenContext) => Promise<string>;
 }
+
+type Names = readonly { name: string }[];
 
 /** The named ASR systems, less the imports, and the named scorers. */
 export function systemsCalled(
   opened: OpenStudy,
-  names: { asr?: Iterable<string>; scorers?: Iterable<string> },
+  { asr = [], scorers = [] }: { asr?: Names; scorers?: Names },
 ): CalledSystem[] {
-  const languages = [...new Set(opened.study.recordings.flatMap((row) => (row.exclude ? [] : (row.language ?? []))))];
-  const recognisers = [...(names.asr ?? [])].flatMap((name): CalledSystem[] => {
+  const languages = uniq(opened.study.recordings.flatMap((row) => (row.exclude ? [] : (row.language ?? []))));
+  const recognisers = asr.flatMap(({ name }): CalledSystem | [] => {
     const system = opened.asr.get(name);
     if (system?.kind !== 'recogniser') return [];
-    const check = async (context: OpenContext): Promise<Problem[]> => (await system.check?.(context, languages)) ?? [];
-    return [
-      {
-        section: 'asr',
-        name,
-        reach: system,
-        priced: system.pricePerMinute !== undefined,
-        check,
-        pull: system.pull?.bind(system),
-      },
-    ];
+    const priced = system.pricePerMinute !== undefined;
+    return { ...system, section: 'asr', priced, check: (context) => system.check?.(context, languages) };
   });
-  const scorers = [...(names.scorers ?? [])].map((name): CalledSystem => {
-    const scorer = opened.scorers.get(name)!;
-    return {
-      section: 'scorers',
-      name,
-      reach: scorer,
-      priced: scorer.price !== undefined,
-      check: scorer.check?.bind(scorer),
-      pull: scorer.pull?.bind(scorer),
-    };
+  const judges = scorers.flatMap(({ name }): CalledSystem | [] => {
+    const scorer = opened.scorers.get(name);
+    return scorer ? { ...scorer, section: 'scorers', priced: scorer.price !== undefined } : [];
   });
-  return [...recognisers, ...scorers];
+  return [...recognisers, ...judges];
 }
 
 export function openContext({ study }: OpenStudy, options: Interaction): OpenContext {
@@ -56,30 +42,41 @@ export function openContext({ study }: OpenStudy, options: Interaction): OpenCon
   return { dir: study.dir, signal, notify: (message) => options.onNotice?.(message) };
 }
 
+/** Refuses, before any call is made, what would make calls fail; returns the warnings. */
+export async function requireReady(
+  opened: OpenStudy,
+  systems: CalledSystem[],
+  options: RunOptions,
+  found: Problem[] = [],
+): Promise<Problem[]> {
+  const problems = [...found, ...(await systemProblems(opened, systems, options))];
+  if (options.maxCost !== undefined) problems.push(...missingPrices(opened, systems));
+  if (hasErrors(problems)) throw new InputError(problems.filter(({ severity }) => severity === 'error'));
+  await requireConsent(opened, systems, options);
+  return problems;
+}
+
 /** What would keep these from being called: a host that is not allowed, a missing key, missing weights. */
 export async function systemProblems(
   opened: OpenStudy,
-  callees: CalledSystem[],
+  systems: CalledSystem[],
   options: Interaction,
 ): Promise<Problem[]> {
   const { study } = opened;
   const problems: Problem[] = [];
-  for (const { section, name, reach, check } of callees) {
+  for (const { section, name, url, keyVariable, check } of systems) {
     const where = { severity: 'error', ...study.locate(section, name) } as const;
-    if (reach.url && !isAllowed(reach.url, study.file.allowHosts)) {
-      const { hostname } = new URL(reach.url);
-      const message = `"${name}" would send ${section === 'asr' ? 'audio' : 'transcripts'} to ${hostname}, which allowHosts does not list.`;
-      problems.push({
-        ...where,
-        code: 'host-not-allowed',
-        message,
-        cure: `If it may have this data, add ${hostname} to allowHosts.`,
-      });
+    if (url && !isAllowed(url, study.file.allowHosts)) {
+      const { hostname } = new URL(url);
+      const data = section === 'asr' ? 'audio' : 'transcripts';
+      const message = `"${name}" would send ${data} to ${hostname}, which allowHosts does not list.`;
+      const cure = `If it may have this data, add ${hostname} to allowHosts.`;
+      problems.push({ ...where, code: 'host-not-allowed', message, cure });
     }
-    const key = reach.keyVariable && process.env[reach.keyVariable]?.trim();
-    if (reach.keyVariable && !/^[ -~]+$/.test(key ?? '')) {
+    const key = keyVariable && process.env[keyVariable]?.trim();
+    if (keyVariable && !/^[ -~]+$/.test(key ?? '')) {
       const state = key ? 'holds a character that no key has' : 'is not set';
-      const message = `"${name}" needs a key in the environment variable ${reach.keyVariable}, which ${state}.`;
+      const message = `"${name}" needs a key in the environment variable ${keyVariable}, which ${state}.`;
       problems.push({ ...where, code: 'missing-key', message, cure: 'Set it, or name another with apiKeyEnv.' });
     }
     for (const problem of (await check?.(openContext(opened, options))) ?? []) problems.push({ ...where, ...problem });
@@ -87,20 +84,27 @@ export async function systemProblems(
   return problems;
 }
 
+function missingPrices({ study }: OpenStudy, systems: CalledSystem[]): Problem[] {
+  const unpriced = systems.filter(({ priced, url }) => !priced && url && !isLoopback(url));
+  return unpriced.map(({ section, name }) => ({
+    severity: 'error',
+    code: 'no-price',
+    ...study.locate(section, name),
+    message: `"${name}" has no price, so --max-cost could not hold it.`,
+    cure: `Give it ${section === 'asr' ? 'pricePerMinute' : 'price: { input: ..., output: ... }'}.`,
+  }));
+}
+
 /** Studies get passed around, so a program that one names is shown and agreed to once on each machine. */
-export async function requireConsent(
-  { study }: OpenStudy,
-  callees: CalledSystem[],
-  options: Interaction,
-): Promise<void> {
-  for (const { section, name, reach } of callees) {
-    if (!reach.program || hasConsent(study.dir, reach.program)) continue;
-    const message = `"${name}" runs this program on your machine:\n\n  ${showProgram(reach.program)}\n\n`;
-    if (options.yes) options.onNotice?.(`"${name}" runs: ${showProgram(reach.program)}`);
+async function requireConsent({ study }: OpenStudy, systems: CalledSystem[], options: Interaction): Promise<void> {
+  for (const { section, name, program } of systems) {
+    if (!program || hasConsent(study.dir, program)) continue;
+    const message = `"${name}" runs this program on your machine:\n\n  ${showProgram(program)}\n\n`;
+    if (options.yes) options.onNotice?.(`"${name}" runs: ${showProgram(program)}`);
     if (!(await agreed(options, `${message}Run it?`))) {
       const cure = 'If you trust it, run the command again with --yes.';
       throw new InputError({ code: 'needs-consent', ...study.locate(section, name), message, cure });
     }
-    keepConsent(study.dir, reach.program);
+    keepConsent(study.dir, program);
   }
 }

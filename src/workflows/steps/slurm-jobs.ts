@@ -1,21 +1,21 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { z } from 'zod';
 import { codeOf, InputError } from '../../errors.js';
 import { STUDY_FOLDERS } from '../../metadata/layout.js';
 import type { RecordFiles } from '../../metadata/record-files.js';
-import { RECORD_FORMAT } from '../../metadata/records.js';
-import type { JobStage } from '../../runtime/processes/slurm-script.js';
+import { recordSchema, stamp } from '../../metadata/records.js';
+import { JOB_STAGES } from '../../runtime/processes/slurm-script.js';
 
 /** One job, or job array, that was handed to Slurm. */
-interface JobRecord {
-  format: typeof RECORD_FORMAT;
-  kind: 'job';
-  submission: string;
-  stage: JobStage;
-  id: string;
+const jobRecordSchema = recordSchema('job', {
+  submission: z.string(),
+  stage: z.enum(JOB_STAGES),
+  id: z.string(),
   /** Unique, where an id could be another cluster's. */
-  name: string;
-}
+  name: z.string(),
+});
+type JobRecord = z.infer<typeof jobRecordSchema>;
 
 export interface JobStatus extends Pick<JobRecord, 'stage' | 'id'> {
   /** How many of its shards are in each of Slurm's states. Empty where Slurm cannot be asked, or has forgotten it. */
@@ -23,7 +23,6 @@ export interface JobStatus extends Pick<JobRecord, 'stage' | 'id'> {
   active: boolean;
 }
 
-const STAGES: JobStage[] = ['freeze', 'score', 'evaluate'];
 const ENDED = /^(COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|NODE_FAIL|BOOT_FAIL|DEADLINE|PREEMPTED)$/;
 
 /** Runs one of Slurm's commands. */
@@ -45,17 +44,13 @@ export async function slurm(
 }
 
 export async function noteJob(files: RecordFiles, job: Omit<JobRecord, 'format' | 'kind'>): Promise<void> {
-  await files.write<JobRecord>(`${STUDY_FOLDERS.jobs}/${job.submission}-${job.stage}.json`, {
-    format: RECORD_FORMAT,
-    kind: 'job',
-    ...job,
-  });
+  await files.write(`${STUDY_FOLDERS.jobs}/${job.submission}-${job.stage}.json`, stamp(jobRecordSchema, job));
 }
 
 /** The jobs of the latest submission. */
 export async function latestJobs(files: RecordFiles): Promise<JobStatus[]> {
-  const all = files.readAll<JobRecord>(STUDY_FOLDERS.jobs, 'job');
-  const jobs = STAGES.flatMap((stage) =>
+  const all = files.readAll(STUDY_FOLDERS.jobs, jobRecordSchema);
+  const jobs = JOB_STAGES.flatMap((stage) =>
     all.filter((job) => job.stage === stage && job.submission === all.at(-1)?.submission),
   );
   if (jobs.length === 0) return [];

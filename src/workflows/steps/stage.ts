@@ -1,13 +1,14 @@
+import { sumBy } from 'es-toolkit';
 import { InputError, type Problem } from '../../errors.js';
 import { Inventory } from '../../metadata/inventory.js';
 import { VersionGuard } from '../../metadata/versions.js';
 import type { OpenStudy } from '../../plan/open-study.js';
-import { isLoopback } from '../../runtime/http/hosts.js';
 import { Budget } from '../../runtime/scheduler/budget.js';
-import { type CallQueue, type QueueReport, runQueues } from '../../runtime/scheduler/scheduler.js';
+import { type CallQueue, type QueueReport, untriedReport } from '../../runtime/scheduler/queue.js';
+import { runQueues } from '../../runtime/scheduler/scheduler.js';
 import { TimeLeft } from '../../runtime/scheduler/time-left.js';
 import type { RunOptions } from './options.js';
-import { type CalledSystem, systemProblems, openContext, requireConsent } from './readiness.js';
+import { openContext } from './readiness.js';
 
 /** What one run of a stage did. */
 export interface StageResult {
@@ -31,26 +32,28 @@ export interface StageResult {
 
 /** What both stages need before they plan. */
 export interface StageStart {
+  stage: StageResult['stage'];
+  budget: Budget;
   guard: VersionGuard;
   inventory: Inventory;
   /** Why a system stays stopped, for those whose model version changed. */
   waiting: Map<string, string>;
 }
 
-/** Deals with what earlier runs left: temporary files, and replies held aside from another model version. */
+/** Deals with the replies that earlier runs held aside from another model version. */
 export async function startStage(
-  opened: OpenStudy,
-  kind: 'freeze' | 'call',
-  names: string[],
+  { store }: OpenStudy,
+  stage: StageResult['stage'],
+  systems: readonly { name: string }[],
   options: RunOptions,
+  budget = budgetOf(options),
 ): Promise<StageStart> {
-  const { store } = opened;
   const guard = new VersionGuard(store);
-  const inventory = new Inventory(store.files);
+  const before = new Inventory(store.files);
   const verdict = options.acceptModelVersion ? 'accept' : options.rejectModelVersion ? 'reject' : undefined;
-  const held = [...inventory.folders].some((folderName) => inventory.names(folderName, 'held').length > 0);
-  const waiting = await guard.settle(inventory, kind, names, verdict);
-  return { guard, waiting, inventory: held ? new Inventory(store.files) : inventory };
+  const names = systems.map(({ name }) => name);
+  const waiting = await guard.settle(before, stage === 'freeze' ? 'freeze' : 'call', names, verdict);
+  return { stage, budget, guard, waiting, inventory: before.countHeld() > 0 ? new Inventory(store.files) : before };
 }
 
 export function budgetOf({ maxCost }: RunOptions): Budget {
@@ -58,34 +61,14 @@ export function budgetOf({ maxCost }: RunOptions): Budget {
   throw new InputError({ code: 'bad-max-cost', message: '--max-cost expects an amount of 0 or more.' });
 }
 
-/** Refuses, before any call is made, what would make calls fail; returns the warnings. */
-export async function requireReady(
-  opened: OpenStudy,
-  callees: CalledSystem[],
-  options: RunOptions,
-  found: Problem[] = [],
-): Promise<Problem[]> {
-  const problems = [...found, ...(await systemProblems(opened, callees, options))];
-  for (const { section, name, reach, priced } of options.maxCost === undefined ? [] : callees) {
-    if (priced || !reach.url || isLoopback(reach.url)) continue;
-    const message = `"${name}" has no price, so --max-cost could not hold it.`;
-    const cure = `Give it ${section === 'asr' ? 'pricePerMinute' : 'price: { input: ..., output: ... }'}.`;
-    problems.push({ severity: 'error', code: 'no-price', ...opened.study.locate(section, name), message, cure });
-  }
-  const errors = problems.filter(({ severity }) => severity === 'error');
-  if (errors.length > 0) throw new InputError(errors);
-  await requireConsent(opened, callees, options);
-  return problems;
-}
-
 export async function runStage(
   opened: OpenStudy,
-  stage: StageResult['stage'],
-  { lanes, waiting, budget }: { lanes: CallQueue[]; waiting: Map<string, string>; budget: Budget },
+  { stage, waiting, budget }: StageStart,
+  queues: CallQueue[],
   options: RunOptions,
 ): Promise<Omit<StageResult, 'alreadyDone' | 'noInput' | 'warnings'>> {
-  const runnable = lanes.filter(({ name, jobs }) => jobs.length > 0 && !waiting.has(name));
-  const progress = { stage, done: 0, failed: 0, total: runnable.reduce((sum, { jobs }) => sum + jobs.length, 0) };
+  const runnable = queues.filter(({ name, jobs }) => jobs.length > 0 && !waiting.has(name));
+  const progress = { stage, done: 0, failed: 0, total: sumBy(runnable, ({ jobs }) => jobs.length) };
   const forecast = new TimeLeft(runnable);
   const spentBefore = budget.spent;
   if (progress.total > 0) {
@@ -96,33 +79,23 @@ export async function runStage(
     signal: openContext(opened, options).signal,
     allowHosts: opened.study.file.allowHosts,
     budget,
-    onSettled(lane, failed) {
+    onSettled(queue, failed) {
       progress.done++;
       if (failed) progress.failed++;
-      options.onProgress?.({ ...progress, secondsLeft: forecast.settled(lane) });
+      options.onProgress?.({ ...progress, secondsLeft: forecast.settled(queue) });
     },
   });
   const stopped = [...waiting].map(([name, message]): QueueReport => {
-    const notTried = lanes.find((lane) => lane.name === name)?.jobs.length ?? 0;
-    return {
-      name,
-      done: 0,
-      refused: 0,
-      failed: 0,
-      notTried,
-      failures: [],
-      stopped: { reason: 'model-version-changed', message },
-    };
+    const notTried = queues.find((queue) => queue.name === name)?.jobs.length ?? 0;
+    return { ...untriedReport(name, notTried), stopped: { reason: 'model-version-changed', message } };
   });
   const systems = [...reports, ...stopped];
-  const total = (key: 'done' | 'refused' | 'failed' | 'notTried'): number =>
-    systems.reduce((sum, system) => sum + system[key], 0);
   return {
     stage,
-    done: total('done'),
-    refused: total('refused'),
-    failed: total('failed'),
-    notTried: total('notTried'),
+    done: sumBy(systems, ({ done }) => done),
+    refused: sumBy(systems, ({ refused }) => refused),
+    failed: sumBy(systems, ({ failed }) => failed),
+    notTried: sumBy(systems, ({ notTried }) => notTried),
     cost: budget.spent - spentBefore,
     interrupted: options.signal?.aborted ?? false,
     systems,

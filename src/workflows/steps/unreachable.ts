@@ -1,6 +1,6 @@
 import { collectProblems, hasErrors } from '../../errors.js';
 import { packetsHolding } from '../../evaluation/rulings/packets.js';
-import { buildPlan } from '../../plan/build.js';
+import { planFreezing } from '../../plan/freeze-plan.js';
 import type { OpenStudy } from '../../plan/open-study.js';
 import { readReferences } from '../../references/read.js';
 import { readReportFolders } from '../../report/folders.js';
@@ -40,7 +40,7 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
 /** The first cell of each of their ratings. */
 async function workbookPlaces(opened: OpenStudy, participant: string): Promise<string[]> {
   if (hasErrors(opened.problems)) return [];
-  const { tasks } = await readReferences(buildPlan(opened, { participant: [participant] }, 'evidence'));
+  const { tasks } = await readReferences(planFreezing(opened, { participant: [participant] }));
   return [...tasks.values()]
     .flatMap(({ sessions }) => [...sessions.values()].flatMap(({ primary, second }) => [primary, second]))
     .flatMap((rating) => [...(rating?.items ?? []), ...(rating?.totals.values() ?? [])].find(Boolean)?.source ?? [])

@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { readOutcomes } from '../../../src/evaluation/outcomes/read.js';
 import { covers } from '../../../src/evaluation/rulings/draw.js';
 import { summariseRulings } from '../../../src/evaluation/rulings/summary.js';
-import { planStudy } from '../../../src/plan/build.js';
 import { readReferences } from '../../../src/references/read.js';
 import { openReview, runStages, scoredStudy } from '../../review/reviewed-study.js';
+import { planOf } from '../../support/plan.js';
 import { evaluateStudy, workbookOf } from '../run-grid.js';
 
 async function summaryOf(study, filters = {}) {
-  const plan = await planStudy({ study: study.dir, ...filters });
+  const plan = await planOf({ study: study.dir, ...filters });
   return summariseRulings(await readOutcomes(plan, await readReferences(plan)));
 }
 
@@ -53,7 +53,7 @@ test('a sample drawn under a filter gives adjudicated agreement only for the rec
     true,
   ]);
 
-  const plan = await planStudy({ study: study.dir });
+  const plan = await planOf({ study: study.dir });
   const [task] = (await readOutcomes(plan, await readReferences(plan))).tasks;
   const draw = { filters: '--where site=New York --where site=Leeds', sizes: { agreed: 7, disagreed: 2 } };
   const rulings = [{ recording: task.recordings[0].recording, draw }];

@@ -8,11 +8,11 @@ import type { Rating, SessionReference } from '../../../references/references.js
 import { columnOf, idOf } from '../../../study/recording.js';
 import { renderView } from '../../../views/render.js';
 import { speakerNumbers } from '../../../views/speakers.js';
-import type { TranscriptFormat, View } from '../../../views/view.js';
+import type { View } from '../../../views/view.js';
 import {
   itemIdOf,
-  type ReferenceCell,
   type RecordingReview,
+  type ReferenceCell,
   type ReviewItem,
   type Transcript,
 } from '../recording-review.js';
@@ -24,7 +24,7 @@ export interface RecordingEvidence {
   key: string;
   task: TaskOutcomes;
   row: RecordingOutcomes;
-  evidence: Record<string, Evidence>;
+  evidence: Evidence[];
   session?: SessionReference;
   /** In a blind review, the items that were drawn. The sheet holds no others. */
   drawn?: Set<number | null>;
@@ -38,7 +38,12 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
   const names = [...new Set(task.cells.map(({ asr }) => asr))];
   // The study's own order would tell a blind reviewer which transcript is whose.
   if (drawn) names.sort((a, b) => (sha256(key + a) < sha256(key + b) ? -1 : 1));
-  const views = names.map((name) => nativeView(source.evidence[name], store));
+  const views = names.map((name) =>
+    nativeView(
+      source.evidence.find(({ asr }) => asr === name),
+      store,
+    ),
+  );
   const viewOf = (asr: string): View => views[names.indexOf(asr)]!;
   const byItem = [...outcomesByItem(row.items, firstResults(row))];
   const quotations = byItem.map(([, outcomes]) =>
@@ -143,8 +148,8 @@ function labelsOf({ labels, shape, items }: Form): RecordingReview['labels'] {
 }
 
 function nativeView(evidence: Evidence | undefined, store: Store): View {
-  if (evidence?.state !== 'frozen' || evidence.record.outcome.kind !== 'artifact') return NO_VIEW;
-  const format = evidence.record.outcome.transcriptFormat as TranscriptFormat;
+  if (evidence?.state !== 'frozen') return NO_VIEW;
+  const format = evidence.record.outcome.transcriptFormat;
   return renderView(format, store.readArtifact(evidence.record), { view: 'native', omit: [] });
 }
 

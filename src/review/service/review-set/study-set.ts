@@ -75,7 +75,7 @@ export class StudyReviewSet implements ReviewSet {
 
   sound(key: string): SoundFile {
     const { row, evidence } = this.sources.get(key)!;
-    const frozen = Object.values(evidence).flatMap((it) => (it.state === 'frozen' ? it.record.source : []));
+    const frozen = evidence.flatMap((it) => (it.state === 'frozen' ? it.record.source : []));
     return { recording: row.recording, frozen: frozen.find((source) => source.kind === 'audio') };
   }
 }

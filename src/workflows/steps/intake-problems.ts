@@ -1,22 +1,20 @@
-import type { Problem } from '../errors.js';
-import { Inventory } from '../metadata/inventory.js';
-import { inspectIntake, type Intake } from '../stage1-acquire/intake.js';
-import type { FreezeJob } from '../stage1-acquire/queue.js';
-import { sharedAudio, sharedImports } from '../stage1-acquire/shared-sources.js';
-import { sortCohort } from '../study/filters.js';
-import { describeRecording, type Recording } from '../study/recording.js';
-import type { Interaction } from '../workflows/steps/options.js';
-import { audioRecordsOf } from './evidence.js';
-import type { OpenStudy } from './open-study.js';
-import type { Plan } from './plan.js';
+import type { Problem } from '../../errors.js';
+import { Inventory } from '../../metadata/inventory.js';
+import { sortCohort } from '../../plan/cohort.js';
+import { audioRecordOf } from '../../plan/evidence.js';
+import { type OpenStudy, selected } from '../../plan/open-study.js';
+import { evidenceBy, type FreezePlan, recordingsOf } from '../../plan/plan.js';
+import { inspectIntake } from '../../stage1-acquire/intake.js';
+import type { AsrWork, FreezeJob } from '../../stage1-acquire/queue.js';
+import { sharedAudio, sharedImports } from '../../stage1-acquire/shared-sources.js';
+import { describeRecording, type Recording } from '../../study/recording.js';
+import type { Interaction } from './options.js';
 
 /** Everything wrong with the files that are about to be frozen, alone or beside the rest of the cohort. */
-export async function intakeProblems(opened: OpenStudy, intakes: Intake[], options: Interaction): Promise<Problem[]> {
+export async function intakeProblems(opened: OpenStudy, intakes: AsrWork[], options: Interaction): Promise<Problem[]> {
   const { study, sources, store } = opened;
   const busy = intakes.filter(({ jobs }) => jobs.length > 0);
-  const onStep = (done: number, total: number): void =>
-    options.onProgress?.({ stage: 'check audio', done, failed: 0, total });
-  const { problems, sounds } = await inspectIntake(study, busy, onStep, options.signal);
+  const { problems, sounds } = await inspectIntake(study, busy, audioProgress(options), options.signal);
   const { current } = sortCohort(study, new Inventory(store.files).withdrawn);
   if (busy.some(({ system }) => system.kind === 'recogniser'))
     problems.push(
@@ -30,11 +28,15 @@ export async function intakeProblems(opened: OpenStudy, intakes: Intake[], optio
   return problems;
 }
 
+export function audioProgress(options: Interaction): (done: number, total: number) => void {
+  return (done, total) => options.onProgress?.({ stage: 'check audio', done, failed: 0, total });
+}
+
 /** The hash of each whole file's sound that a record holds, so that a pilot does not hide a copy from later checks. */
 function frozenSounds(opened: OpenStudy, rows: Recording[]): [path: string, sound: string][] {
   return rows.flatMap((row): [string, string][] => {
     if (!row.audio || row.start || row.end !== undefined || row.channel !== undefined) return [];
-    const sound = audioRecordsOf(opened, (asr) => opened.store.readFreeze(row, asr))[0]?.decoded?.pcmSha256;
+    const sound = audioRecordOf(opened, row)?.decoded?.pcmSha256;
     return sound ? [[opened.sources.find(row.audio).path, sound]] : [];
   });
 }
@@ -44,7 +46,7 @@ async function staleImport(opened: OpenStudy, name: string, { recording, file }:
   if (recording.take === 1 || !recording.audio) return [];
   const { study, sources, store } = opened;
   const earlier = { ...recording, take: recording.take - 1 };
-  const [heard] = audioRecordsOf(opened, (asr) => store.readFreeze(earlier, asr));
+  const heard = audioRecordOf(opened, earlier);
   const audio = sources.find(recording.audio);
   if (!heard || audio.bytes === undefined || heard.source.sha256 === (await sources.hashOf(audio))) return [];
   if (store.readFreeze(earlier, name)?.source.sha256 !== (await sources.hashOf(file))) return [];
@@ -56,13 +58,14 @@ async function staleImport(opened: OpenStudy, name: string, { recording, file }:
 }
 
 /** Some recordings may lack a source, and count as missing. Where a whole cohort does, a pattern or a column is wrong. */
-export function absentSources({ study, sources, asr }: OpenStudy, plan: Plan): Problem[] {
-  const recordings = plan.tasks.flatMap((task) => task.recordings);
-  return plan.asr.flatMap(({ name }): Problem[] => {
-    const absent = recordings.filter(({ evidence }) => evidence[name]?.state === 'no-source');
+export function absentSources({ study, sources, asr }: OpenStudy, plan: FreezePlan): Problem[] {
+  const recordings = recordingsOf(plan);
+  return selected(asr, plan.filters.asr).flatMap((system): Problem[] => {
+    const { name } = system;
+    const absent = evidenceBy(name, recordings).filter(({ state }) => state === 'no-source');
     const [first] = absent;
     if (!first) return [];
-    const file = sources.fileOf(first.recording, asr.get(name)!);
+    const file = sources.fileOf(first.recording, system);
     const lack = file
       ? `no file to import, such as ${file.name}`
       : `no audio, such as ${study.file.cohort} ${first.recording.place}`;

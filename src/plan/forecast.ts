@@ -1,0 +1,92 @@
+import { readFileSync } from 'node:fs';
+import { sumBy } from 'es-toolkit';
+import { collectProblems } from '../errors.js';
+import { hostOf } from '../runtime/http/hosts.js';
+import type { AsrSystem } from '../stage1-acquire/provider.js';
+import { type AsrWork, audioCostOf, type FreezeJob } from '../stage1-acquire/queue.js';
+import { costOf, estimateReplyTokens } from '../stage2-score/cost.js';
+import { estimateTokens, NO_EVIDENCE } from '../stage2-score/question.js';
+import type { Scorer } from '../stage2-score/scorer.js';
+import { renderView } from '../views/render.js';
+import { type Named, type OpenStudy, partsOf } from './open-study.js';
+import { evidenceBy, type PlannedRecording, type PlannedResult, recordingsOf, type ScorePlan } from './plan.js';
+import { RecordingCalls } from './recording-calls.js';
+import { callsBy } from './score-work.js';
+
+/** For a transcript that does not exist yet: a guess at each view's tokens for a second of audio. */
+const TOKENS_PER_SECOND = { text: 2, native: 7, words: 30 };
+
+interface SystemForecast {
+  name: string;
+  /** The calls that the next run would make, and those that are done. */
+  calls: number;
+  done: number;
+  /** Null where the study gives no price. */
+  cost: number | null;
+  /** Null where it runs on this machine with no server. */
+  host: string | null;
+}
+
+export interface AsrForecast extends SystemForecast {
+  audioSeconds: number;
+}
+
+/** Tokens are estimates. */
+export interface ScorerForecast extends SystemForecast {
+  promptTokens: number;
+  replyTokens: number;
+}
+
+/** The jobs must have been inspected, so that each knows its length. */
+export function forecastAsr(plan: ScorePlan, { name, system, jobs }: AsrWork): AsrForecast {
+  const audioSeconds = sumBy(jobs, ({ seconds = 0 }) => seconds);
+  const done = evidenceBy(name, recordingsOf(plan)).filter(({ state }) => state === 'frozen').length;
+  const host = system.kind === 'recogniser' && system.url ? hostOf(system.url) : null;
+  return { name, calls: jobs.length, done, audioSeconds, cost: audioCostOf(system, audioSeconds), host };
+}
+
+/** It counts the calls on transcripts that the next run would freeze first. */
+export async function forecastScorer(
+  opened: OpenStudy,
+  plan: ScorePlan,
+  scorer: Named<Scorer>,
+  toFreeze: AsrWork[],
+): Promise<ScorerForecast> {
+  const jobsByAsr = new Map(
+    toFreeze.map(({ name, system, jobs }) => [name, new Map(jobs.map((job) => [job.recording, { system, job }]))]),
+  );
+  const tally = { name: scorer.name, calls: 0, done: 0, promptTokens: 0, replyTokens: 0 };
+  for (const { planned, result, call } of callsBy(scorer.name, recordingsOf(plan))) {
+    const freezing = jobsByAsr.get(result.cell.asr)?.get(planned.recording);
+    if (call.state === 'recorded') tally.done++;
+    if (call.state === 'recorded' || (call.state === 'no-evidence' && !freezing)) continue;
+    tally.calls++;
+    if (scorer.baseline) continue;
+    tally.promptTokens += freezing
+      ? await guessPromptTokens(opened, planned, result, freezing)
+      : countPromptTokens(opened, planned, result);
+    tally.replyTokens += estimateReplyTokens(scorer, opened.questionsOn(planned.form).brief);
+  }
+  const cost = costOf(scorer, { prompt: tally.promptTokens, completion: tally.replyTokens });
+  return { ...tally, cost, host: scorer.url ? hostOf(scorer.url) : null };
+}
+
+function countPromptTokens(opened: OpenStudy, planned: PlannedRecording, { cell, evidence }: PlannedResult): number {
+  if (evidence.state !== 'frozen') return 0;
+  return estimateTokens(new RecordingCalls(opened, planned, evidence.record).question(cell.condition).messages);
+}
+
+async function guessPromptTokens(
+  opened: OpenStudy,
+  { recording, form }: PlannedRecording,
+  { cell }: PlannedResult,
+  { system, job }: { system: AsrSystem; job: FreezeJob },
+): Promise<number> {
+  const { prompt } = partsOf(opened, cell);
+  const imported =
+    system.kind === 'import'
+      ? await collectProblems([], () => renderView(system.format, readFileSync(job.file.path), prompt))
+      : undefined;
+  const { messages } = opened.questionsOn(form).about(recording, prompt, imported ?? NO_EVIDENCE);
+  return estimateTokens(messages) + Math.ceil((job.seconds ?? 0) * TOKENS_PER_SECOND[prompt.view]);
+}
