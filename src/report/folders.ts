@@ -8,16 +8,6 @@ import type { Store } from '../metadata/store.js';
 /** Where the copy for sharing goes by default, from the study folder. */
 export const SHARE_FOLDER = `${REPORTS_FOLDER}/share`;
 
-/** All that an evaluation writes in its folder. */
-export const REPORT_FILES = {
-  figures: 'figures.csv',
-  contrasts: 'contrasts.csv',
-  items: 'items.csv',
-  workbook: 'report.xlsx',
-  page: 'report.html',
-  manifest: 'evaluation.json',
-} as const;
-
 /** A report that was written outside `reports/`. */
 const folderRecordSchema = recordSchema('report-folder', {
   /** From the study folder as it then lay, with forward slashes. On another drive, the folder's name alone. */

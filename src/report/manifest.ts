@@ -1,49 +1,11 @@
-import { z } from 'zod';
 import { sha256OfValue } from '../artifacts/hash.js';
+import type { Manifest } from '../evaluation/compare/manifest.js';
 import { callsOf, repeatsOf } from '../evaluation/outcomes/lookup.js';
 import type { Form } from '../protocol/form.js';
 import { describeCell } from '../study/cell.js';
 import { distinct } from '../wording/figures.js';
 import { headlineOf } from './headline.js';
 import type { Report, ReportTask } from './report.js';
-
-const cellSchema = z.object({ asr: z.string(), scorer: z.string(), condition: z.string() });
-
-/** `evaluation.json`: what an evaluation was made from and what it concluded, so that two can be compared. */
-export const manifestSchema = z.object({
-  format: z.literal(1),
-  kind: z.literal('evaluation'),
-  software: z.string(),
-  /** A shared copy: its participants are renamed, and its items name no call. */
-  shared: z.boolean(),
-  filters: z.record(z.string(), z.union([z.array(z.string()), z.number()])),
-  workbooks: z.array(z.object({ file: z.string(), sha256: z.string() })),
-  /** Changes whenever a ruling that counts does. Null without rulings. */
-  rulings: z.string().nullable(),
-  tasks: z.array(
-    z.object({
-      task: z.string(),
-      basis: z.enum(['items', 'totals']),
-      points: z.array(z.object({ label: z.string(), points: z.number() })),
-      /** The SHA-256 of the arithmetic beside the points: practice items, groups, basal and stop rules, scores. */
-      rules: z.string(),
-      digests: z.object({ reference: z.string(), cohort: z.string() }).optional(),
-      tolerance: z.number(),
-      margin: z.number().nullable(),
-      cutoffs: z.array(z.object({ score: z.string(), cutoff: z.number() })),
-      cells: z.array(cellSchema.extend({ promptVersions: z.array(z.string()), modelVersions: z.array(z.string()) })),
-      /** `closest` and `next` are `asr|scorer|condition`, and null where no system is named. */
-      conclusion: z.object({
-        closest: z.string().nullable(),
-        next: z.string().nullable(),
-        leadShown: z.boolean(),
-        sentences: z.array(z.string()),
-      }),
-    }),
-  ),
-});
-
-export type Manifest = z.infer<typeof manifestSchema>;
 
 export function manifestOf(report: Report): Manifest {
   return {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Manifest } from '../../report/manifest.js';
 import { describeCell } from '../../study/cell.js';
 import { counted, listed } from '../../wording/figures.js';
+import type { Manifest } from './manifest.js';
 
 /**
  * Why something moved. `points` covers a protocol's labels and scoring rules; `settings` a tolerance, margin or

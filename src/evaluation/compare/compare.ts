@@ -1,6 +1,6 @@
-import type { Manifest } from '../../report/manifest.js';
 import { type Cell, describeCell } from '../../study/cell.js';
 import { type ChangeKind, CHANGE_KINDS, type Change, changesBetween, hasChange } from './changes.js';
+import type { Manifest } from './manifest.js';
 import {
   compareContrasts,
   compareFigures,

@@ -1,7 +1,7 @@
-import type { Manifest } from '../../report/manifest.js';
 import type { Cell } from '../../study/cell.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { type ChangeKind, type Change, hasChange, lastResort } from './changes.js';
+import type { Manifest } from './manifest.js';
 import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';
 
 /** One row of `items.csv` that differs. It names a participant, and holds no speech. */

@@ -4,8 +4,7 @@ import { CsvError, parse } from 'csv-parse';
 import { codeOf, InputError } from '../../errors.js';
 import { readText } from '../../formats/text.js';
 import { REPORTS_FOLDER } from '../../metadata/layout.js';
-import { REPORT_FILES } from '../../report/folders.js';
-import { type Manifest, manifestSchema } from '../../report/manifest.js';
+import { type Manifest, manifestSchema, REPORT_FILES } from './manifest.js';
 
 /** What `evaluate` left in a folder. */
 export interface SavedEvaluation {
