@@ -1,13 +1,14 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { countBy } from 'es-toolkit';
 import { InputError } from '../errors.js';
-import { type SheetCell, requireSize, type SheetRow, type Sheet, tidyText } from './sheet.js';
+import { type SheetCell, requireSize, type Sheet, tidyText } from './sheet.js';
 
 /** Where two fit equally, the earlier wins: a comma is the likeliest to be a decimal mark or part of the text. */
 const DELIMITERS = ['\t', ';', ',', '|'];
 const SPREADSHEET_ERROR = /^#(N\/A|DIV\/0!|REF!|VALUE!|NAME\?|NUM!|NULL!)$/;
 const LENIENT = { relax_column_count: true, relax_quotes: true, record_delimiter: '\n' };
 
-export interface CsvRecords {
+interface CsvRecords {
   delimiter: string;
   /** Untouched, blank lines and any `sep=` line included, so that record `i` is row `i + 1`. */
   records: string[][];
@@ -15,18 +16,12 @@ export interface CsvRecords {
 
 export function parseCsv(text: string, shownAs: string): Sheet {
   const { delimiter, records } = splitCsv(text, shownAs);
-  const rows: SheetRow[] = [];
-  const known = new Map<string, SheetCell | undefined>();
-  const cellOf = (field: string): SheetCell | undefined => {
-    if (field.length > 8) return readField(field);
-    if (!known.has(field)) known.set(field, readField(field));
-    return known.get(field);
-  };
-  for (let index = declaredDelimiter(text) ? 1 : 0; index < records.length; index++) {
-    const cells = records[index]!.map(cellOf);
-    const isFence = cells.length === 1 && cells[0]?.text.startsWith('```');
-    if (cells.some(Boolean) && !isFence) rows.push({ number: index + 1, cells });
-  }
+  const isFence = (cells: (SheetCell | undefined)[]): boolean =>
+    cells.length === 1 && !!cells[0]?.text.startsWith('```');
+  const rows = records
+    .map((record, index) => ({ number: index + 1, cells: record.map(readField) }))
+    .slice(declaredDelimiter(text) ? 1 : 0)
+    .filter(({ cells }) => cells.some(Boolean) && !isFence(cells));
   return { delimiter, rows };
 }
 
@@ -89,9 +84,7 @@ function guessDelimiter(text: string): string {
   let best = { delimiter: ',', score: 0 };
   for (const delimiter of DELIMITERS) {
     const widths = lines.map((line) => line.trimEnd().split(delimiter).length).filter((width) => width > 1);
-    const counts = new Map<number, number>();
-    for (const width of widths) counts.set(width, (counts.get(width) ?? 0) + 1);
-    const score = widths.length + Math.max(0, ...counts.values());
+    const score = widths.length + Math.max(0, ...Object.values(countBy(widths, (width) => width)));
     if (score > best.score) best = { delimiter, score };
   }
   return best.delimiter;

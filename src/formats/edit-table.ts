@@ -1,13 +1,10 @@
 import { stringify } from 'csv-stringify/sync';
 import { splitCsv } from './csv.js';
-import type { Sheet } from './sheet.js';
+import type { CellEdits, Sheet } from './sheet.js';
 import { decodeText, encodeLike } from './text.js';
 
-/** By row number, then by column. An empty string clears a cell. */
-export type Edits = Map<number, Map<number, string | number>>;
-
 /** A table's file with some cells set, and all else as it was: its encoding and delimiter, or its other sheets and charts. */
-export async function editTable(bytes: Buffer, sheet: Sheet, edits: Edits, shownAs: string): Promise<Buffer> {
+export async function editTable(bytes: Buffer, sheet: Sheet, edits: CellEdits, shownAs: string): Promise<Buffer> {
   if (sheet.name !== undefined) return (await import('./xlsx/edit.js')).editXlsx(bytes, sheet.name, edits, shownAs);
   const { delimiter, records } = splitCsv(decodeText(bytes), shownAs);
   const width = Math.max(...[...edits.values()].flatMap((cells) => [...cells.keys()])) + 1;
@@ -16,10 +13,12 @@ export async function editTable(bytes: Buffer, sheet: Sheet, edits: Edits, shown
     for (const [column, value] of cells)
       record[column] = typeof value === 'number' ? formatNumber(value, delimiter) : value;
   }
-  const padded = Array.from(records, (record = []) =>
-    Array.from({ length: record.length > 1 ? Math.max(width, record.length) : 1 }, (_, column) => record[column] ?? ''),
-  );
-  if (/^sep=/i.test(records[0]![0]!)) padded[0] = [`sep=${delimiter}`];
+  // A row that is added further down leaves holes among the records.
+  const padded = Array.from(records, (record: string[] | undefined) => {
+    const length = record && record.length > 1 ? Math.max(width, record.length) : 1;
+    return Array.from({ length }, (_, column) => record?.[column] ?? '');
+  });
+  if (/^sep=/i.test(records[0]?.[0] ?? '')) padded[0] = [`sep=${delimiter}`];
   const text = stringify(padded, { delimiter }).replace(/^"(sep=.)"/, '$1');
   return encodeLike(text, bytes, shownAs);
 }

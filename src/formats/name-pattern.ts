@@ -1,7 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { escapeRegExp, memoize } from 'es-toolkit';
 
-const PLACEHOLDER = /\{(\w+)\}/g;
+const PLACEHOLDER = /\{\w+\}/g;
 const MAX_NAME_LENGTH = 400;
 const WORD = '[\\p{L}\\p{M}\\p{N}]';
 const MOST_WORDS = 8;
@@ -18,7 +19,7 @@ interface PatternOptions {
 }
 
 export function placeholdersOf(pattern: string): string[] {
-  return [...pattern.matchAll(PLACEHOLDER)].map((match) => match[1]!);
+  return [...pattern.matchAll(PLACEHOLDER)].map(([placeholder]) => placeholder.slice(1, -1));
 }
 
 /**
@@ -35,7 +36,7 @@ export function compilePattern(
     const name = /^\{([A-Za-z]+)\}$/.exec(part)?.[1];
     if (part.startsWith('*')) return `${any}*?`;
     if (space && /^[\s_]+$/.test(part)) return space;
-    if (!name) return literal(part);
+    if (!name) return escapeRegExp(part);
     if (seen.size === seen.add(name).size) return `\\k<${name}>`;
     return `(?<${name}>${(Object.hasOwn(forms, name) && forms[name]) || `${any}+?`})`;
   });
@@ -56,26 +57,26 @@ export function compileKnownPattern(
   options: PatternOptions = {},
 ): (name: string) => Captures | undefined {
   const plain = compilePattern(pattern, options);
-  const keys = Object.keys(known).filter((key) => placeholdersOf(pattern).includes(key));
-  if (keys.length === 0 || pattern.split(/\*+|\{/).length <= 2) return plain;
-  const split = (name: string): Captures | undefined => {
+  const placeholders = Object.entries(known).filter(([key]) => placeholdersOf(pattern).includes(key));
+  if (placeholders.length === 0 || pattern.split(/\*+|\{/).length <= 2) return plain;
+  // A long table repeats each id on many rows, and a split compiles several expressions.
+  return memoize((name: string) => {
     const fallback = plain(name);
-    const runs = fallback ? runsOfWords(name.normalize()) : [];
-    const forms = keys.flatMap((key) => {
-      const values = runs.filter(known[key]!).map(literal);
-      return values.length > 0 ? [[key, `(?<!${WORD})(?:${values.join('|')})(?!${WORD})`] as const] : [];
-    });
-    if (forms.every(([key]) => runs.find(known[key]!) === fallback![key])) return fallback;
-    for (const chosen of [forms, ...forms.map((form) => [form])]) {
-      const found = compilePattern(pattern, { ...options, forms: { ...options.forms, ...Object.fromEntries(chosen) } })(
-        name,
-      );
+    if (!fallback) return undefined;
+    const runs = runsOfWords(name.normalize());
+    const present = placeholders
+      .map(([key, isKnown]) => ({ key, values: runs.filter(isKnown) }))
+      .filter(({ values }) => values.length > 0);
+    if (present.every(({ key, values }) => values[0] === fallback[key])) return fallback;
+    for (const chosen of [present, ...present.map((one) => [one])]) {
+      const forms = { ...options.forms };
+      for (const { key, values } of chosen)
+        forms[key] = `(?<!${WORD})(?:${values.map(escapeRegExp).join('|')})(?!${WORD})`;
+      const found = compilePattern(pattern, { ...options, forms })(name);
       if (found) return found;
     }
     return fallback;
-  };
-  const done = new Map<string, Captures | undefined>();
-  return (name) => (done.has(name) ? done : done.set(name, split(name))).get(name);
+  });
 }
 
 /** Each stretch of a few whole words, the longest first. */
@@ -85,10 +86,6 @@ function runsOfWords(name: string): string[] {
     words.slice(at, at + MOST_WORDS).map((last) => name.slice(first.index, last.index + last[0].length)),
   );
   return runs.sort((a, b) => b.length - a.length);
-}
-
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
 /** The files under a folder, sorted, with forward slashes. Hidden files and Office's lock files are left out. */

@@ -13,14 +13,13 @@ export function numberOf(cell: SheetCell, mark?: DecimalMark): number | 'ambiguo
   const doubtful = THOUSANDS_OR_DECIMAL.exec(text)?.[1];
   if (doubtful && doubtful !== (mark ?? '.')) return mark ? Number(text.replace(doubtful, '')) : 'ambiguous';
   if (/^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?$/i.test(text)) return Number(text.replace(',', '.')) + 0;
-  const grouped = /^(\d{1,3}(?:([,.' ])\d{3})+)(?:([.,])(\d+))?$/.exec(text);
-  if (!grouped || grouped[2] === grouped[3]) return undefined;
-  return Number(`${grouped[1]!.replace(/\D/g, '')}.${grouped[4] ?? 0}`);
+  const [, whole, separator, point, fraction = '0'] = /^(\d{1,3}(?:([,.' ])\d{3})+)(?:([.,])(\d+))?$/.exec(text) ?? [];
+  return !whole || separator === point ? undefined : Number(`${whole.replace(/\D/g, '')}.${fraction}`);
 }
 
 /** The decimal mark that these cells show beyond doubt, if they show one. */
 export function decimalMarkOf(cells: readonly SheetCell[]): DecimalMark | undefined {
   const typed = cells.filter(({ text, number }) => number === undefined && !THOUSANDS_OR_DECIMAL.test(text));
   const marks = new Set(typed.flatMap(({ text }) => /\d([.,])\d+$/.exec(text)?.[1] ?? []));
-  return marks.size === 1 ? ([...marks][0] as DecimalMark) : undefined;
+  return marks.size === 1 ? (marks.has(',') ? ',' : '.') : undefined;
 }

@@ -24,6 +24,9 @@ export interface SheetRow {
   hidden?: boolean;
 }
 
+/** New values for a sheet, by row number and then by column. An empty string clears a cell. */
+export type CellEdits = Map<number, Map<number, string | number>>;
+
 export interface Sheet {
   /** Absent for a CSV file. */
   name?: string;
@@ -48,8 +51,8 @@ export function requireSize(columns: number, cells: number, shownAs: string): vo
 
 /** `row 7`, or with a column `cell C7`; in a workbook, `sheet "Naming", cell C7`. */
 export function placeIn(sheet: Pick<Sheet, 'name'>, row?: number, column?: number): string {
-  const spot = row === undefined ? '' : column === undefined ? `row ${row}` : `cell ${columnName(column)}${row}`;
-  return sheet.name === undefined ? spot : `sheet "${sheet.name}"${spot && ', '}${spot}`;
+  const place = row === undefined ? '' : column === undefined ? `row ${row}` : `cell ${columnName(column)}${row}`;
+  return sheet.name === undefined ? place : `sheet "${sheet.name}"${place && ', '}${place}`;
 }
 
 export function columnName(column: number): string {
@@ -58,10 +61,10 @@ export function columnName(column: number): string {
 
 /** Reads an address such as `C7`. */
 export function parseAddress(address: string): { row: number; column: number } | undefined {
-  const match = /^\$?([A-Z]{1,3})\$?([1-9]\d{0,6})$/.exec(address);
-  if (!match) return undefined;
-  const column = [...match[1]!].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
-  return { row: Number(match[2]), column };
+  const [, letters, row] = /^\$?([A-Z]{1,3})\$?([1-9]\d{0,6})$/.exec(address) ?? [];
+  if (!letters) return undefined;
+  const column = letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+  return { row: Number(row), column };
 }
 
 /** Removes what a person cannot see in a cell. */

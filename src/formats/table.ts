@@ -22,7 +22,7 @@ export interface Table {
   sheets: Sheet[];
 }
 
-export interface KeyedRows {
+interface KeyedRows {
   /** As written, in order. */
   headers: string[];
   /** `values` has every header as a key, and the empty string for a blank. */
@@ -69,7 +69,7 @@ export async function readRows(path: string, shownAs: string, expected: readonly
   const overflowOf = overflowCheck(sheet, header);
   const names = new Set(columns.map(({ name }) => headerKey(name)));
   const rows = rowsBelow(sheet, header).map((row) => {
-    const keys = new Set(filledCells(row).map(({ text }) => headerKey(text)));
+    const keys = keysIn(row);
     if (keys.size > 1 && [...keys].every((key) => names.has(key) && /\p{L}/u.test(key))) note(row, 0, OTHER_HEADER);
     note(row, row.cells.findLastIndex(Boolean), overflowOf(row));
     for (const { column } of columns) note(row, column, faultOf(row.cells[column]));
@@ -90,16 +90,17 @@ export function findHeader(
   let best: { sheet: Sheet; header: SheetRow; hits: number } | undefined;
   for (const sheet of filled) {
     for (const header of sheet.rows.slice(0, HEADER_SEARCH_ROWS)) {
-      const keys = new Set(filledCells(header).map(({ text }) => headerKey(text)));
-      const hits = [...keys].filter((key) => wanted.has(key)).length;
+      const hits = [...keysIn(header)].filter((key) => wanted.has(key)).length;
       if (hits > (best?.hits ?? 0)) best = { sheet, header, hits };
     }
   }
   const [sheet] = filled;
   if (best || !sheet) return best;
-  const widths = sheet.rows.slice(0, HEADER_SEARCH_ROWS).map((row) => filledCells(row).length);
-  const usual = widths.toSorted((a, b) => a - b)[Math.floor(widths.length / 2)]!;
-  return { sheet, header: sheet.rows[widths.findIndex((width) => width > usual / 2)]! };
+  const head = sheet.rows.slice(0, HEADER_SEARCH_ROWS);
+  const widths = head.map((row) => filledCells(row).length).sort((a, b) => a - b);
+  const usual = widths[Math.floor(widths.length / 2)]!;
+  const header = head.find((row) => filledCells(row).length > usual / 2);
+  return header && { sheet, header };
 }
 
 /** The rows under a header, less those that repeat it, as a printed page or a pasted second file does. */
@@ -118,8 +119,8 @@ export function isHeaderLike(row: SheetRow, header: SheetRow, keyColumn: number)
   if (name === undefined || !/[\p{L}#]/u.test(name)) return false;
   const isInPlace = row.cells[keyColumn]?.text.toLowerCase() === name;
   if (!row.cells.some((cell) => cell?.text.length === name.length && cell.text.toLowerCase() === name)) return false;
-  const names = new Set(filledCells(header).map(({ text }) => headerKey(text)));
-  const keys = new Set(filledCells(row).map(({ text }) => headerKey(text)));
+  const names = keysIn(header);
+  const keys = keysIn(row);
   const shared = [...keys].filter((key) => names.has(key)).length;
   return isInPlace ? shared > 1 || keys.size > names.size / 2 : shared > Math.max(1, keys.size / 2);
 }
@@ -154,4 +155,8 @@ export function overflowCheck(sheet: Sheet, header: SheetRow): (row: SheetRow) =
       cure: `Put double quotes around a value that holds "${sheet.delimiter}", or ${other}.`,
     };
   };
+}
+
+function keysIn(row: SheetRow): Set<string> {
+  return new Set(filledCells(row).map(({ text }) => headerKey(text)));
 }

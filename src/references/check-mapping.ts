@@ -20,39 +20,31 @@ export function checkMapping(
   const problems: ProblemInput[] = [];
   const broken = new Set<ReferenceSource>();
   const note: Note = (path, message, cure) =>
-    void problems.push({ code: 'reference-mapping', file: REFERENCES_FILE, place: placeOf(path), message, cure });
-  const taskNamed = (name: string, path: PropertyKey[]): PlannedTask | undefined => {
-    const task = plan.tasks.find((it) => it.name === name);
+    problems.push({ code: 'reference-mapping', file: REFERENCES_FILE, place: placeOf(path), message, cure });
+  const checkTask = (name: string, path: PropertyKey[]): void => {
     if (!names.includes(name)) note(path, `The study has no task "${name}".`, suggest(name, names, 'tasks'));
-    return task;
   };
 
   for (const [index, source] of sources.entries()) {
     const before = problems.length;
     const noteHere: Note = (path, ...rest) => note(['sources', index, ...path], ...rest);
     for (const path of placesToFill(source))
-      noteHere(path, `"${path.at(-1)}" is still to be filled in.`, `Replace ${FILL_IN}.`);
+      noteHere(path, `"${String(path.at(-1))}" is still to be filled in.`, `Replace ${FILL_IN}.`);
     if (problems.length > before) {
       broken.add(source);
       continue;
     }
     checkKeys(source, names.length > 1, noteHere);
-    for (const [from, to] of Object.entries(source.tasks ?? {})) taskNamed(to, ['sources', index, 'tasks', from]);
+    for (const [from, to] of Object.entries(source.tasks ?? {})) checkTask(to, ['sources', index, 'tasks', from]);
     const isOnlyTask = source.task === undefined && names.length === 1;
     const task = plan.tasks.find(({ name }) => isOnlyTask || name === source.task);
     if (task) checkAgainstProtocol(source, task, noteHere);
     if (problems.length > before) broken.add(source);
   }
   for (const [name, { cutoff }] of Object.entries(value.tasks)) {
-    const scores = taskNamed(name, ['tasks', name])?.protocol.scoreNames;
-    for (const score of scores && typeof cutoff === 'object' ? Object.keys(cutoff) : []) {
-      if (scores!.includes(score)) continue;
-      note(
-        ['tasks', name, 'cutoff', score],
-        `The protocol has no score "${score}".`,
-        suggest(score, scores!, 'scores'),
-      );
-    }
+    checkTask(name, ['tasks', name]);
+    const scores = plan.tasks.find((task) => task.name === name)?.protocol.scoreNames;
+    if (scores && typeof cutoff === 'object') checkNames(['tasks', name, 'cutoff'], cutoff, scores, 'score', note);
   }
   return { problems, broken };
 }
@@ -87,7 +79,7 @@ function checkKeys(source: ReferenceSource, hasSeveralTasks: boolean, note: Note
   }
   const totals = typeof source.totals === 'object' ? Object.entries(source.totals) : [];
   for (const [name, column] of totals) {
-    const [first] = totals.find(([, other]) => other === column)!;
+    const [first = name] = totals.find(([, other]) => other === column) ?? [];
     if (first !== name)
       note(['totals', name], `"${column}" is mapped to both "${first}" and "${name}".`, 'Correct one.');
   }
@@ -110,39 +102,37 @@ function checkAgainstProtocol(source: ReferenceSource, { protocol }: PlannedTask
     note(['items'], `"${protocol.name}" has no items.`, 'Map its counts under "totals".');
   }
   const facets = form.facets.map(({ name }) => name);
-  const named: [key: string, given: string[], known: string[], noun: string][] = [
-    ['totals', typeof source.totals === 'object' ? Object.keys(source.totals) : [], protocol.scoreNames, 'score'],
-    ['facets', Object.keys(source.facets ?? {}), facets, 'facet'],
-  ];
-  for (const [key, given, known, noun] of named) {
-    for (const name of given.filter((it) => !known.includes(it))) {
-      note([key, name], `The protocol has no ${noun} "${name}".`, suggest(name, known, `${noun}s`));
-    }
-  }
+  if (typeof source.totals === 'object') checkNames(['totals'], source.totals, protocol.scoreNames, 'score', note);
+  checkNames(['facets'], source.facets ?? {}, facets, 'facet', note);
 
   const labels = form.labels.map(({ name }) => name);
   const others = [Object.values(source.facets ?? {}), source.totals ?? []].flatMap((it) =>
     typeof it === 'string' ? it : Object.values(it),
   );
+  const checkMeaning = (meaning: string | number, path: string[]): void => {
+    if (decodeMeaning(meaning, form)) return;
+    if (typeof meaning === 'string')
+      note(path, `The protocol has no label "${meaning}".`, suggest(meaning, labels, 'labels'));
+    else note(path, `No label earns ${meaning}.`, `The points are ${allowedPoints(form).join(', ')}.`);
+  };
   const checkCoding = ({ values = {}, missing = [], blank }: DeclaredCoding, base: string[]): void => {
     const codes = new Set((Array.isArray(missing) ? missing : Object.keys(missing)).map((it) => codeOf(String(it))));
-    const meanings = Object.entries(values).map(([code, meaning]) => ({ path: ['values', code], meaning }));
-    for (const { path, meaning } of blank === undefined
-      ? meanings
-      : [...meanings, { path: ['blank'], meaning: blank }]) {
-      if (path[1] !== undefined && codes.has(codeOf(path[1]))) {
-        note([...base, ...path], `"${path[1]}" is under both "values" and "missing".`, 'Keep one.');
-      } else if (decodeMeaning(meaning, form)) continue;
-      else if (typeof meaning === 'string') {
-        note([...base, ...path], `The protocol has no label "${meaning}".`, suggest(meaning, labels, 'labels'));
-      } else {
-        note([...base, ...path], `No label earns ${meaning}.`, `The points are ${allowedPoints(form).join(', ')}.`);
-      }
+    for (const [code, meaning] of Object.entries(values)) {
+      const path = [...base, 'values', code];
+      if (codes.has(codeOf(code))) note(path, `"${code}" is under both "values" and "missing".`, 'Keep one.');
+      else checkMeaning(meaning, path);
     }
+    if (blank !== undefined) checkMeaning(blank, [...base, 'blank']);
   };
   if (!isTotalsOnly(source, protocol.forms)) checkCoding(source, []);
   for (const [name, coding] of Object.entries(source.columns ?? {})) {
     if (!others.includes(name)) checkCoding(coding, ['columns', name]);
+  }
+}
+
+function checkNames(path: string[], given: object, known: readonly string[], noun: string, note: Note): void {
+  for (const name of Object.keys(given).filter((it) => !known.includes(it))) {
+    note([...path, name], `The protocol has no ${noun} "${name}".`, suggest(name, known, `${noun}s`));
   }
 }
 

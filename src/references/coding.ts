@@ -37,8 +37,8 @@ export class Coding {
     const meaning = this.values ? this.values.get(cell) : plainNumber(cell);
     const decoded = meaning === undefined ? undefined : decodeMeaning(meaning, form);
     if (decoded) return decoded;
-    const known = this.values
-      ? `The declared values are ${listSome(Object.keys(this.declared.values!))}.`
+    const known = this.declared.values
+      ? `The declared values are ${listSome(Object.keys(this.declared.values))}.`
       : `The protocol's points are ${allowedPoints(form).join(', ')}.`;
     return unknown(cell, `${known} Correct the cell, or declare it under "values" or "missing".`);
   }

@@ -1,47 +1,44 @@
 import type { ProblemInput } from '../errors.js';
 import { placeholdersOf } from '../formats/name-pattern.js';
-import { listSome, nearest } from '../formats/nearest.js';
-import { columnName, headerKey, placeIn } from '../formats/sheet.js';
-import type { PlannedRecording } from '../plan/plan.js';
-import type { Form, Item } from '../protocol/form.js';
+import { listSome } from '../formats/nearest.js';
+import { headerKey, type SheetCell } from '../formats/sheet.js';
+import type { PlannedRecording, PlannedTask } from '../plan/plan.js';
 import { looseId, mangledId } from '../study/cohort/ids.js';
-import { findItem, isNumberingInDoubt } from './item-numbers.js';
-import { type Grid, type ItemName, type Line, type ScoreCell, sourceOf } from './layouts/layout.js';
-import { totalNames } from './layouts/names.js';
-import { raterKey } from './raters.js';
+import { ItemFinder } from './item-numbers.js';
+import { hasScores, holdsPoints, type Line, type ScoreCell, sourceOf } from './layouts/layout.js';
+import { RaterCells } from './rater-cells.js';
 import type { TaskReferences } from './references.js';
 import type { Listed, Roster } from './roster.js';
 import type { ReferenceSource } from './schema.js';
-import { ScoreSheet } from './score-sheet.js';
+import { checkFiledLines, checkTaskNames, checkUnused, type FiledLine } from './source-checks.js';
 
 /** All that the workbooks hold for one task, before a primary rater is chosen. */
-export interface Gathered {
-  holds: TaskReferences['holds'];
-  /** Its protocol has items. */
-  hasItems: boolean;
-  /** Each recording's sheets, by the rater's key. */
-  sheets: Map<PlannedRecording, Map<string, ScoreSheet>>;
+export class Gathered {
+  holds: TaskReferences['holds'] = 'none';
+  /** Each recording's cells, by the `headerKey` of the rater's name. */
+  readonly cells = new Map<PlannedRecording, Map<string, RaterCells>>();
   /** Each rater's name by its key, those who scored nobody in the plan included. */
-  raters: Map<string, string>;
+  readonly raters = new Map<string, string>();
   /** The files with scores that name no rater, but for REDCap's merged records. */
-  unnamed: Set<string>;
+  readonly unnamed = new Set<string>();
   /** The visits that were taken for the only one of a cohort that names none, by `looseId`. */
-  visits: Map<string, string>;
-  strangers: Map<string, TaskReferences['onlyInReferences'][number]>;
+  readonly visits = new Map<string, string>();
+  readonly unmatched = new Map<string, TaskReferences['onlyInReferences'][number]>();
+  readonly hasItems: boolean;
+
+  constructor(readonly task: PlannedTask) {
+    this.hasItems = task.protocol.forms.some(({ items }) => items.length > 0);
+  }
 }
 
 /** Files the lines of one source under the plan's recordings. */
 export class Gatherer {
-  private readonly items = new Map<Form, Map<ItemName, Item | string>>();
-  private readonly said = new Set<string>();
-  private readonly respelt = new Map<string, string>();
+  private readonly items: ItemFinder;
+  private readonly itemFaults = new Set<string>();
+  private readonly filed: FiledLine[] = [];
   private readonly withNewVisit = new Set<Gathered>();
   private readonly usedFiles = new Set<string>();
   private readonly unknownTasks = new Set<string>();
-  /** In a table with a row per participant, the first row of each recording and rater, and those that repeat one. */
-  private readonly rows = new Map<PlannedRecording, Map<string, Line>>();
-  private readonly repeated: string[] = [];
-  private readonly hidden = new Set<string>();
   private readonly taskNames: Map<string, string>;
   private readonly visitNames: Map<string, string>;
   /** In REDCap's double entry, the record that reconciles `7--1` and `7--2` is plain `7`. */
@@ -54,6 +51,7 @@ export class Gatherer {
     /** A problem with no file lies in the source's own lines of the mapping. */
     private readonly note: (problem: ProblemInput) => void,
   ) {
+    this.items = new ItemFinder(source.numbering);
     const renamed = [...roster.tasks.map((name) => [name, name] as const), ...Object.entries(source.tasks ?? {})];
     this.taskNames = new Map(renamed.map(([from, to]) => [headerKey(from), to]));
     this.visitNames = new Map(Object.entries(source.visits ?? {}).map(([from, to]) => [looseId(from), to]));
@@ -64,62 +62,58 @@ export class Gatherer {
     const lastWithId = new Map(lines.filter((line) => line.participant.cell).map((line) => [line.grid, line.row]));
     for (const line of lines) {
       if (line.fault) this.note(line.fault);
-      else if (line.participant.cell) this.addLine(line, line.participant.cell.text);
+      else if (line.participant.cell) this.addLine(line, line.participant.cell);
       else if (hasScores(line) && !line.isSummary())
         this.addNameless(line, line.row > (lastWithId.get(line.grid) ?? Infinity));
     }
-    this.reportSource(lines);
-    if (!lines.some(({ fault }) => fault)) this.reportUnused(lines);
+    checkFiledLines(this.source, this.filed).forEach(this.note);
+    for (const { visits } of [...this.withNewVisit].filter(({ visits }) => visits.size > 1)) {
+      const message = `The workbooks have scores from the visits ${listSome([...visits.values()])}, and the cohort names none.`;
+      const cure = 'Keep to one, by "where" or by removing a source, or give the cohort a visit column.';
+      this.note({ code: 'reference-visit', message, cure });
+    }
+    checkTaskNames(this.unknownTasks, this.roster.tasks, lines).forEach(this.note);
+    this.items.numberingDoubts().forEach(this.note);
+    checkUnused(this.source, lines, this.usedFiles).forEach(this.note);
   }
 
-  private addLine(line: Line, id: string): void {
+  private addLine(line: Line, idCell: SheetCell): void {
+    const id = idCell.text;
     const { tasks: names } = this.roster;
-    const named = line.task ?? (this.source.task === undefined && names.length === 1 ? names[0]! : '');
+    const onlyTask = this.source.task === undefined && names.length === 1 ? names[0] : undefined;
+    const named = line.task ?? onlyTask ?? '';
     const name = names.includes(named) ? named : (this.taskNames.get(headerKey(named)) ?? named);
-    const task = this.tasks.get(name);
+    const gathered = this.tasks.get(name);
     const isAccounted = this.roster.has(id) ? names.includes(name) : this.roster.isWithdrawn(id);
     if (isAccounted) this.usedFiles.add(line.grid.file);
-    if (!task) {
+    if (!gathered) {
       if (names.includes(name) || !hasScores(line) || !this.roster.has(id)) return;
       if (name === '') this.noteAt(line, 'reference-blank', 'The row has scores and no task.', 'Fill it in.');
       else this.unknownTasks.add(name);
       return;
     }
     const visit = line.visit === undefined ? undefined : (this.visitNames.get(looseId(line.visit)) ?? line.visit);
-    const listed = this.findSession(line, name, id, visit);
+    const listed = this.findSession(line, gathered, id, visit);
     const planned = listed?.planned;
-    for (const mark of line.marks) {
-      const rater = mark.field.rater ?? line.rater ?? '';
-      if (rater !== '' && !task.raters.has(raterKey(rater))) task.raters.set(raterKey(rater), rater);
-      if (mark.field.role === 'total' && task.holds === 'none') task.holds = 'totals';
-      if (mark.field.role === 'score' && task.hasItems) task.holds = 'items';
-      if (!planned) continue;
-      this.addMark(task, planned, line, mark, rater);
-      if (line.grid.sheet.hiddenColumns?.has(mark.column!)) this.hidden.add(columnPlace(line.grid, mark.column!));
+    for (const scoreCell of line.cells) {
+      const { role, rater = line.rater ?? '' } = scoreCell.field;
+      if (rater !== '' && !gathered.raters.has(headerKey(rater))) gathered.raters.set(headerKey(rater), rater);
+      if (role === 'total' && gathered.holds === 'none') gathered.holds = 'totals';
+      if (role === 'score' && gathered.hasItems) gathered.holds = 'items';
+      if (planned) this.addCell(gathered, planned, line, scoreCell);
     }
-    if (planned && planned.recording.participant !== id) this.respelt.set(id, planned.recording.participant);
-    if (planned) this.noteRow(planned, line);
-    if (planned && line.hidden) this.hidden.add(sourceOf(line.grid, { row: line.row }).place);
-    if (listed === undefined && hasScores(line)) this.addStranger(task, line, id, visit);
-  }
-
-  private noteRow(planned: PlannedRecording, line: Line): void {
-    if (this.source.item !== undefined || !hasScores(line)) return;
-    const byRater = this.rows.get(planned) ?? this.rows.set(planned, new Map()).get(planned)!;
-    const first = byRater.get(raterKey(line.rater ?? ''));
-    if (first?.grid !== line.grid) byRater.set(raterKey(line.rater ?? ''), line);
-    else this.repeated.push([first, line].map(({ row }) => sourceOf(line.grid, { row }).place).join(' and '));
+    if (planned) this.filed.push({ line, id, planned });
+    if (listed === undefined && hasScores(line)) this.addUnmatched(gathered, line, idCell, visit);
   }
 
   /** Null where the line could be of any of several visits, which has been reported. */
-  private findSession(line: Line, task: string, id: string, visit?: string): Listed | undefined | null {
-    const sessions = this.roster.sessionsOf(task, id);
+  private findSession(line: Line, gathered: Gathered, id: string, visit?: string): Listed | undefined | null {
+    const sessions = this.roster.sessionsOf(gathered.task.name, id);
     const [first] = sessions;
     const exact =
       visit === undefined ? undefined : sessions.find((it) => looseId(it.recording.visit) === looseId(visit));
     if (!first || exact) return exact;
     if (visit && sessions.length === 1 && first.recording.visit === '' && !this.source.visits) {
-      const gathered = this.tasks.get(task)!;
       if (hasScores(line) && !gathered.visits.has(looseId(visit))) {
         gathered.visits.set(looseId(visit), visit);
         this.withNewVisit.add(gathered);
@@ -134,49 +128,44 @@ export class Gatherer {
     return null;
   }
 
-  private addMark(task: Gathered, planned: PlannedRecording, line: Line, mark: ScoreCell, rater: string): void {
+  private addCell(gathered: Gathered, planned: PlannedRecording, line: Line, scoreCell: ScoreCell): void {
     const { form } = planned;
-    const { role, item: name } = mark.field;
-    const item = name && form.items.length > 0 ? this.itemOf(name, form) : undefined;
-    if (typeof item === 'string' && mark.cell && role === 'score' && !this.isNotApplicable(mark, form)) {
+    const { cell, field } = scoreCell;
+    const rater = field.rater ?? line.rater ?? '';
+    if (field.item && form.items.length === 0) return;
+    const item = field.item && this.items.find(field.item, form);
+    if (typeof item === 'string') {
+      // One sheet can hold the items of several forms, with a missing code under those that were not given.
+      const isScore = cell && field.role === 'score' && !('missing' in field.coding.item(cell, form));
+      if (!isScore || this.itemFaults.has(item)) return;
+      this.itemFaults.add(item);
       const cure = 'Correct it, or name the items under "items". In a long table, "ignore" lists rows to pass over.';
-      this.once(item, { code: 'reference-item', ...sourceOf(line.grid, mark), message: item, cure });
+      this.note({ code: 'reference-item', ...sourceOf(line.grid, scoreCell), message: item, cure });
+    } else if (rater === '' && line.rater !== undefined) {
+      if (cell) this.noteAt(line, 'reference-blank', 'The row has scores and no rater.', 'Fill it in.');
+    } else {
+      if (rater === '' && holdsPoints(field) && !this.hasMergedRecords) gathered.unnamed.add(this.source.file);
+      this.cellsOf(gathered, planned, rater).add(line.grid, scoreCell, item?.number, this.source);
     }
-    if (typeof item === 'string' || (name && !item)) return;
-    if (rater === '' && line.rater !== undefined) {
-      if (mark.cell) this.noteAt(line, 'reference-blank', 'The row has scores and no rater.', 'Fill it in.');
-      return;
-    }
-    if (rater === '' && /score|total/.test(role) && !this.hasMergedRecords) task.unnamed.add(this.source.file);
-    const sheets = task.sheets.get(planned) ?? task.sheets.set(planned, new Map()).get(planned)!;
-    const key = raterKey(rater);
-    const sheet = sheets.get(key) ?? sheets.set(key, new ScoreSheet(rater, form, this.note)).get(key)!;
-    if (this.source.emptyRows === 'scored') sheet.markAsScored();
-    if (role === 'total') sheet.addTotal(line.grid, mark);
-    else if (role === 'score') sheet.addItem(item!.number, line.grid, mark, this.source.attempts);
-    else if (role === 'facet') sheet.addFacet(item!.number, line.grid, mark);
-    else sheet.addRemark(item?.number, mark);
   }
 
-  /** One sheet can hold the items of several forms, with a missing code under those that were not given. */
-  private isNotApplicable({ cell, field }: ScoreCell, form: Form): boolean {
-    return 'missing' in field.coding.item(cell!, form);
+  private cellsOf(gathered: Gathered, planned: PlannedRecording, rater: string): RaterCells {
+    const key = headerKey(rater);
+    const byRater = gathered.cells.get(planned) ?? new Map<string, RaterCells>();
+    const cells = byRater.get(key) ?? new RaterCells(rater, planned.form, this.note);
+    if (!byRater.has(key)) gathered.cells.set(planned, byRater.set(key, cells));
+    return cells;
   }
 
-  private itemOf(name: ItemName, form: Form): Item | string {
-    const known = this.items.get(form) ?? this.items.set(form, new Map()).get(form)!;
-    return known.get(name) ?? known.set(name, findItem(name, form, this.source.numbering)).get(name)!;
-  }
-
-  private addStranger(task: Gathered, line: Line, id: string, visit?: string): void {
-    const { roster } = this;
-    if (!roster.has(id) && (line.isSummary() || !hasKnownScores(line))) return;
-    const mangled = mangledId(line.participant.cell!);
-    if (mangled) return this.note({ ...sourceOf(line.grid, line.participant), ...mangled });
-    if (roster.isWithdrawn(id)) return;
-    const key = JSON.stringify([looseId(id), visit]);
+  private addUnmatched({ unmatched }: Gathered, line: Line, idCell: SheetCell, visit?: string): void {
+    const id = idCell.text;
+    if (!this.roster.has(id) && (line.isSummary() || !hasKnownScores(line))) return;
     const source = sourceOf(line.grid, line.participant);
-    if (!task.strangers.has(key)) task.strangers.set(key, { participant: id, visit: visit ?? '', source });
+    const mangled = mangledId(idCell);
+    const key = JSON.stringify([looseId(id), visit]);
+    if (mangled) this.note({ ...source, ...mangled });
+    else if (!this.roster.isWithdrawn(id) && !unmatched.has(key))
+      unmatched.set(key, { participant: id, visit: visit ?? '', source });
   }
 
   /** A row of target words or of unlabelled sums has no id, and is nobody's. */
@@ -192,85 +181,11 @@ export class Gatherer {
     });
   }
 
-  private reportSource(lines: readonly Line[]): void {
-    const warn = (code: string, message: string, cure?: string): void =>
-      this.note({ severity: 'warning', code, file: this.source.file, message, cure });
-    if (this.respelt.size > 0) {
-      const pairs = [...this.respelt].map(([typed, id]) => `${typed} as ${id}`);
-      warn('reference-id-spelling', `Ids that differ in case, spaces or leading zeros are read: ${listSome(pairs)}.`);
-    }
-    if (this.repeated.length > 0) {
-      const cure = 'If they are two sittings or two raters, map the "visit" or "rater" that tells them apart.';
-      warn(
-        'reference-repeated-row',
-        `One participant's scores in two rows are read as one session: ${listSome(this.repeated)}.`,
-        cure,
-      );
-    }
-    if (this.hidden.size > 0) {
-      warn('reference-hidden', `Hidden rows and columns are read like any other: ${listSome([...this.hidden])}.`);
-    }
-    for (const { visits } of [...this.withNewVisit].filter((task) => task.visits.size > 1)) {
-      const message = `The workbooks have scores from the visits ${listSome([...visits.values()])}, and the cohort names none.`;
-      const cure = 'Keep to one, by "where" or by removing a source, or give the cohort a visit column.';
-      this.note({ code: 'reference-visit', message, cure });
-    }
-    this.reportTasks(lines);
-    for (const [form, known] of this.source.numbering ? [] : this.items) {
-      const numbers = [...known.keys()].flatMap(({ number, target, either }) =>
-        target && !either ? [] : (number ?? []),
-      );
-      if (numbers.length === 0 || !isNumberingInDoubt(form, Math.max(...numbers))) continue;
-      const message = `"${form.test}" has practice items, and the workbook's numbers may or may not count them.`;
-      this.once(message, { code: 'reference-numbering', message, cure: 'Set "numbering" to scored or all.' });
-    }
-  }
-
-  private reportUnused(lines: readonly Line[]): void {
-    for (const { name, pattern } of lines.length > 0 ? totalNames(this.source) : []) {
-      if (lines.some(({ marks }) => marks.some(({ field }) => field.role === 'total' && field.name === name))) continue;
-      const message = `No row or column of ${this.source.file} is named "${pattern}".`;
-      this.note({ code: 'reference-column', message, cure: 'Correct it under "totals".' });
-    }
-    const files = new Set(/[{*]/.test(this.source.file) ? lines.map(({ grid }) => grid.file) : []);
-    const unused = [...files].filter((file) => !this.usedFiles.has(file));
-    if (unused.length === 0) return;
-    const message = `These files fit the pattern, and name no participant and task of the study: ${listSome(unused)}.`;
-    this.note({ severity: 'warning', code: 'reference-file-unused', file: this.source.file, message });
-  }
-
-  private reportTasks(lines: readonly Line[]): void {
-    const names = this.roster.tasks;
-    const isNeverKnown = lines.every(({ task }) => task === undefined || this.unknownTasks.has(task));
-    for (const name of this.unknownTasks) {
-      const near = nearest(name, names);
-      this.note({
-        severity: isNeverKnown ? 'error' : 'warning',
-        code: 'reference-task',
-        message: `The study has no task "${name}", so its scores are not read.`,
-        cure: near ? `Did you mean "${near}"?` : `Its tasks are ${listSome(names)}; "tasks" renames a workbook's.`,
-      });
-    }
-  }
-
   private noteAt(line: Line, code: string, message: string, cure: string): void {
-    const where = sourceOf(line.grid, { row: line.row });
-    this.once(`${where.file}${where.place}${message}`, { code, ...where, message, cure });
-  }
-
-  private once(key: string, problem: ProblemInput): void {
-    if (this.said.size < this.said.add(key).size) this.note(problem);
+    this.note({ code, ...sourceOf(line.grid, { row: line.row }), message, cure });
   }
 }
 
-function columnPlace({ sheet, flipped }: Grid, column: number): string {
-  return flipped ? placeIn(sheet, column + 1) : `${placeIn(sheet)}, column ${columnName(column)}`;
-}
-
-function hasScores({ marks }: Line): boolean {
-  return marks.some(({ cell, field }) => cell && cell.merged !== 'across' && /score|total/.test(field.role));
-}
-
-function hasKnownScores({ marks }: Line): boolean {
-  return marks.some(({ cell, field }) => cell && /score|total/.test(field.role) && field.coding.knows(cell));
+function hasKnownScores({ cells }: Line): boolean {
+  return cells.some(({ cell, field }) => cell && holdsPoints(field) && field.coding.knows(cell));
 }

@@ -1,11 +1,40 @@
+import type { ProblemInput } from '../errors.js';
 import { nearest } from '../formats/nearest.js';
 import { headerKey } from '../formats/sheet.js';
 import { type Form, type Item, scoredItems } from '../protocol/form.js';
 import type { ItemName } from './layouts/layout.js';
 import type { ReferenceSource } from './schema.js';
 
-/** The item that a workbook's name stands for, or why it stands for none. */
-export function findItem(name: ItemName, form: Form, numbering: ReferenceSource['numbering']): Item | string {
+/** Binds the item names of one source to each form's items. */
+export class ItemFinder {
+  private readonly found = new Map<Form, Map<ItemName, Item | string>>();
+
+  constructor(private readonly numbering: ReferenceSource['numbering']) {}
+
+  /** The item that a workbook's name stands for, or why it stands for none. */
+  find(name: ItemName, form: Form): Item | string {
+    const known = this.found.get(form) ?? new Map<ItemName, Item | string>();
+    const item = known.get(name) ?? findItem(name, form, this.numbering);
+    if (!known.has(name)) this.found.set(form, known.set(name, item));
+    return item;
+  }
+
+  /** The forms for which the highest number asked suggests that the workbook does not count the practice items. */
+  numberingDoubts(): ProblemInput[] {
+    if (this.numbering) return [];
+    return [...this.found].flatMap(([form, known]) => {
+      const numbers = [...known.keys()]
+        .filter(({ target, either }) => !target || either)
+        .flatMap((it) => it.number ?? []);
+      const isShifted = scoredItems(form).some((item, index) => item.number !== index + 1);
+      if (!isShifted || numbers.length === 0 || Math.max(...numbers) >= form.items.length) return [];
+      const message = `"${form.test}" has practice items, and the workbook's numbers may or may not count them.`;
+      return { code: 'reference-numbering', message, cure: 'Set "numbering" to scored or all.' };
+    });
+  }
+}
+
+function findItem(name: ItemName, form: Form, numbering: ReferenceSource['numbering']): Item | string {
   const counted = numbering === 'scored' ? scoredItems(form) : form.items;
   const byNumber = name.number === undefined ? undefined : counted[name.number - 1];
   const key = name.target === undefined ? undefined : targetKey(name.target);
@@ -13,8 +42,8 @@ export function findItem(name: ItemName, form: Form, numbering: ReferenceSource[
   const test = `"${form.test}"${form.name && `, form ${form.name}`}`;
 
   if (name.shown === '') return 'The row has a score and names no item.';
-  if (byNumber && byTarget.length > 0 && !byTarget.includes(byNumber)) {
-    return `"${name.shown}" is item ${byNumber.number} by its number and item ${byTarget[0]!.number} by its target.`;
+  if (byNumber && byTarget[0] && !byTarget.includes(byNumber)) {
+    return `"${name.shown}" is item ${byNumber.number} by its number and item ${byTarget[0].number} by its target.`;
   }
   if (byNumber && key !== undefined && !name.either && byTarget.length === 0) {
     return `"${name.shown}" does not have the target of item ${byNumber.number} of ${test}.`;
@@ -33,9 +62,4 @@ export function targetKey(word: string): string {
   return headerKey(word)
     .replaceAll('’', "'")
     .replace(/(?<=\p{L})[.!?]$/u, '');
-}
-
-/** True where the highest number in a workbook suggests that it leaves the practice items out of its count. */
-export function isNumberingInDoubt(form: Form, highest: number): boolean {
-  return highest < form.items.length && scoredItems(form).some((item, index) => item.number !== index + 1);
 }

@@ -4,10 +4,10 @@ import { headerKey } from '../formats/sheet.js';
 import { columnOf, type Recording } from '../study/recording.js';
 import type { Rating, SessionReference } from './references.js';
 
-export type RaterChoice = string | string[] | undefined;
+type RaterChoice = string | string[] | undefined;
 
-/** One session's ratings by the rater's key. A rating that is not scored holds only missing values. */
-export type Ratings = Map<string, { rating: Rating; isScored: boolean }>;
+/** One session's ratings by the `headerKey` of the rater's name. A rating that is not scored holds only missing values. */
+type Ratings = Map<string, { rating: Rating; isScored: boolean }>;
 
 export interface RaterRule {
   primary: RaterChoice;
@@ -16,13 +16,6 @@ export interface RaterRule {
   raters: Map<string, string>;
   /** The cohort's columns that are not standard ones. */
   columns: string[];
-}
-
-const keys = new Map<string, string>();
-
-/** What the spellings of one rater's name have in common. It is asked of every cell, so it is remembered. */
-export function raterKey(name: string): string {
-  return keys.get(name) ?? keys.set(name, headerKey(name)).get(name)!;
 }
 
 /** Why a choice names nobody, if it does. */
@@ -47,9 +40,10 @@ export function chooseRaters(
     const column = columnNamedBy(choice, rule.raters, rule.columns);
     return [column ? (columnOf(recording, column) ?? '') : (choice ?? [])].flat().filter(Boolean).map(headerKey);
   };
-  const scored = [...ratings.keys()].filter((key) => ratings.get(key)!.isScored).sort();
+  const ratingOf = (key?: string): Rating | undefined => (key === undefined ? undefined : ratings.get(key)?.rating);
+  const scored = [...ratings].flatMap(([key, { isScored }]) => (isScored ? key : [])).sort();
   if (rule.primary === undefined && scored.length > 1) {
-    const names = listSome(scored.map((key) => ratings.get(key)!.rating.rater || 'one with no name'));
+    const names = listSome(scored.map((key) => ratingOf(key)?.rater || 'one with no name'));
     const message = `Several raters scored one recording (${names}), and none is the primary one.`;
     return { code: 'reference-rater', message, cure: 'Set "primary" to the one whose scores are the reference.' };
   }
@@ -58,7 +52,6 @@ export function chooseRaters(
   const first = order.find((key) => scored.includes(key)) ?? order.find((key) => ratings.has(key));
   const others = rule.second === undefined ? [...order, ...scored] : listOf(rule.second);
   const second = others.find((key) => key !== first && scored.includes(key));
-  const ratingOf = (key?: string): Rating | undefined => (key === undefined ? undefined : ratings.get(key)!.rating);
   return { primary: ratingOf(first), second: ratingOf(second) };
 }
 

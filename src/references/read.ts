@@ -1,20 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { groupBy, uniqBy } from 'es-toolkit';
 import { sha256OfFile } from '../artifacts/hash.js';
 import { hasErrors, InputError, type Problem, type ProblemInput } from '../errors.js';
 import { headerKey } from '../formats/sheet.js';
 import { parseYaml, readYaml } from '../formats/yaml.js';
-import type { FreezePlan, PlannedTask } from '../plan/plan.js';
+import type { FreezePlan } from '../plan/plan.js';
 import { checkMapping, isTotalsOnly } from './check-mapping.js';
 import { Coding } from './coding.js';
-import { type Gathered, Gatherer } from './gather.js';
+import { Gathered, Gatherer } from './gather.js';
 import { targetKey } from './item-numbers.js';
 import type { Reading } from './layouts/layout.js';
 import { layoutOf } from './layouts/layouts.js';
 import { checkChoice, type RaterRule } from './raters.js';
 import type { References } from './references.js';
 import { readRoster, type Roster } from './roster.js';
-import { REFERENCES_FILE, type ReferenceSource, referencesSchema } from './schema.js';
+import { type DeclaredCoding, REFERENCES_FILE, referencesSchema, type ReferenceSource } from './schema.js';
 import { Workbooks } from './sources.js';
 import { assembleTask } from './task-references.js';
 
@@ -43,17 +44,14 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
   const checked = checkMapping(yaml, sources, plan, roster.tasks);
   checked.problems.forEach(noteAt());
   const workbooks = new Workbooks(plan.dir, roster, problems);
-  const gathered = new Map(plan.tasks.map((task) => [task.name, nothingGathered(task)]));
+  const gathered = new Map(plan.tasks.map((task) => [task.name, new Gathered(task)]));
   for (const [index, source] of sources.entries()) {
-    const isFilteredOut = roster.tasks.includes(source.task ?? '') && !gathered.has(source.task!);
+    const isFilteredOut = source.task !== undefined && roster.tasks.includes(source.task) && !gathered.has(source.task);
     if (source.draft && !isFilteredOut) {
       const message = `The mapping of ${source.file} is a draft that nobody has confirmed.`;
       const cure = 'Check what each value means, then remove "draft: true".';
-      noteAt(
-        'sources',
-        index,
-        'draft',
-      )({ severity: allowDrafts ? 'warning' : 'error', code: 'reference-draft', message, cure });
+      const severity = allowDrafts ? 'warning' : 'error';
+      noteAt('sources', index, 'draft')({ severity, code: 'reference-draft', message, cure });
     }
     if (checked.broken.has(source) || isFilteredOut) continue;
     const unused = new Set(Object.keys(source.columns ?? {}));
@@ -70,26 +68,28 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
   const shared: RaterRule = { primary: mapping.primary, second: mapping.second, raters, columns: plan.subgroups };
   const canJudgeRaters = !hasErrors(problems);
   const tasks: References['tasks'] = new Map();
-  for (const task of plan.tasks) {
-    const declared = Object.hasOwn(mapping.tasks, task.name) ? mapping.tasks[task.name]! : {};
+  const settings = new Map(Object.entries(mapping.tasks));
+  for (const [name, ofTask] of gathered) {
+    const declared = settings.get(name) ?? {};
     const isFiltered = Boolean(plan.filters.task?.length);
-    const isJudged = canJudgeRaters && (!isFiltered || gathered.get(task.name)!.raters.size > 0);
+    const isJudged = canJudgeRaters && (!isFiltered || ofTask.raters.size > 0);
     for (const key of isJudged ? (['primary', 'second'] as const) : []) {
-      const note = declared[key] === undefined ? noteAt(key) : noteAt('tasks', task.name, key);
+      const note = declared[key] === undefined ? noteAt(key) : noteAt('tasks', name, key);
       // A second rater may have scored only the tasks that were left out.
       const lesser = isFiltered && key === 'second' ? ({ severity: 'warning' } as const) : {};
       for (const problem of checkChoice(declared[key] ?? mapping[key], shared)) note({ ...problem, ...lesser });
     }
     const rule = { ...shared, primary: declared.primary ?? shared.primary, second: declared.second ?? shared.second };
-    tasks.set(task.name, assembleTask(task, gathered.get(task.name)!, declared, rule, noteAt()));
+    tasks.set(name, assembleTask(ofTask, declared, rule, noteAt()));
   }
+  const distinct = uniqBy(problems, (problem) => JSON.stringify(problem));
   // What is left unmatched by a faulty mapping says nothing of the workbook.
-  if (hasErrors(problems))
-    throw new InputError(abridge(distinct(problems.filter(({ severity }) => severity === 'error'))));
+  const errors = distinct.filter(({ severity }) => severity === 'error');
+  if (errors.length > 0) throw new InputError(abridge(errors));
 
   const files = [...workbooks.hashes].map(([file, sha256]) => ({ file, sha256 }));
   if (isPresent) files.unshift({ file: REFERENCES_FILE, sha256: await sha256OfFile(path) });
-  return { tasks, workbooks: files, warnings: distinct(problems) };
+  return { tasks, workbooks: files, warnings: distinct };
 }
 
 /** `unused` loses each key of `columns` as a column is found for it. */
@@ -97,7 +97,9 @@ function readingOf(source: ReferenceSource, plan: FreezePlan, roster: Roster, un
   const own = plan.tasks.filter(({ name }) => name === source.task);
   const forms = (own.length > 0 ? own : plan.tasks).flatMap(({ protocol }) => protocol.forms);
   const targets = new Set(forms.flatMap(({ items }) => items.map(({ target }) => targetKey(target))));
-  const columns = new Map(Object.entries(source.columns ?? {}).map((entry) => [headerKey(entry[0]), entry]));
+  const columns = new Map(
+    Object.entries(source.columns ?? {}).map(([name, coding]) => [headerKey(name), { name, coding }]),
+  );
   const { values, missing, blank } = source;
   const taskNames = new Set([...roster.tasks, ...Object.keys(source.tasks ?? {})].map(headerKey));
   const ofTotals = isTotalsOnly(source, forms) ? { missing, blank } : { missing };
@@ -107,42 +109,23 @@ function readingOf(source: ReferenceSource, plan: FreezePlan, roster: Roster, un
     isTask: (name) => plan.tasks.some((task) => task.name === name),
     isTarget: (word) => targets.has(targetKey(word)),
     codingOf(role, names) {
-      const entries = columns.size === 0 ? [] : names.flatMap((name) => [columns.get(headerKey(name))].filter(Boolean));
-      for (const entry of entries) unused.delete(entry![0]);
-      const base = role === 'score' ? { values, missing, blank } : role === 'total' ? ofTotals : { missing };
-      const declared = Object.assign({}, base, ...entries.toReversed().map((entry) => entry![1]));
-      return new Coding(
-        declared,
-        entries.map((entry) => entry![0]),
-      );
+      const own = names.flatMap((name) => columns.get(headerKey(name)) ?? []);
+      const ownNames = own.map(({ name }) => name);
+      for (const name of ownNames) unused.delete(name);
+      const base: DeclaredCoding =
+        role === 'score' ? { values, missing, blank } : role === 'total' ? ofTotals : { missing };
+      const declared = own.reduceRight((merged, { coding }) => ({ ...merged, ...coding }), base);
+      return new Coding(declared, ownNames);
     },
   };
 }
 
-function nothingGathered({ protocol }: PlannedTask): Gathered {
-  const hasItems = protocol.forms.some(({ items }) => items.length > 0);
-  return {
-    holds: 'none',
-    hasItems,
-    sheets: new Map(),
-    raters: new Map(),
-    unnamed: new Set(),
-    visits: new Map(),
-    strangers: new Map(),
-  };
-}
-
-function distinct(problems: Problem[]): Problem[] {
-  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
-}
-
 /** One undeclared code can stand in thousands of cells, and would bury every other error. */
 function abridge(errors: Problem[]): Problem[] {
-  const alike = new Map<string, Problem[]>();
-  const listed = errors.filter((error) => {
-    const key = `${error.file}\n${error.message}`;
-    return (alike.get(key) ?? alike.set(key, []).get(key)!).push(error) <= MOST_ALIKE;
-  });
-  const more = [...alike.values()].filter(({ length }) => length > MOST_ALIKE);
-  return [...listed, ...more.map((it) => ({ ...it[0]!, place: `${it.length - MOST_ALIKE} more places` }))];
+  const groups = Object.values(groupBy(errors, ({ file = '', message }) => `${file}\n${message}`));
+  const unlisted = new Set(groups.flatMap((alike) => alike.slice(MOST_ALIKE)));
+  const counts = groups.flatMap(({ 0: first, length }) =>
+    first && length > MOST_ALIKE ? { ...first, place: `${length - MOST_ALIKE} more places` } : [],
+  );
+  return [...errors.filter((error) => !unlisted.has(error)), ...counts];
 }

@@ -24,7 +24,7 @@ export interface TaskReferences {
   totalMismatches: TotalMismatch[];
 }
 
-export interface TaskSettings {
+interface TaskSettings {
   /** By score name: a total at or under it is impaired. */
   cutoffs: Map<string, number>;
   /** For non-inferiority to the clinicians. */

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { memoize, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { readYaml } from '../formats/yaml.js';
 import { Store } from '../metadata/store.js';
@@ -31,11 +32,10 @@ export async function readRoster(plan: FreezePlan): Promise<Roster> {
   return new Roster(plan, Object.keys(value.tasks), (await inspectCohort(plan.dir, value.cohort)).recordings);
 }
 
-/** Who is in the study, and who must not be named as a stranger to it. */
+/** Who is in the study, and who has withdrawn and must not be named. */
 export class Roster {
   private readonly sessions = new Map<string, Listed[]>();
   private readonly everyone = new Set<string>();
-  private readonly withdrawn = new Map<string, boolean>();
   private readonly store: Store;
 
   constructor(
@@ -60,15 +60,11 @@ export class Roster {
   }
 
   /** A tombstone holds only a hash of the id, so each spelling that a workbook could have changed is tried. */
-  isWithdrawn(id: string): boolean {
-    if (!this.withdrawn.has(id)) {
-      const listed = this.tasks.flatMap((task) => this.sessionsOf(task, id));
-      const spellings = listed.length > 0 ? [listed[0]!.recording.participant] : spellingsOf(id);
-      const found = !listed.some(({ planned }) => planned) && spellings.some((it) => this.store.files.isWithdrawn(it));
-      this.withdrawn.set(id, found);
-    }
-    return this.withdrawn.get(id)!;
-  }
+  readonly isWithdrawn = memoize((id: string): boolean => {
+    const listed = this.tasks.flatMap((task) => this.sessionsOf(task, id));
+    const spellings = listed[0] ? [listed[0].recording.participant] : spellingsOf(id);
+    return !listed.some(({ planned }) => planned) && spellings.some((it) => this.store.files.isWithdrawn(it));
+  });
 
   private add(listed: Listed): void {
     const { task, participant, visit } = listed.recording;
@@ -82,11 +78,11 @@ export class Roster {
 function spellingsOf(id: string): string[] {
   const loose = looseId(id);
   const bare = id.replace(/\s/g, '');
-  const cases = [...new Set([id, bare, loose, loose.toUpperCase(), bare.toUpperCase(), bare.toLowerCase()])];
+  const cases = uniq([id, bare, loose, loose.toUpperCase(), bare.toUpperCase(), bare.toLowerCase()]);
   const padded = Array.from({ length: LONGEST_NUMBER }, (_, index) =>
     cases.map((it) =>
       it.replace(/(?<!\d)\d+(?=\D*$)/, (digits) => digits.replace(/^0+\B/, '').padStart(index + 1, '0')),
     ),
   );
-  return [...new Set([...cases, ...padded.flat()])];
+  return uniq([...cases, ...padded.flat()]);
 }

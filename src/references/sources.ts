@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { memoize, uniq } from 'es-toolkit';
 import { sha256 } from '../artifacts/hash.js';
 import { collectProblems, type Problem, type ProblemInput } from '../errors.js';
 import {
@@ -18,7 +19,6 @@ import type { Roster } from './roster.js';
 /** Opens the files and sheets that sources name, each file once. */
 export class Workbooks {
   readonly hashes = new Map<string, string>();
-  private readonly opened = new Map<string, Sheet[] | undefined>();
 
   constructor(
     private readonly dir: string,
@@ -32,13 +32,10 @@ export class Workbooks {
       if (known.participant && this.roster.isWithdrawn(known.participant)) continue;
       const sheets = await this.open(file);
       const read = sheets ? this.readFile({ file, known }, sheets, reading) : [];
-      const ids = new Set(
-        reading.source.layout === 'file-per-participant'
-          ? read.filter(({ participant }) => participant.cell).map(idOf)
-          : [],
-      );
+      const isPersonal = reading.source.layout === 'file-per-participant';
+      const [id, another] = isPersonal ? uniq(read.flatMap(({ participant }) => participant.cell?.text ?? [])) : [];
       // The name of a withdrawn participant's own file could say who they were.
-      if (ids.size === 1 && this.roster.isWithdrawn([...ids][0]!)) this.hashes.delete(file);
+      if (id !== undefined && another === undefined && this.roster.isWithdrawn(id)) this.hashes.delete(file);
       else lines.push(read);
     }
     return lines.flat();
@@ -55,51 +52,35 @@ export class Workbooks {
       const known = matches(name);
       return known ? [{ file: folder + name, known }] : [];
     });
-    if (files.length === 0) {
-      this.note({
-        code: 'file-missing',
-        file: pattern,
-        message: 'No file fits this pattern.',
-        cure: 'Check the folder.',
-      });
-    }
+    const message = 'No file fits this pattern.';
+    if (files.length === 0) this.note({ code: 'file-missing', file: pattern, message, cure: 'Check the folder.' });
     return files;
   }
 
-  private async open(file: string): Promise<Sheet[] | undefined> {
-    if (!this.opened.has(file)) {
-      const table = await collectProblems(this.problems, () => readTable(resolve(this.dir, file), file));
-      if (table) this.hashes.set(file, sha256(table.bytes));
-      this.opened.set(file, table?.sheets);
-    }
-    return this.opened.get(file);
-  }
+  private readonly open = memoize(async (file: string): Promise<Sheet[] | undefined> => {
+    const table = await collectProblems(this.problems, () => readTable(resolve(this.dir, file), file));
+    if (table) this.hashes.set(file, sha256(table.bytes));
+    return table?.sheets;
+  });
 
   private readFile(base: Omit<Grid, 'sheet'>, sheets: Sheet[], reading: Reading): Line[] {
     const layout = layoutOf(reading.source);
     const { sheet: wanted } = reading.source;
     if (wanted === undefined || sheets[0]?.name === undefined) {
       const filled = sheets.filter(({ rows }) => rows.length > 0);
-      return this.onlyFit(
-        base.file,
-        filled.map((sheet) => ({ sheet, read: layout.read({ ...base, sheet }, reading) })),
-      );
+      const reads = filled.map((sheet) => ({ sheet, read: layout.read({ ...base, sheet }, reading) }));
+      return this.onlyFit(base.file, reads);
     }
     return [wanted].flat().flatMap((pattern) => {
       const matches = compileKnownPattern(pattern, reading.known);
       const grids = sheets.flatMap((sheet) => {
-        const known = matches(sheet.name!);
+        const known = sheet.name === undefined ? undefined : matches(sheet.name);
         return known ? [{ file: base.file, sheet, known: { ...base.known, ...known } }] : [];
       });
       if (grids.length === 0) {
         const isPrivate = reading.source.layout === 'sheet-per-participant';
-        const cure = isPrivate
-          ? undefined
-          : suggest(
-              pattern,
-              sheets.map(({ name }) => name!),
-              'sheets',
-            );
+        const names = sheets.flatMap(({ name }) => name ?? []);
+        const cure = isPrivate ? undefined : suggest(pattern, names, 'sheets');
         this.note({ code: 'reference-sheet', file: base.file, message: `No sheet is named "${pattern}".`, cure });
       }
       const isOneOfMany = pattern.includes('*') || placeholdersOf(pattern).length > 0;
@@ -117,12 +98,12 @@ export class Workbooks {
   }
 
   private onlyFit(file: string, reads: { sheet: Sheet; read: Line[] | Misfit }[]): Line[] {
-    const fitting = reads.filter(({ read }) => Array.isArray(read) && read.length > 0);
+    const fitting = reads.flatMap(({ sheet, read }) => (Array.isArray(read) && read.length > 0 ? { sheet, read } : []));
     const visible = fitting.filter(({ sheet }) => !sheet.hidden);
     const chosen = visible.length > 0 ? visible : fitting;
-    if (chosen.length === 1) return chosen[0]!.read as Line[];
+    if (chosen.length === 1) return chosen.flatMap(({ read }) => read);
     if (chosen.length > 1) {
-      const message = `These sheets all have the mapped columns: ${listSome(chosen.map(({ sheet }) => sheet.name!))}.`;
+      const message = `These sheets all have the mapped columns: ${listSome(chosen.flatMap(({ sheet }) => sheet.name ?? []))}.`;
       this.note({ code: 'reference-sheet', file, message, cure: 'Name one, or a list of them, under "sheet".' });
       return [];
     }
@@ -138,10 +119,6 @@ export class Workbooks {
   private note(problem: ProblemInput): void {
     this.problems.push({ severity: 'error', ...problem });
   }
-}
-
-function idOf({ participant }: Line): string {
-  return participant.cell!.text;
 }
 
 function skippedSheet({ file, sheet }: Grid): ProblemInput {

@@ -5,18 +5,18 @@ import { type Form, scoredItems } from '../protocol/form.js';
 import { scoresOfMarks } from '../protocol/scores.js';
 import { sessionKeyOf } from '../study/recording.js';
 import type { Gathered } from './gather.js';
-import { chooseRaters, type RaterRule, type Ratings } from './raters.js';
+import { chooseRaters, type RaterRule } from './raters.js';
 import type { Rating, RatedSession, TaskReferences, TotalMismatch } from './references.js';
 import type { Mapping } from './schema.js';
 
 /** Chooses each session's raters, and lists what does not add up. */
 export function assembleTask(
-  task: PlannedTask,
   gathered: Gathered,
   declared: Mapping['tasks'][string],
   rule: RaterRule,
   note: (problem: ProblemInput) => void,
 ): TaskReferences {
+  const { task } = gathered;
   const { cutoff = {}, margin, tolerance = 0 } = declared;
   const cutoffs = new Map(
     typeof cutoff === 'number' ? [[task.protocol.scoreNames[0]!, cutoff]] : Object.entries(cutoff),
@@ -26,27 +26,28 @@ export function assembleTask(
     settings: { cutoffs, margin, tolerance },
     sessions: new Map(),
     onlyInCohort: [],
-    onlyInReferences: [...gathered.strangers.values()],
+    onlyInReferences: [...gathered.unmatched.values()],
     totalMismatches: [],
   };
   const allBlank: RatedSession[] = [];
   let undecided: ProblemInput | undefined;
   for (const planned of task.recordings) {
     const session = { participant: planned.recording.participant, visit: planned.recording.visit };
-    const sheets = [...(gathered.sheets.get(planned) ?? [])];
-    const ratings: Ratings = new Map(sheets.map(([key, sheet]) => [key, sheet.finish()]));
-    if (sheets.some(([, sheet]) => sheet.isAllDeclaredBlanks)) allBlank.push(session);
+    const byRater = [...(gathered.cells.get(planned) ?? [])];
+    const ratings = new Map(byRater.map(([key, cells]) => [key, cells.finish()]));
+    if ([...ratings.values()].some(({ isAllDeclaredBlanks }) => isAllDeclaredBlanks)) allBlank.push(session);
     const chosen = chooseRaters(planned.recording, ratings, rule);
     if ('code' in chosen) undecided ??= chosen;
     else if (chosen.primary ?? chosen.second) {
       references.sessions.set(sessionKeyOf(planned.recording), { ...session, ...chosen });
     }
     const scored = [...ratings.values()].filter(({ isScored }) => isScored).map(({ rating }) => rating);
-    if (!('code' in chosen) && !scored.includes(chosen.primary!)) references.onlyInCohort.push(session);
+    if (!('code' in chosen) && !scored.some((rating) => rating === chosen.primary))
+      references.onlyInCohort.push(session);
     for (const rating of scored) references.totalMismatches.push(...findMismatches(session, rating, planned.form));
   }
   references.holds = heldBy(references) ?? gathered.holds;
-  const fault = mixedRaters(task, gathered) ?? undecided;
+  const fault = mixedRaters(gathered) ?? undecided;
   if (fault) note(fault);
   for (const warning of warningsOf(task, references, allBlank)) note({ severity: 'warning', ...warning });
   return references;
@@ -56,12 +57,11 @@ export function assembleTask(
 function heldBy({ sessions }: TaskReferences): TaskReferences['holds'] | undefined {
   const ratings = [...sessions.values()].flatMap(({ primary }) => primary ?? []);
   if (ratings.some((rating) => scoredIn(rating) > 0)) return 'items';
-  return ratings.some(({ totals }) => [...totals.values()].some(({ points }) => points !== null))
-    ? 'totals'
-    : undefined;
+  const totals = ratings.flatMap((rating) => [...rating.totals.values()]);
+  return totals.some(({ points }) => points !== null) ? 'totals' : undefined;
 }
 
-function mixedRaters({ name }: PlannedTask, { raters, unnamed }: Gathered): ProblemInput | undefined {
+function mixedRaters({ task: { name }, raters, unnamed }: Gathered): ProblemInput | undefined {
   if (raters.size === 0 || unnamed.size === 0) return undefined;
   return {
     code: 'reference-rater',
@@ -102,12 +102,8 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Rat
   } else list('reference-only-in-cohort', onlyInCohort, 'the primary rater has no scores for');
   const respell =
     onlyInCohort.length > 0 ? 'If they are only written otherwise, map them with "ids" or "visits".' : undefined;
-  list(
-    'reference-only-in-workbook',
-    onlyInReferences,
-    'the workbooks have scores and the cohort no recording for',
-    respell,
-  );
+  const unmatched = 'the workbooks have scores and the cohort no recording for';
+  list('reference-only-in-workbook', onlyInReferences, unmatched, respell);
   const cure = 'If they were scored, set "emptyRows: scored".';
   list('reference-all-blank', allBlank, 'every cell is blank, and is read as missing, for', cure);
 
@@ -116,12 +112,8 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Rat
   );
   const whole =
     'One rater never fills the gaps of another, so a consensus must give every item, and not only the disputed ones.';
-  list(
-    'reference-sparse-primary',
-    sparse,
-    'the primary rater scored at most half as many items as the second for',
-    whole,
-  );
+  const fewer = 'the primary rater scored at most half as many items as the second for';
+  list('reference-sparse-primary', sparse, fewer, whole);
 
   const absent = holds === 'items' ? absentItems(task.recordings, references) : [];
   if (absent.length > 0) {
@@ -143,12 +135,10 @@ function absentItems(recordings: PlannedRecording[], { sessions }: TaskReference
   const absent = new Map<Form, number[]>();
   for (const { recording, form } of recordings) {
     const items = sessions.get(sessionKeyOf(recording))?.primary?.items;
-    const numbers = absent.get(form) ?? scoredItems(form).map(({ number }) => number);
-    if (items)
-      absent.set(
-        form,
-        numbers.filter((number) => !items[number - 1]),
-      );
+    if (!items) continue;
+    const absentSoFar = absent.get(form) ?? scoredItems(form).map(({ number }) => number);
+    const stillAbsent = absentSoFar.filter((number) => !items[number - 1]);
+    absent.set(form, stillAbsent);
   }
   return [...absent].flatMap(([{ name }, numbers]) => numbers.map((n) => (name ? `${n} of form ${name}` : String(n))));
 }

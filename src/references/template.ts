@@ -72,7 +72,7 @@ function keysOf(form: Form): Partial<ReferenceSource> {
 function codesOf({ labels, shape }: Form): Record<string, string | number> {
   const all = shape === 'list' ? [...labels.filter(({ points }) => points > 0), { name: NOT_SAID, points: 0 }] : labels;
   const areDistinct = new Set(all.map(({ points }) => points)).size === all.length;
-  return Object.fromEntries(all.map(({ name, points }) => (areDistinct ? [points, points] : [name, name])));
+  return Object.fromEntries(all.map(({ name, points }) => (areDistinct ? points : name)).map((code) => [code, code]));
 }
 
 function totalHeader(score: string): string {

@@ -103,6 +103,17 @@ test.each([
   expect((await mistakesIn(text)).join('\n')).toMatch(message);
 });
 
+test.each([
+  ['an open quote', 'repeats: 1\nname: "a\n', 2],
+  ['an open bracket', 'name: a\nitems: [a, b\n', 2],
+  ['a key with no colon', 'name: a\nrepeats 2\nitems: b', 2],
+  ['a key out of line', 'labels:\n    a: { points: 1 }\n  b: { points: 0 }', 3],
+  ['a reserved character', 'repeats: 1\nname: @home', 2],
+])('the syntax error of %s names the file, the line and a cure', async (_, text, line) => {
+  const [first] = await problemsOf(() => read(text));
+  expect(first).toMatchObject({ code: 'yaml-syntax', file: 'a.yaml', place: `line ${line}`, cure: expect.any(String) });
+});
+
 test('aliases that multiply are refused', async () => {
   const levels = Array.from({ length: 9 }, (_, n) => `  k${n + 1}: &k${n + 1} [${`*k${n}, `.repeat(9)}]`);
   expect(await mistakesIn(`params:\n  k0: &k0 x\n${levels.join('\n')}`)).toEqual([

@@ -49,16 +49,17 @@ export function extentProblem(cut: Cut, { frames, fault }: SourceFacts): Problem
   const seconds = frames / SAMPLE_RATE;
   const length = `${(Math.floor(seconds * 100) / 100).toFixed(2)} s`;
   const fits = first < frames && (cut.end === undefined || cut.end <= seconds + END_TOLERANCE_SECONDS);
+  const needsLostPart = cut.end === undefined || !fits;
   if (last <= first)
     return { code: 'cut-empty', message: 'The cut ends before it starts.', cure: 'Correct start or end.' };
-  if (fault === 'short' && (cut.end === undefined || !fits)) {
+  if (fault === 'short' && needsLostPart) {
     return {
       code: 'audio-truncated',
       message: `The file is truncated: the sound stops at ${length}, and the file says that there is more.`,
       cure: 'Copy it again from the recorder. To use what is there, set end to that time.',
     };
   }
-  if (fault === 'overlong' && (cut.end === undefined || !fits)) {
+  if (fault === 'overlong' && needsLostPart) {
     return {
       code: 'audio-truncated',
       message: `The WAV header ends the sound at ${length}, but the file goes on, as when a recorder loses power.`,

@@ -17,7 +17,11 @@ export class DecoderLog {
 
   read(line: string): void {
     const [, level, text = ''] = /^(?:\[[^\]]+ @ [^\]]+\] )*\[(\w+)\] (.*)/.exec(line) ?? [];
-    if (level === 'info') return this.readDescription(text);
+    if (level === 'info') this.readDescription(text);
+    else this.readComplaint(level, text);
+  }
+
+  private readComplaint(level: string | undefined, text: string): void {
     if (level === 'error' || level === 'fatal') this.errors++;
     if (text.startsWith('Estimating duration from bitrate')) this.estimated = true;
     if (text.startsWith('moov atom not found')) this.missingIndex = true;

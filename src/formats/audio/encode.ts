@@ -11,23 +11,17 @@ import { SAMPLE_RATE } from './source.js';
 const FORMATS = {
   wav: { name: 'audio.wav', options: ['-c:a', 'pcm_s16le'] },
   flac: { name: 'audio.flac', options: ['-c:a', 'flac'] },
-  opus: {
-    name: 'audio.ogg',
-    options: ['-c:a', 'libopus', '-b:a', '48k', '-vbr', 'constrained'],
-  },
-  mp3: {
-    name: 'audio.mp3',
-    options: ['-c:a', 'libmp3lame', '-b:a', '48k', '-id3v2_version', '0'],
-  },
+  opus: { name: 'audio.ogg', options: ['-c:a', 'libopus', '-b:a', '48k', '-vbr', 'constrained'] },
+  mp3: { name: 'audio.mp3', options: ['-c:a', 'libmp3lame', '-b:a', '48k', '-id3v2_version', '0'] },
 };
 
 export type AudioFormat = keyof typeof FORMATS;
 
-export interface EncodeOptions {
+interface EncodeOptions {
   format: AudioFormat;
   signal?: AbortSignal;
   /** Sees the samples on their way to the encoder. */
-  observe?(samples: Int16Array): void;
+  observe?: (samples: Int16Array) => void;
 }
 
 /**

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { findFfmpeg } from './find-ffmpeg.js';
 
-export interface FfmpegJob {
+interface FfmpegJob {
   /** An absolute path, or a stream. */
   input: string | Readable;
   inputOptions: string[];
@@ -9,7 +9,7 @@ export interface FfmpegJob {
   outputOptions: string[];
   signal: AbortSignal;
   /** Gets each line of the log, which holds the file's path and tags and so is never shown. */
-  onLog(line: string): void;
+  onLog: (line: string) => void;
 }
 
 /** `stopped` means by a signal, ours or another's. */

@@ -5,7 +5,7 @@ import { delimiter, isAbsolute, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { InputError } from '../../errors.js';
 
-export interface Ffmpeg {
+interface Ffmpeg {
   path: string;
   /** Such as `ffmpeg 7.1.1`. Lossy formats decode to different samples in different versions. */
   version: string;
@@ -17,29 +17,22 @@ const found = new Map<string, Promise<Ffmpeg>>();
 export function findFfmpeg(): Promise<Ffmpeg> {
   const { FFMPEG_PATH = '', PATH = '' } = process.env;
   const key = `${FFMPEG_PATH}\0${PATH}`;
-  const search = found.get(key) ?? (FFMPEG_PATH ? named(FFMPEG_PATH, PATH) : anyFfmpeg(PATH));
+  const search = found.get(key) ?? locate(FFMPEG_PATH, PATH);
   found.set(key, search);
   return search;
 }
 
-async function named(name: string, searchPath: string): Promise<Ffmpeg> {
-  const ffmpeg = /[\\/]/.test(name) ? await tryFfmpeg(resolve(name)) : await onPath(name, searchPath);
+async function locate(named: string, searchPath: string): Promise<Ffmpeg> {
+  const given = /[\\/]/.test(named) ? await tryFfmpeg(resolve(named)) : await onPath(named || 'ffmpeg', searchPath);
+  const ffmpeg = given ?? (named ? undefined : await fromNpm());
   if (ffmpeg) return ffmpeg;
-  throw new InputError({
-    code: 'ffmpeg-missing',
-    message: 'FFMPEG_PATH does not name an ffmpeg that runs.',
-    cure: 'Set it to the ffmpeg program itself, or unset it.',
-  });
-}
-
-async function anyFfmpeg(searchPath: string): Promise<Ffmpeg> {
-  const ffmpeg = (await onPath('ffmpeg', searchPath)) ?? (await fromNpm());
-  if (ffmpeg) return ffmpeg;
-  throw new InputError({
-    code: 'ffmpeg-missing',
-    message: 'Reading audio needs ffmpeg, and there is none on PATH or from npm.',
-    cure: 'Install ffmpeg, or set FFMPEG_PATH to it.',
-  });
+  const [message, cure] = named
+    ? ['FFMPEG_PATH does not name an ffmpeg that runs.', 'Set it to the ffmpeg program itself, or unset it.']
+    : [
+        'Reading audio needs ffmpeg, and there is none on PATH or from npm.',
+        'Install ffmpeg, or set FFMPEG_PATH to it.',
+      ];
+  throw new InputError({ code: 'ffmpeg-missing', message, cure });
 }
 
 async function onPath(name: string, searchPath: string): Promise<Ffmpeg | undefined> {

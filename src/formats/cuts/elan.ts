@@ -1,8 +1,9 @@
-import { XMLParser, XMLValidator } from 'fast-xml-parser';
+import { XMLValidator } from 'fast-xml-parser';
 import { z } from 'zod';
-import type { Fail, TimedLabel } from './labels.js';
+import { xmlParser } from '../xml.js';
+import type { Fail, TimedLabel } from './timed-label.js';
 
-const LISTS = new Set(['MEDIA_DESCRIPTOR', 'TIME_SLOT', 'TIER', 'ANNOTATION']);
+const LISTS = ['MEDIA_DESCRIPTOR', 'TIME_SLOT', 'TIER', 'ANNOTATION'];
 
 const annotation = z.object({
   ANNOTATION_ID: z.string(),
@@ -54,15 +55,10 @@ export function parseElan(xml: string, fail: Fail): TimedLabel[] {
 }
 
 function parseDocument(xml: string, fail: Fail): z.output<typeof documentSchema>['ANNOTATION_DOCUMENT'] {
+  // eslint-disable-next-line @typescript-eslint/no-deprecated -- its successor is a further package
   const verdict = XMLValidator.validate(xml.trimStart());
   if (verdict !== true) fail('The XML is damaged.', verdict.err.line);
-  const parser = new XMLParser({
-    ignoreAttributes: false,
-    attributeNamePrefix: '',
-    parseTagValue: false,
-    htmlEntities: true,
-    isArray: (name) => LISTS.has(name),
-  });
+  const parser = xmlParser(LISTS, { parseTagValue: false });
   try {
     return documentSchema.parse(parser.parse(xml)).ANNOTATION_DOCUMENT;
   } catch {

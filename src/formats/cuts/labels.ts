@@ -3,14 +3,7 @@ import { tidyText } from '../sheet.js';
 import { readText } from '../text.js';
 import { parseAudacity } from './audacity.js';
 import { parseTextGrid } from './textgrid.js';
-
-/** A named stretch of a recording, in seconds. A point has no length. */
-export interface TimedLabel {
-  text: string;
-  tier?: string;
-  start: number;
-  end: number;
-}
+import type { TimedLabel } from './timed-label.js';
 
 /** Reads Audacity labels, a Praat TextGrid or an ELAN file, by what the file holds. */
 export async function readLabels(path: string, shownAs: string): Promise<TimedLabel[]> {
@@ -36,5 +29,3 @@ export async function parseLabels(text: string, shownAs: string): Promise<TimedL
     .map((label) => ({ ...label, text: tidyText(label.text), tier: label.tier && tidyText(label.tier) }))
     .filter((label) => label.text !== '');
 }
-
-export type Fail = (message: string, line?: number) => never;

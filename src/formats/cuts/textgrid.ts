@@ -1,4 +1,4 @@
-import type { Fail, TimedLabel } from './labels.js';
+import type { Fail, TimedLabel } from './timed-label.js';
 
 /** The long and the short form differ only in words that Praat itself skips: what counts is texts and numbers. */
 const TOKEN = /"[^"]*"(?:"[^"]*")*|![^\n]*|[^\s"=]+/g;
@@ -18,16 +18,16 @@ export function parseTextGrid(source: string, fail: Fail): TimedLabel[] {
     next((token) => token.startsWith('"'), 'text in double quotes')
       .slice(1, -1)
       .replaceAll('""', '"');
-  const skipTimes = (): void => void [number(), number()];
+  const times = (): number[] => [number(), number()];
 
   text();
   if (text() !== 'TextGrid') fail('This Praat file is not a TextGrid.');
-  skipTimes();
+  times();
   const labels: TimedLabel[] = [];
   for (let tiers = at < tokens.length ? number() : 0; tiers > 0; tiers--) {
     const hasIntervals = text() === 'IntervalTier';
     const tier = text();
-    skipTimes();
+    times();
     for (let entries = number(); entries > 0; entries--) {
       const start = number();
       labels.push({ tier, start, end: hasIntervals ? number() : start, text: text() });

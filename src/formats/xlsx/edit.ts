@@ -1,14 +1,13 @@
 import { escapeUTF8 } from 'entities';
 import { InputError } from '../../errors.js';
-import type { Edits } from '../edit-table.js';
-import { columnName, placeIn, tidyText } from '../sheet.js';
+import { type CellEdits, columnName, placeIn, tidyText } from '../sheet.js';
 import { openPackage } from './package.js';
 import { isFormula, rowsOf, type RowXml, withoutPrefixes } from './simplify.js';
 
 const NAMESPACE = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 
 /** Changes the one sheet's XML and nothing else, since exceljs would drop charts and more on saving. */
-export async function editXlsx(bytes: Buffer, name: string, edits: Edits, shownAs: string): Promise<Buffer> {
+export async function editXlsx(bytes: Buffer, name: string, edits: CellEdits, shownAs: string): Promise<Buffer> {
   const { zip, sheets } = await openPackage(bytes, shownAs);
   const sheet = sheets.find((it) => tidyText(it.name) === name)!;
   const xml = withoutPrefixes(sheet.xml).replace(/<worksheet(?![^>]*\sxmlns=)/, `$& xmlns="${NAMESPACE}"`);

@@ -19,6 +19,9 @@ const SYMBOLS = new Map([
   ['Marlett', new Map(Object.entries({ a: '✓', r: '✗' }))],
 ]);
 
+/** exceljs declares the parts of a cell's style as always present, and leaves them out where the file does. */
+type StoredCell = Partial<ExcelJS.Cell>;
+
 export async function parseXlsx(bytes: Buffer, shownAs: string): Promise<Sheet[]> {
   try {
     const book = await openPackage(bytes, shownAs);
@@ -44,7 +47,7 @@ function readRows(worksheet: ExcelJS.Worksheet, date1904: boolean): SheetRow[] {
   const rows: SheetRow[] = [];
   worksheet.eachRow((row, number) => {
     const cells: SheetRow['cells'] = [];
-    row.eachCell((source, column) => {
+    row.eachCell((source: StoredCell, column) => {
       const cell = readCell(source, date1904);
       if (cell.text !== '') cells[column - 1] = source.font?.strike ? { ...cell, struck: true } : cell;
     });
@@ -53,7 +56,7 @@ function readRows(worksheet: ExcelJS.Worksheet, date1904: boolean): SheetRow[] {
   return rows;
 }
 
-function readCell({ value, text, numFmt = '', font }: ExcelJS.Cell, date1904: boolean): SheetCell {
+function readCell({ value, text, numFmt = '', font }: StoredCell, date1904: boolean): SheetCell {
   if (typeof value === 'number') return readNumber(value, numFmt);
   if (typeof value === 'boolean') return { text: value ? 'TRUE' : 'FALSE' };
   if (value instanceof Date) return readDate(value.getTime() / DAY + SERIAL_OF_1970, numFmt, date1904);
@@ -70,9 +73,9 @@ function readCell({ value, text, numFmt = '', font }: ExcelJS.Cell, date1904: bo
 function readNumber(stored: number, format: string): SheetCell {
   const number = Number(stored.toPrecision(15));
   if (!Number.isFinite(number)) return { text: '#NUM!', kind: 'error' };
-  const padded = Number.isInteger(number) && number >= 0 ? /^(?:"([^"]*)")?(0{2,})$/.exec(format) : null;
-  const text = padded ? (padded[1] ?? '') + String(number).padStart(padded[2]!.length, '0') : String(number);
-  return { text, number };
+  const [, prefix = '', zeros] = /^(?:"([^"]*)")?(0{2,})$/.exec(format) ?? [];
+  const isPadded = zeros !== undefined && Number.isInteger(number) && number >= 0;
+  return { text: isPadded ? prefix + String(number).padStart(zeros.length, '0') : String(number), number };
 }
 
 function readDate(serial: number, format: string, date1904: boolean): SheetCell {
@@ -112,13 +115,13 @@ function fillMerges(rows: SheetRow[], xml: string): void {
   for (const [attributes] of elementsOf(xml, 'mergeCell')) {
     const [first, last] = (attributeOf(attributes, 'ref') ?? '').split(':').map(parseAddress);
     const top = first && indexOf.get(first.row);
-    const master = top === undefined ? undefined : rows[top]!.cells[first!.column];
-    if (!first || !last || !master) continue;
-    for (let index = top!; index < rows.length && rows[index]!.number <= last.row; index++) {
+    const master = first && top !== undefined ? rows[top]?.cells[first.column] : undefined;
+    if (!first || !last || top === undefined || !master) continue;
+    for (let index = top, row = rows[top]; row && row.number <= last.row; row = rows[++index]) {
       for (let column = first.column; column <= last.column; column++) {
         if (--budget < 0) throw new Error('Too many merged cells');
         if (index === top && column === first.column) continue;
-        rows[index]!.cells[column] = { ...master, merged: column === first.column ? 'down' : 'across' };
+        row.cells[column] = { ...master, merged: column === first.column ? 'down' : 'across' };
       }
     }
   }

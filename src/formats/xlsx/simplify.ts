@@ -1,3 +1,4 @@
+import { sum } from 'es-toolkit';
 import JSZip from 'jszip';
 import { columnName, parseAddress, requireSize } from '../sheet.js';
 import type { XlsxPackage } from './package.js';
@@ -25,23 +26,18 @@ export async function simplify(book: XlsxPackage, shownAs: string): Promise<Arra
   zip.file('xl/workbook.xml', `<workbook><workbookPr/><sheets>${tabs}</sheets></workbook>`);
   zip.file('xl/_rels/workbook.xml.rels', `<Relationships>${relations}</Relationships>`);
   const strings = elementsOf(withoutPrefixes(book.sharedStrings ?? ''), 'si');
-  zip.file(
-    'xl/sharedStrings.xml',
-    `<sst>${strings.map(([, xml]) => `<si><t>${plainText(xml)}</t></si>`).join('')}</sst>`,
-  );
+  const plainStrings = strings.map(([, xml]) => `<si><t>${plainText(xml)}</t></si>`).join('');
+  zip.file('xl/sharedStrings.xml', `<sst>${plainStrings}</sst>`);
   // exceljs drops the backslash of a format such as `0\s`, and then takes the number for a time.
   if (book.styles) zip.file('xl/styles.xml', withoutPrefixes(book.styles).replace(/\\([a-z])/gi, '&quot;$1&quot;'));
 
-  // Some libraries store 0 for every formula, and leave the calculating to whoever opens the file.
   const sheets = book.sheets.map(({ xml }) => rowsOf(withoutPrefixes(xml)));
   const widths = sheets
     .flat()
     .map(({ cells }) => cells.reduce((most, it) => (it.content ? Math.max(most, it.column + 1) : most), 0));
-  requireSize(
-    widths.reduce((a, b) => Math.max(a, b), 0),
-    widths.reduce((a, b) => a + b, 0),
-    shownAs,
-  );
+  const widest = widths.reduce((a, b) => Math.max(a, b), 0);
+  requireSize(widest, sum(widths), shownAs);
+  // Some libraries store 0 for every formula, and leave the calculating to whoever opens the file.
   const formulas = book.awaitsCalculation ? sheets.flat().flatMap(({ cells }) => cells.filter(isFormula)) : [];
   const zerosAreFalse = formulas.length > 2 && formulas.every(({ content }) => content.includes('<v>0</v>'));
   for (const [index, rows] of sheets.entries()) {
@@ -70,7 +66,7 @@ export function elementsOf(xml: string, name: string): [attributes: string, cont
   const elements: [string, string][] = [];
   const opening = new RegExp(`<${name}(?=[\\s/>])([^<>]*)>`, 'g');
   for (let match = opening.exec(xml); match; match = opening.exec(xml)) {
-    const attributes = match[1]!;
+    const [, attributes = ''] = match;
     const end = attributes.endsWith('/') ? opening.lastIndex : xml.indexOf(`</${name}>`, opening.lastIndex);
     if (end < 0) throw new Error('An element is not closed');
     elements.push([attributes.replace(/\/$/, ''), xml.slice(opening.lastIndex, end)]);
@@ -123,7 +119,7 @@ export function isFormula({ content }: RowXml['cells'][number]): boolean {
 
 /** Joins the runs of rich text, less the reading that Japanese Excel stores beside them. */
 function plainText(xml: string): string {
-  const [head, ...rest] = xml.split('<rPh');
+  const [head = '', ...rest] = xml.split('<rPh');
   const written = head + rest.map((part) => part.slice(part.indexOf('</rPh>') + 1)).join('');
   return elementsOf(written, 't')
     .map(([, text]) => text)

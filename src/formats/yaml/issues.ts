@@ -1,3 +1,4 @@
+import { minBy, sumBy } from 'es-toolkit';
 import type { z } from 'zod';
 import { listSome, nearest, suggest } from '../nearest.js';
 import type { Mistake } from './syntax.js';
@@ -15,32 +16,34 @@ const TYPE_NAMES: Record<string, string> = {
   null: 'null',
 };
 
+const UNITS: Record<string, string> = { string: 'characters', array: 'entries' };
+
 /** Words what the schema found for the person who typed the file. */
 export function describeIssues(issues: readonly Issue[], built: Built, base: KeyPath = []): Mistake[] {
   return issues.flatMap((issue): Mistake[] => {
     const path = [...base, ...issue.path];
-    const spot = built.spotAt(path);
+    const entry = built.entryAt(path);
     const line = built.lineOf(path);
-    if (spot?.faulty) return [];
+    if (entry?.faulty) return [];
     if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => unknownKey([...path, key], built));
     if (issue.code === 'invalid_key') return [invalidKey(issue, path, built)];
     if (issue.code === 'custom' || !isStockMessage(issue)) {
       return [{ line, code: 'yaml-value', message: `${nameOf(path)}: ${sentence(issue.message)}` }];
     }
-    if (spot?.value === undefined) return missingKey(path, built, issue);
+    if (entry?.value === undefined) return missingKey(path, built, issue);
     if (issue.code === 'invalid_union') {
       const branch = closestBranch(issue.errors);
       if (branch) return describeIssues(branch, built, path);
     }
-    return [{ line, code: 'yaml-value', ...wrongValue(issue, nameOf(path), spot) }];
+    return [{ line, code: 'yaml-value', ...wrongValue(issue, nameOf(path), entry) }];
   });
 }
 
 function unknownKey(path: KeyPath, built: Built): Mistake {
   const key = String(path.at(-1));
   const parent = path.slice(0, -1);
-  const keys = built.spotAt(parent)?.shape.keys ?? [];
-  const outer = parent.findLastIndex((_, end) => built.spotAt(parent.slice(0, end))?.shape.keys.includes(key));
+  const keys = built.entryAt(parent)?.shape.keys ?? [];
+  const outer = parent.findLastIndex((_, end) => built.entryAt(parent.slice(0, end))?.shape.keys.includes(key));
   const isMisplaced = outer >= 0 && nearest(key, keys) === undefined;
   return {
     line: built.lineOf(path),
@@ -60,15 +63,15 @@ function invalidKey(issue: z.core.$ZodIssueInvalidKey, path: KeyPath, built: Bui
 function missingKey(path: KeyPath, built: Built, issue: Issue): Mistake[] {
   const key = String(path.at(-1));
   const parentPath = path.slice(0, -1);
-  const parent = built.spotAt(parentPath);
+  const parent = built.entryAt(parentPath);
   const keys = parent?.shape.keys ?? [];
   const misspelt = [...(parent?.children.keys() ?? [])].find((it) => !keys.includes(it) && nearest(it, keys) === key);
   // Without the key that chooses among alternatives, the schema looks at no other key, and so misses the misspelling.
   const isChooser = issue.code === 'invalid_union' && issue.errors.length === 0;
   if (misspelt) return isChooser ? [unknownKey([...parentPath, misspelt], built)] : [];
-  const shape = built.spotAt(path)?.shape ?? parent?.shape.member(key);
+  const shape = built.entryAt(path)?.shape ?? parent?.shape.member(key);
   const choices = shape?.values.length ? `It takes ${shape.values.join(', ')}.` : shape?.description;
-  const message = built.spotAt(path)
+  const message = built.entryAt(path)
     ? `${nameOf(path)} has no value.`
     : `${nameOf(parentPath)} lacks the key "${key}".`;
   return [{ line: built.lineOf(path), code: 'yaml-missing-key', message, cure: choices && sentence(choices) }];
@@ -80,8 +83,8 @@ function closestBranch(branches: readonly Issue[][]): Issue[] | undefined {
     issue.path.length === 0 &&
     (issue.code === 'invalid_union' ? !closestBranch(issue.errors) : /^invalid_(type|value)$/.test(issue.code));
   const weight = (issue: Issue): number => (issue.code === 'unrecognized_keys' ? issue.keys.length : 1);
-  const cost = (branch: Issue[]): number => branch.reduce((sum, issue) => sum + weight(issue), 0);
-  return branches.filter((branch) => !branch.some(isWrongKind)).sort((a, b) => cost(a) - cost(b))[0];
+  const ofRightKind = branches.filter((branch) => !branch.some(isWrongKind));
+  return minBy(ofRightKind, (branch) => sumBy(branch, weight));
 }
 
 function wrongValue(issue: Issue, name: string, { shape, value }: YamlEntry): Pick<Mistake, 'message' | 'cure'> {
@@ -90,11 +93,10 @@ function wrongValue(issue: Issue, name: string, { shape, value }: YamlEntry): Pi
     const cure = issue.format === 'url' ? 'Write it in full, from http:// or https://.' : shape.description;
     return { message: `${name} is not in the form that it needs.`, cure: cure && sentence(cure) };
   }
-  if (shape.values.length > 0 && typeof value !== 'object') {
-    return {
-      message: `${name} cannot be ${describeValue(value)}.`,
-      cure: suggest(String(value), shape.values, 'choices'),
-    };
+  const isScalar = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+  if (shape.values.length > 0 && isScalar) {
+    const cure = suggest(String(value), shape.values, 'choices');
+    return { message: `${name} cannot be ${describeValue(value)}.`, cure };
   }
   const expected = shape.types.map((type) => TYPE_NAMES[type] ?? type).join(' or ');
   if (!expected) return { message: `${name}: ${sentence(issue.message)}` };
@@ -113,7 +115,7 @@ function cureForType({ types, keys }: YamlEntry['shape'], value: unknown): strin
 function describeBound(issue: z.core.$ZodIssueTooSmall | z.core.$ZodIssueTooBig): string {
   const [bound, inclusive, exclusive] =
     issue.code === 'too_small' ? [issue.minimum, 'at least', 'more than'] : [issue.maximum, 'at most', 'less than'];
-  const unit = { string: 'characters', array: 'entries' }[issue.origin as string];
+  const unit = UNITS[issue.origin];
   if (unit && issue.code === 'too_small' && bound === 1) return 'cannot be empty';
   return unit ? `needs ${inclusive} ${bound} ${unit}` : `must be ${issue.inclusive ? inclusive : exclusive} ${bound}`;
 }

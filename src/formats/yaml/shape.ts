@@ -1,16 +1,11 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 
 type Schema = z.core.JSONSchema.JSONSchema;
 
-const shapes = new WeakMap<z.ZodType, Shape>();
-
 export function shapeOf(schema: z.ZodType): Shape {
-  let shape = shapes.get(schema);
-  if (!shape) {
-    const root = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' }) as Schema;
-    shapes.set(schema, (shape = new Shape([root], root)));
-  }
-  return shape;
+  const root: Schema = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+  return new Shape([root], root);
 }
 
 /** What a schema allows at one place in a file, over all the alternatives of its unions. */
@@ -30,17 +25,16 @@ export class Shape {
   }
 
   get types(): string[] {
-    const types = this.options.flatMap((option) => option.type ?? valuesOf(option).map((value) => typeof value));
-    return [...new Set(types)];
+    return uniq(this.options.flatMap((option) => option.type ?? valuesOf(option).map((value) => typeof value)));
   }
 
   get keys(): string[] {
     const named = (option: Schema): string[] => valuesOf(option.propertyNames).map(String);
-    return [...new Set(this.options.flatMap((option) => [...Object.keys(option.properties ?? {}), ...named(option)]))];
+    return uniq(this.options.flatMap((option) => [...Object.keys(option.properties ?? {}), ...named(option)]));
   }
 
   get values(): string[] {
-    return [...new Set(this.options.flatMap(valuesOf).map(String))];
+    return uniq(this.options.flatMap(valuesOf).map(String));
   }
 
   get description(): string | undefined {
@@ -62,8 +56,9 @@ export class Shape {
     if (this.options.length < 2) return this;
     const fitting = this.options.filter((option) =>
       Object.entries(option.properties ?? {}).every(([key, schema]) => {
-        const fixed = (schema as Schema).const;
-        return fixed === undefined || !typed.has(key) || typed.get(key)!.toLowerCase() === String(fixed).toLowerCase();
+        const fixed = typeof schema === 'object' ? schema.const : undefined;
+        const written = typed.get(key);
+        return fixed === undefined || written === undefined || written.toLowerCase() === String(fixed).toLowerCase();
       }),
     );
     return fitting.length > 0 ? new Shape(fitting, this.root) : this;
@@ -77,16 +72,15 @@ export class Shape {
   }
 
   element(index: number): Shape {
-    return new Shape(
-      this.options.map((option) => option.prefixItems?.[index] ?? option.items),
-      this.root,
-    );
+    const schemas = this.options.map((option) => option.prefixItems?.[index] ?? option.items);
+    return new Shape(schemas, this.root);
   }
 
   private flatten(candidate: unknown, depth: number): Schema[] {
     if (typeof candidate !== 'object' || candidate === null || depth > 16) return [];
     const schema = candidate as Schema;
-    const referred = schema.$ref === '#' ? this.root : schema.$ref && this.root.$defs?.[schema.$ref.split('/').pop()!];
+    const referred =
+      schema.$ref === '#' ? this.root : schema.$ref && this.root.$defs?.[schema.$ref.replace(/.*\//, '')];
     const parts = referred ? [referred] : (schema.anyOf ?? schema.oneOf ?? schema.allOf);
     if (!parts) return [schema];
     const options = parts.flatMap((part) => this.flatten(part, depth + 1));

@@ -1,7 +1,6 @@
 import { isAlias, isMap, isScalar, isSeq, type Pair, type ParsedNode, type Scalar, visit, type YAMLMap } from 'yaml';
-import { InputError } from '../../errors.js';
 import type { Shape } from './shape.js';
-import { BACKSLASH, MAX_NESTING, type Mistake, type Syntax, TOO_DEEP } from './syntax.js';
+import { BACKSLASH, MAX_NESTING, type Mistake, type Syntax, TOO_DEEP, yamlError } from './syntax.js';
 
 const MAX_VALUES = 100_000;
 const CURLY_QUOTED = /^(?:[“”„]([^“”„]*)[“”]|‘([^‘]*)’)$/;
@@ -22,8 +21,9 @@ export interface YamlEntry {
 export interface Built {
   value: unknown;
   mistakes: Mistake[];
-  spotAt(path: KeyPath): YamlEntry | undefined;
-  lineOf(path: KeyPath): number;
+  entryAt: (path: KeyPath) => YamlEntry | undefined;
+  /** The line of a key path, or of the nearest parent that the file has. */
+  lineOf: (path: KeyPath) => number;
 }
 
 type Node = ParsedNode | null;
@@ -33,15 +33,15 @@ export function buildValue(syntax: Syntax, shape: Shape, shownAs: string): Built
   const { contents } = syntax.document;
   const root: YamlEntry = { line: syntax.lineAt(contents?.range[0] ?? 0), shape, children: new Map() };
   const builder = new Builder(syntax, shownAs);
-  const spotAt = (path: KeyPath): YamlEntry | undefined =>
-    path.reduce<YamlEntry | undefined>((spot, key) => spot?.children.get(String(key)), root);
-  const lineOf = (path: KeyPath): number => spotAt(path)?.line ?? lineOf(path.slice(0, -1));
-  return { value: builder.build(contents, root, 0), mistakes: builder.mistakes, spotAt, lineOf };
+  const entryAt = (path: KeyPath): YamlEntry | undefined =>
+    path.reduce<YamlEntry | undefined>((entry, key) => entry?.children.get(String(key)), root);
+  const lineOf = (path: KeyPath): number => entryAt(path)?.line ?? lineOf(path.slice(0, -1));
+  return { value: builder.build(contents, root, 0), mistakes: builder.mistakes, entryAt, lineOf };
 }
 
 /** JavaScript lists keys such as "2", "1", "0" in rising order. Only a proxy can list them as they were declared. */
 export function keepDeclaredOrder(value: unknown, built: Built, path: KeyPath = []): unknown {
-  const children = built.spotAt(path)?.children;
+  const children = built.entryAt(path)?.children;
   if (typeof value !== 'object' || value === null || !children || Object.isFrozen(value)) return value;
   const members = value as Record<string, unknown>;
   const declared = [...children.keys()].filter((key) => Object.hasOwn(members, key));
@@ -71,56 +71,57 @@ class Builder {
     });
   }
 
-  build(written: Node, spot: YamlEntry, depth: number): unknown {
-    this.spend(spot, depth);
-    const node = this.resolve(written, spot);
-    if (isMap(node)) return (spot.value = this.map(node, spot, depth));
-    if (!isSeq(node)) return (spot.value = isScalar(node) ? this.scalar(node, spot) : undefined);
-    return (spot.value = node.items.map((item, index) => {
-      const line = this.syntax.lineAt(item.range?.[0] ?? node.range[0]);
-      const child: YamlEntry = { line, shape: spot.shape.element(index), children: new Map() };
-      spot.children.set(String(index), child);
+  build(written: Node, entry: YamlEntry, depth: number): unknown {
+    this.spend(entry, depth);
+    const node = this.resolve(written, entry);
+    if (isMap(node)) return (entry.value = this.map(node, entry, depth));
+    if (!isSeq(node)) return (entry.value = isScalar(node) ? this.scalar(node, entry) : undefined);
+    return (entry.value = node.items.map((item, index) => {
+      const line = this.syntax.lineAt(startOf(item, node));
+      const child: YamlEntry = { line, shape: entry.shape.element(index), children: new Map() };
+      entry.children.set(String(index), child);
       const value = this.build(item, child, depth + 1);
       const isWord = value === undefined && isScalar(item) && item.source && child.shape.takes('string');
       return isWord ? (child.value = item.source) : value;
     }));
   }
 
-  private map(node: YAMLMap.Parsed, spot: YamlEntry, depth: number): Record<string, unknown> {
-    const pairs = this.pairsOf(node, spot, depth);
+  private map(node: YAMLMap.Parsed, entry: YamlEntry, depth: number): Record<string, unknown> {
+    const pairs = this.pairsOf(node, entry, depth);
     const scalars = [...pairs].flatMap(([key, { value }]) => (isScalar(value) ? [[key, textOf(value)] as const] : []));
-    spot.shape = spot.shape.narrow(new Map(scalars));
+    entry.shape = entry.shape.narrow(new Map(scalars));
     const members: Record<string, unknown> = {};
     for (const [key, pair] of pairs) {
       const line = this.syntax.lineAt(pair.key.range[0]);
-      const child: YamlEntry = { line, shape: spot.shape.member(key), children: new Map() };
-      spot.children.set(key, child);
+      const child: YamlEntry = { line, shape: entry.shape.member(key), children: new Map() };
+      entry.children.set(key, child);
       const value = this.build(pair.value, child, depth + 1);
       // A known key with nothing after it is as good as absent. Any other is left for the schema to judge.
-      if (value !== undefined || !spot.shape.keys.includes(key)) members[key] = value;
+      if (value !== undefined || !entry.shape.keys.includes(key)) members[key] = value;
     }
     return members;
   }
 
-  private pairsOf(node: YAMLMap.Parsed, spot: YamlEntry, depth: number): Map<string, Pair<ParsedNode, Node>> {
+  private pairsOf(node: YAMLMap.Parsed, entry: YamlEntry, depth: number): Map<string, Pair<ParsedNode, Node>> {
     const pairs = new Map<string, Pair<ParsedNode, Node>>();
     const own = new Map<string, number>();
     for (const pair of node.items) {
-      this.spend(spot, depth);
-      const line = this.syntax.lineAt(pair.key?.range?.[0] ?? node.range[0]);
+      this.spend(entry, depth);
+      const line = this.syntax.lineAt(startOf(pair.key, node));
       const note = (code: string, message: string, cure: string): number =>
         this.mistakes.push({ line, code, message, cure });
       const key = isScalar(pair.key) ? textOf(pair.key) : undefined;
       if (key === undefined) {
         note('yaml-key', 'A key must be plain text.', 'Put text that holds braces or brackets in double quotes.');
       } else if (node.flow && pair.value === null) {
-        spot.faulty = !own.size;
+        entry.faulty = !own.size;
         note('yaml-flow-comma', ...describeLoneKey(key, own.size > 0));
       } else if (key === '<<') {
-        const merged = this.resolve(pair.value, spot);
-        for (const part of isSeq(merged) ? merged.items.map((item) => this.resolve(item, spot)) : [merged]) {
+        const merged = this.resolve(pair.value, entry);
+        for (const part of isSeq(merged) ? merged.items.map((item) => this.resolve(item, entry)) : [merged]) {
           if (!isMap(part)) note('yaml-merge', '"<<" takes the alias of a map.', 'Write "<<: *name".');
-          else for (const [name, each] of this.pairsOf(part, spot, depth + 1)) pairs.set(name, pairs.get(name) ?? each);
+          else
+            for (const [name, each] of this.pairsOf(part, entry, depth + 1)) pairs.set(name, pairs.get(name) ?? each);
         }
       } else if (key === '__proto__') {
         note('yaml-key', '"__proto__" cannot be a name.', 'Choose another.');
@@ -134,12 +135,12 @@ class Builder {
     return pairs;
   }
 
-  private scalar(node: Scalar.Parsed, spot: YamlEntry): unknown {
-    const { shape, line } = spot;
+  private scalar(node: Scalar.Parsed, entry: YamlEntry): unknown {
+    const { shape, line } = entry;
     const text = textOf(node);
     const mistake = typingMistake(node);
     if (mistake) {
-      spot.faulty = true;
+      entry.faulty = true;
       this.mistakes.push({ line, ...mistake });
     }
     if (node.value === null) return shape.takes('null') || (shape.open && text !== '') ? null : undefined;
@@ -159,11 +160,11 @@ class Builder {
     return shape.spell(text);
   }
 
-  private resolve(node: Node, spot: YamlEntry): Node {
+  private resolve(node: Node, entry: YamlEntry): Node {
     if (!isAlias(node)) return node;
     const target = this.anchored.get(node);
     if (target) return target;
-    spot.faulty = true;
+    entry.faulty = true;
     this.mistakes.push({
       line: this.syntax.lineAt(node.range[0]),
       code: 'yaml-alias',
@@ -174,19 +175,23 @@ class Builder {
   }
 
   private spend({ line }: YamlEntry, depth: number): void {
-    const where = { file: this.shownAs, place: `line ${line}` };
-    if (depth > MAX_NESTING) throw new InputError({ ...where, ...TOO_DEEP });
+    if (depth > MAX_NESTING) throw yamlError(this.shownAs, { line, ...TOO_DEEP });
     if (++this.values <= MAX_VALUES) return;
     const message = `With its aliases written out, the file has more than ${MAX_VALUES} keys and values.`;
-    throw new InputError({ ...where, code: 'yaml-too-large', message });
+    throw yamlError(this.shownAs, { line, code: 'yaml-too-large', message });
   }
+}
+
+/** Whatever their types say, a key can be absent, and a pair that stands alone in a list has no range. */
+function startOf(node: Partial<Pick<ParsedNode, 'range'>> | null, parent: ParsedNode): number {
+  return (node?.range ?? parent.range)[0];
 }
 
 /** A scalar as it was typed, less the curly quotes that a word processor put around it. */
 function textOf(node: Scalar): string {
   const text = (node.source ?? String(node.value)).normalize('NFC');
   const quoted = node.type === 'PLAIN' ? CURLY_QUOTED.exec(text) : null;
-  return quoted ? (quoted[1] ?? quoted[2]!) : text;
+  return quoted?.[1] ?? quoted?.[2] ?? text;
 }
 
 /** What is valid YAML and still not what was meant. */

@@ -1,3 +1,4 @@
+import { groupBy, minBy, uniq } from 'es-toolkit';
 import { headerKey } from '../../formats/sheet.js';
 import type { Protocol } from '../../protocol/protocol.js';
 import type { ReferenceSource } from '../schema.js';
@@ -24,8 +25,14 @@ export interface Found {
   scored: SurveyedColumn[];
 }
 
+/** Columns whose headers fit one pattern. */
+interface Family {
+  pattern: string;
+  members: SurveyedColumn[];
+}
+
 export function columnLike({ columns }: Survey, kind: keyof typeof HEADERS): SurveyedColumn | undefined {
-  return columns.find((column) => HEADERS[kind].test(keyOf(column)));
+  return columns.find((column) => HEADERS[kind].test(headerKey(column.header)));
 }
 
 /** An item column and a score column. */
@@ -33,7 +40,7 @@ export function findLong(survey: Survey): Found | undefined {
   const item = columnLike(survey, 'item');
   const others = survey.columns.filter((it) => it !== item && it !== survey.id && looksScored(it));
   const score =
-    [PLAIN_SCORE, HEADERS.score].flatMap((pattern) => others.filter((it) => pattern.test(keyOf(it))))[0] ??
+    [PLAIN_SCORE, HEADERS.score].flatMap((pattern) => others.filter((it) => pattern.test(headerKey(it.header))))[0] ??
     others.at(-1);
   const isOnePerRow = survey.id !== undefined && survey.id.values.length === survey.id.cells.length;
   if (!item || !score || isOnePerRow) return undefined;
@@ -41,11 +48,11 @@ export function findLong(survey: Survey): Found | undefined {
   const patterns = new Set(item.values.map((value) => value.replace(/\d+/, '{n}')));
   const [pattern = '{n}'] = patterns.size === 1 && item.values.length > 1 ? patterns : [];
   const keys = {
-    item: item.names[0],
+    item: item.header,
     items: pattern === '{n}' ? undefined : pattern,
-    score: score.names[0],
-    response: response === score ? undefined : response?.names[0],
-    note: note?.names[0],
+    score: score.header,
+    response: response === score ? undefined : response?.header,
+    note: note?.header,
   };
   return { keys, scored: [score] };
 }
@@ -53,55 +60,55 @@ export function findLong(survey: Survey): Found | undefined {
 /** A column for each item, named by a number, by the target or by both. */
 export function findWide(survey: Survey, protocol: Protocol | undefined): Found | undefined {
   const columns = survey.columns.filter((column) => column !== survey.id);
-  const families = new Map<string, SurveyedColumn[]>();
-  for (const column of columns) {
-    const patterns = column.names.flatMap((name) =>
-      [...name.matchAll(/\d+/g)].map(
-        ({ 0: digits, index }) => `${name.slice(0, index)}{n}${name.slice(index + digits.length)}`,
-      ),
-    );
-    for (const pattern of new Set(patterns)) families.set(pattern, [...(families.get(pattern) ?? []), column]);
-  }
   const targets = new Set(protocol?.forms.flatMap(({ items }) => items.map(({ target }) => headerKey(target))));
   const byTarget = columns.filter(({ names }) => names.some((name) => targets.has(headerKey(name))));
-  const count = protocol?.forms[0]?.items.length;
-  const candidates = [...families, ['{target}', byTarget] as const, ...numberedTargets(columns)].filter(
-    ([, members]) => members.length > 1,
+  const families = [...numbered(columns), { pattern: '{target}', members: byTarget }, ...numberedTargets(columns)];
+  const candidates = families.filter(({ members }) => members.length > 1);
+  const scorable = candidates.filter(
+    ({ pattern, members }) => members.every(looksScored) && !/resp|note|comment/i.test(pattern),
   );
-  const misfit = (members: SurveyedColumn[]): number => (count ? Math.abs(members.length - count) : -members.length);
-  const [best] = candidates
-    .filter(([pattern, members]) => members.every(looksScored) && !/resp|note|comment/i.test(pattern))
-    .sort((a, b) => misfit(a[1]) - misfit(b[1]));
+  const count = protocol?.forms[0]?.items.length;
+  const best = minBy(scorable, ({ members }) => (count ? Math.abs(members.length - count) : -members.length));
   if (!best || count === 0) return undefined;
-  const remark = (kind: 'response' | 'note'): string | undefined =>
-    candidates.find(
-      ([pattern, { length }]) => length === best[1].length && HEADERS[kind].test(pattern.toLowerCase()),
-    )?.[0];
+  const { pattern: items, members: scored } = best;
+  const alike = candidates.filter(({ members }) => members.length === scored.length).map(({ pattern }) => pattern);
+  const [response, note] = [HEADERS.response, HEADERS.note].map((kind) =>
+    alike.find((it) => kind.test(it.toLowerCase())),
+  );
   const total = columns.find(
-    ({ names }) =>
-      !best[1].some((it) => it.names === names) && /total|\bsum\b/i.test(names[0]!) && mayBeMain(names[0]!, protocol),
+    (it) => !scored.includes(it) && /total|\bsum\b/i.test(it.header) && mayBeMain(it.header, protocol),
   );
   // REDCap exports the checkboxes of a form that nobody opened as zeros.
-  const status = columns.slice(columns.indexOf(best[1][0]!)).find(({ names }) => names[0]!.endsWith('_complete'));
-  const where = status && best[0].endsWith('___{n}') ? { [status.names[0]!]: ['1', '2'] } : undefined;
-  return {
-    keys: { items: best[0], response: remark('response'), note: remark('note'), totals: total?.names[0], where },
-    scored: best[1],
-  };
+  const firstScored = columns.findIndex((it) => scored.includes(it));
+  const status = columns.slice(firstScored).find(({ header }) => header.endsWith('_complete'));
+  const where = status && items.endsWith('___{n}') ? { [status.header]: ['1', '2'] } : undefined;
+  return { keys: { items, response, note, totals: total?.header, where }, scored };
+}
+
+/** Families of headers that differ only in one number. */
+function numbered(columns: SurveyedColumn[]): Family[] {
+  const patternsOf = (name: string): string[] =>
+    [...name.matchAll(/\d+/g)].map(
+      ({ 0: digits, index }) => `${name.slice(0, index)}{n}${name.slice(index + digits.length)}`,
+    );
+  const fits = columns.flatMap((column) =>
+    uniq(column.names.flatMap(patternsOf)).map((pattern) => ({ pattern, column })),
+  );
+  const groups = Object.entries(groupBy(fits, ({ pattern }) => pattern));
+  return groups.map(([pattern, all]) => ({ pattern, members: all.map(({ column }) => column) }));
 }
 
 /** Families of headers such as "1. kettle", in which no number and no word comes twice. */
-function numberedTargets(columns: SurveyedColumn[]): [pattern: string, members: SurveyedColumn[]][] {
-  const families = new Map<string, { column: SurveyedColumn; parts: string[] }[]>();
-  for (const column of columns) {
-    const [, before, number, between, word] = /^(\D*)(\d+)([\s._):-]+)(\p{L}.*)$/u.exec(column.names[0]!) ?? [];
-    if (!number || !word) continue;
-    const pattern = `${before}{n}${between}{target}`;
-    families.set(pattern, [...(families.get(pattern) ?? []), { column, parts: [number, headerKey(word)] }]);
-  }
-  return [...families]
+function numberedTargets(columns: SurveyedColumn[]): Family[] {
+  const fits = columns.flatMap((column) => {
+    const [, before = '', number, between = '', word] = /^(\D*)(\d+)([\s._):-]+)(\p{L}.*)$/u.exec(column.header) ?? [];
+    return number && word
+      ? { pattern: `${before}{n}${between}{target}`, column, parts: [number, headerKey(word)] }
+      : [];
+  });
+  return Object.entries(groupBy(fits, ({ pattern }) => pattern))
     .filter(([, all]) => all.length > 2 && new Set(all.flatMap(({ parts }) => parts)).size === 2 * all.length)
-    .map(([pattern, all]) => [pattern, all.map(({ column }) => column)]);
+    .map(([pattern, all]) => ({ pattern, members: all.map(({ column }) => column) }));
 }
 
 /** Columns named after the task or one of the protocol's scores, or simply "Total". */
@@ -113,26 +120,23 @@ export function findTotals(
   const columns = survey.columns.filter((column) => column !== survey.id);
   const [main = 'total', ...others] = protocol?.scoreNames ?? [];
   const named = (word: string, among: SurveyedColumn[]): SurveyedColumn[] =>
-    among.filter((it) => keyOf(it).includes(headerKey(word)));
+    among.filter((it) => headerKey(it.header).includes(headerKey(word)));
   const lesser = new Map<SurveyedColumn, string>();
   for (const name of others) {
-    const [column] = named(
-      name,
-      columns.filter((it) => !lesser.has(it)),
-    );
+    const column = named(name, columns).find((it) => !lesser.has(it));
     if (column) lesser.set(column, name);
   }
-  const free = columns.filter((it) => !lesser.has(it) && mayBeMain(it.names[0]!, protocol, task));
+  const free = columns.filter((it) => !lesser.has(it) && mayBeMain(it.header, protocol, task));
   const ofTask = task ? named(task, free) : [];
   const totalsIn = (among: SurveyedColumn[]): SurveyedColumn[] => [
     ...named(main, among),
-    ...among.filter((it) => HEADERS.total.test(keyOf(it))),
+    ...among.filter((it) => HEADERS.total.test(headerKey(it.header))),
   ];
   const [first] = [...totalsIn(ofTask), ...ofTask, ...totalsIn(free)];
   if (!first) return undefined;
   const pairs = [[main, first] as const, ...[...lesser].map(([column, name]) => [name, column] as const)];
-  const totals = Object.fromEntries(pairs.map(([name, { names }]) => [name, names[0]!]));
-  return { keys: { totals: pairs.length > 1 ? totals : first.names[0] }, scored: pairs.map(([, column]) => column) };
+  const totals = Object.fromEntries(pairs.map(([name, { header }]) => [name, header]));
+  return { keys: { totals: pairs.length > 1 ? totals : first.header }, scored: pairs.map(([, column]) => column) };
 }
 
 /** A word that names the test itself, as in sentence repetition, does not speak against a header. */
@@ -140,10 +144,6 @@ function mayBeMain(header: string, protocol: Protocol | undefined, task = ''): b
   const own = headerKey(`${task} ${protocol?.name ?? ''} ${protocol?.scoreNames[0] ?? ''}`).split(/[ -]/);
   const words = headerKey(header).split(' ');
   return !NOT_MAIN.test(words.filter((word) => !own.includes(word)).join(' '));
-}
-
-function keyOf({ names }: SurveyedColumn): string {
-  return headerKey(names[0]!);
 }
 
 function looksScored({ values }: SurveyedColumn): boolean {

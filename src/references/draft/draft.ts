@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { InputError } from '../../errors.js';
 import { numberOf } from '../../formats/numbers.js';
 import { headerKey, type Sheet } from '../../formats/sheet.js';
@@ -13,7 +14,7 @@ import { type SurveyedColumn, type Survey, surveySheet } from './survey.js';
 
 const USUAL_MISSING = /^(n\/?a|nd|nt|nan|null|missing|\.|-[1-9]|88|9[5-9]|99[5-9]|888|777)$/i;
 
-export interface KnownStudy {
+interface KnownStudy {
   protocols: Map<string, Protocol>;
   participants: string[];
   visits: string[];
@@ -38,11 +39,8 @@ export function draftSources(
     personal.length > filled.length / 2 || personal.length > 1
       ? draftPersonal(file, personal, study)
       : filled.flatMap((sheet) => draftSheet(file, sheet, filled.length > 1, ids, study));
-  if (drafts.length > 0)
-    return {
-      sources: drafts.map(({ source }) => source),
-      unread: [...new Set(drafts.flatMap(({ unread }) => unread))],
-    };
+  const sources = drafts.map(({ source }) => source);
+  if (sources.length > 0) return { sources, unread: uniq(drafts.flatMap(({ unread }) => unread)) };
   throw new InputError({
     code: 'reference-draft',
     file,
@@ -57,7 +55,7 @@ function draftSheet(file: string, sheet: Sheet, isOneOfMany: boolean, ids: Set<s
   const task = guessTask(`${sheet.name ?? ''}\n${file}`, upright, study);
   const protocol = study.protocols.get(task ?? '');
   const isTurned =
-    turned?.id !== undefined && findWide(turned, protocol) && (!upright.id || turned.knownIds > upright.knownIds);
+    turned?.id !== undefined && findWide(turned, protocol) && (!upright.id || turned.id.knownIds > upright.id.knownIds);
   const survey = isTurned ? turned : upright;
   const long = isTurned ? undefined : findLong(survey);
   const battery = long ? [] : findBattery(survey, study);
@@ -73,22 +71,19 @@ function draftSheet(file: string, sheet: Sheet, isOneOfMany: boolean, ids: Set<s
     draft: true,
     sheet: isOneOfMany ? sheet.name : undefined,
     layout: isTurned ? 'transposed' : long ? 'long' : 'wide',
-    participant: id.names[0],
-    task: columnLike(survey, 'task')?.names[0] ?? task ?? FILL_IN,
-    visit: visit?.names[0],
+    participant: id.header,
+    task: columnLike(survey, 'task')?.header ?? task ?? FILL_IN,
+    visit: visit?.header,
     visits:
       study.visits.length > 0 && unknownVisits?.length
         ? Object.fromEntries(unknownVisits.map((it) => [it, FILL_IN]))
         : undefined,
-    rater: columnLike(survey, 'rater')?.names[0],
+    rater: columnLike(survey, 'rater')?.header,
     ...found.keys,
     ...draftCoding(found, study.protocols.get(task ?? '')),
   }));
-  const unread = unreadIn(
-    survey,
-    sources,
-    parts.flatMap((part) => part.found.scored),
-  );
+  const scored = parts.flatMap((part) => part.found.scored);
+  const unread = unreadIn(survey, sources, scored);
   return sources.map((source) => ({ source, unread }));
 }
 
@@ -108,50 +103,37 @@ function findBattery(survey: Survey, { protocols }: KnownStudy): { task: string 
 
 function unreadIn({ columns }: Survey, sources: ReferenceSource[], scored: SurveyedColumn[]): string[] {
   const patterns = sources.flatMap(({ participant, task, visit, rater, item, response, note, totals, where = {} }) =>
-    [
-      participant,
-      task,
-      visit,
-      rater,
-      item,
-      response,
-      note,
-      typeof totals === 'string' ? totals : undefined,
-      ...Object.keys(where),
-    ].flatMap((name) => name ?? []),
+    [participant, task, visit, rater, item, response, note, totals, ...Object.keys(where)].filter(
+      (name) => typeof name === 'string',
+    ),
   );
   const isNamed = (name: string): boolean =>
     patterns.some((it) => it === name || (namesAnItem(it) && compileName(it)(name)));
-  return columns.filter((it) => !scored.includes(it) && !it.names.some(isNamed)).map(({ names }) => names[0]!);
+  return columns.filter((it) => !scored.includes(it) && !it.names.some(isNamed)).map(({ header }) => header);
 }
 
 function draftPersonal(file: string, sheets: Sheet[], study: KnownStudy): Draft[] {
   const surveys = sheets.map((sheet) => ({ ...surveySheet(sheet, new Set()), id: undefined }));
-  const task = guessTask(file, surveys[0]!, study);
+  const [first] = surveys;
+  if (!first) return [];
+  const task = guessTask(file, first, study);
   const protocol = study.protocols.get(task ?? '');
   const all = surveys.flatMap((survey) => findLong(survey) ?? findWide(survey, protocol) ?? []);
-  if (all.length === 0) return [];
-  const found = { keys: all[0]!.keys, scored: all.flatMap(({ scored }) => scored) };
+  if (!all[0]) return [];
+  const found = { keys: all[0].keys, scored: all.flatMap(({ scored }) => scored) };
   const layout = 'sheet-per-participant';
-  const source: ReferenceSource = {
-    file,
-    draft: true,
-    layout,
-    task: task ?? FILL_IN,
-    ...found.keys,
-    ...draftCoding(found, protocol),
-  };
-  return [{ source, unread: unreadIn(surveys[0]!, [source], found.scored) }];
+  const coding = draftCoding(found, protocol);
+  const source: ReferenceSource = { file, draft: true, layout, task: task ?? FILL_IN, ...found.keys, ...coding };
+  return [{ source, unread: unreadIn(first, [source], found.scored) }];
 }
 
 /** The study's one task, the one that the sheet or file is named after, or the only one that its columns fit. */
 function guessTask(names: string, survey: Survey, { protocols }: KnownStudy): string | undefined {
   const tasks = [...protocols.keys()];
   const named = names.split('\n').flatMap((name) => tasks.filter((task) => headerKey(name).includes(headerKey(task))));
-  const fitting = tasks.filter((task) => {
-    const protocol = protocols.get(task)!;
-    return findWide(survey, protocol)?.scored.length === protocol.forms[0]!.items.length;
-  });
+  const fitting = [...protocols].flatMap(([task, protocol]) =>
+    findWide(survey, protocol)?.scored.length === protocol.forms[0]!.items.length ? task : [],
+  );
   return tasks.length === 1 ? tasks[0] : (named[0] ?? (fitting.length === 1 ? fitting[0] : undefined));
 }
 
@@ -160,9 +142,7 @@ function draftCoding(
   { keys, scored }: Found,
   protocol: Protocol | undefined,
 ): Pick<ReferenceSource, 'values' | 'missing'> {
-  const seen = [
-    ...new Set(scored.flatMap(({ cells }) => cells.filter(({ kind }) => !kind).map(({ text }) => text))),
-  ].sort();
+  const seen = uniq(scored.flatMap(({ cells }) => cells.filter(({ kind }) => !kind).map(({ text }) => text))).sort();
   const isTotals = keys.items === undefined && keys.item === undefined;
   const missing = seen.filter((value) => USUAL_MISSING.test(value));
   const codes = isTotals ? [] : seen.filter((value) => !missing.includes(value));

@@ -8,18 +8,19 @@ const ID =
   /^((participant|subject|patient|record|study|case|person) ?(id|code|no\.?|nr|number)?|[ps]?id|ptid|rid|code)$/;
 
 export interface SurveyedColumn {
+  header: string;
   /** Its own header, then its joins with the headings above it. */
   names: string[];
   cells: SheetCell[];
   /** Its different values, the commonest first. */
   values: string[];
+  /** How many of the cohort's ids it holds. */
+  knownIds: number;
 }
 
 export interface Survey {
   columns: SurveyedColumn[];
   id?: SurveyedColumn;
-  /** How many of the cohort's ids that column holds. */
-  knownIds: number;
 }
 
 /** Looks over a sheet for its header, its columns and the column of ids. */
@@ -28,21 +29,24 @@ export function surveySheet(sheet: Sheet, cohortIds: ReadonlySet<string>): Surve
   const widest = Math.max(0, ...head.map((row) => filledCells(row).length));
   const named = head.findIndex((row) => isHeaderLike(row, widest));
   const anchor = named >= 0 ? named : head.findIndex((row) => filledCells(row).length > widest / 2);
-  if (anchor < 0) return { columns: [], knownIds: 0 };
-  const first = head[anchor]!.cells.findIndex(Boolean);
-  const below = head[anchor + 1]?.cells[first];
+  const top = head[anchor];
+  if (!top) return { columns: [] };
+  const below = head[anchor + 1]?.cells[top.cells.findIndex(Boolean)];
   const hasSecondRow = head[anchor + 1] !== undefined && (!below || below.merged === 'down');
   const header = new Header({ file: '', sheet, known: {} }, anchor, anchor + Number(hasSecondRow));
   const rows = sheet.rows.slice(header.last + 1).filter(({ cells }) => !cells.slice(0, 2).some(isSummaryWord));
-  const columns = header.names.flatMap((names, index) => (names.length > 0 ? [columnOf(names, rows, index)] : []));
+  const columns = header.columns.flatMap(({ column, names }): SurveyedColumn[] => {
+    const cells = rows.flatMap((row) => row.cells[column] ?? []).filter(({ merged }) => merged !== 'across');
+    const values = commonestFirst(cells);
+    const knownIds = values.filter((value) => cohortIds.has(looseId(value))).length;
+    return names[0] === undefined ? [] : [{ header: names[0], names, cells, values, knownIds }];
+  });
 
-  const known = columns.map(({ values }) => values.filter((value) => cohortIds.has(looseId(value))).length);
-  const byName = columns.find(({ names }) => ID.test(headerKey(names[0]!)));
-  const isRedcap = columns.some(({ names }) => /^redcap_|_complete$/.test(names[0]!));
-  const most = Math.max(0, ...known);
-  const byValues = columns.find(({ values }, index) => known[index] === most && most >= Math.max(2, values.length / 2));
-  const id = isRedcap ? columns[0] : (byName ?? byValues);
-  return { columns, id, knownIds: id ? known[columns.indexOf(id)]! : 0 };
+  const byName = columns.find(({ header }) => ID.test(headerKey(header)));
+  const isRedcap = columns.some(({ header }) => /^redcap_|_complete$/.test(header));
+  const most = Math.max(0, ...columns.map(({ knownIds }) => knownIds));
+  const byValues = columns.find(({ values, knownIds }) => knownIds === most && most >= Math.max(2, values.length / 2));
+  return { columns, id: isRedcap ? columns[0] : (byName ?? byValues) };
 }
 
 /** It names the ids, and is not a line such as `ID: P07` above a score sheet. */
@@ -52,9 +56,8 @@ function isHeaderLike(row: SheetRow, widest: number): boolean {
   return cells.length > 1 && !isLabel && cells.some(({ text }) => ID.test(headerKey(text)));
 }
 
-function columnOf(names: string[], rows: SheetRow[], index: number): SurveyedColumn {
-  const cells = rows.flatMap(({ cells }) => (cells[index] && cells[index].merged !== 'across' ? cells[index] : []));
+function commonestFirst(cells: SheetCell[]): string[] {
   const counts = new Map<string, number>();
   for (const { text } of cells) counts.set(text, (counts.get(text) ?? 0) + 1);
-  return { names, cells, values: [...counts].sort((a, b) => b[1] - a[1]).map(([text]) => text) };
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([text]) => text);
 }

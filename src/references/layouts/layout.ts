@@ -8,9 +8,9 @@ import type { ReferenceSource } from '../schema.js';
 /** A way of laying scores out on a sheet. It finds cells, and leaves what they mean to others. */
 export interface SheetLayout {
   /** The source with this layout's defaults filled in. */
-  complete?(source: ReferenceSource): ReferenceSource;
+  complete?: (source: ReferenceSource) => ReferenceSource;
   /** The lines of one sheet, or why the sheet does not hold this table. */
-  read(grid: Grid, reading: Reading): Line[] | Misfit;
+  read: (grid: Grid, reading: Reading) => Line[] | Misfit;
 }
 
 export interface Grid {
@@ -28,7 +28,7 @@ export interface Reading {
   /** The study's ids and tasks, by which a name that holds several is split. */
   known: KnownValues;
   isTask(name: string): boolean;
-  isTarget(word: string): boolean;
+  isTarget: (word: string) => boolean;
   /** The coding of a column that goes by any of these names. */
   codingOf(role: ColumnMeaning['role'], names: readonly string[]): Coding;
 }
@@ -48,7 +48,7 @@ export interface Line {
   visit?: string;
   task?: string;
   rater?: string;
-  marks: ScoreCell[];
+  cells: ScoreCell[];
   /** It holds a total or a mean of other rows. */
   isSummary(): boolean;
   /** Why its cells cannot be trusted. */
@@ -62,7 +62,20 @@ export interface PlacedCell {
   column?: number;
 }
 
-export interface ScoreCell extends PlacedCell {
+export interface ScoreCell extends MappedColumn {
+  cell: SheetCell | undefined;
+  row: number;
+}
+
+/** The columns that have one of the mapping's headers. Only the first is read. */
+export interface NamedColumns {
+  name: string;
+  columns: number[];
+}
+
+/** A column that is read, and what it holds. */
+export interface MappedColumn {
+  column: number;
   field: ColumnMeaning;
 }
 
@@ -88,4 +101,17 @@ export function sourceOf({ file, sheet, flipped }: Grid, { row, column }: Omit<P
   if (!flipped || row === undefined) return { file, place: placeIn(sheet, row, column) };
   if (column !== undefined) return { file, place: placeIn(sheet, column + 1, row - 1) };
   return { file, place: [placeIn(sheet), `column ${columnName(row - 1)}`].filter(Boolean).join(', ') };
+}
+
+/** A column as the person who typed it sees it: its letter, or in a transposed table its row's number. */
+export function columnLabel({ flipped }: Grid, column: number): string {
+  return flipped ? String(column + 1) : columnName(column);
+}
+
+export function holdsPoints({ role }: ColumnMeaning): boolean {
+  return role === 'score' || role === 'total';
+}
+
+export function hasScores({ cells }: Line): boolean {
+  return cells.some(({ cell, field }) => cell && cell.merged !== 'across' && holdsPoints(field));
 }

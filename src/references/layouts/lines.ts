@@ -6,14 +6,16 @@ import { findHeader, overflowCheck, rowsBelow } from '../../formats/table.js';
 import { looseId } from '../../study/cohort/ids.js';
 import { Header } from './header.js';
 import {
-  type ColumnMeaning,
   type Grid,
+  holdsPoints,
   type Line,
-  type ScoreCell,
+  type MappedColumn,
   type Misfit,
-  type Reading,
-  sourceOf,
+  type NamedColumns,
   type PlacedCell,
+  type Reading,
+  type ScoreCell,
+  sourceOf,
 } from './layout.js';
 import { findOtherHeader, twinFault } from './row-faults.js';
 
@@ -22,71 +24,68 @@ const SUMMARY =
 
 const ID_LABELS = ['ID', ...['Participant', 'Subject', 'Patient'].flatMap((word) => [word, `${word} ID`])];
 
-const KEYS = ['participant', 'visit', 'task', 'rater'] as const;
-type Key = (typeof KEYS)[number];
+type Key = 'participant' | 'visit' | 'task' | 'rater';
 
 /** What a layout has found under a header. */
 interface Body {
-  fields: { field: ColumnMeaning; column: number }[];
+  fields: MappedColumn[];
   /** In a long table, the columns that name the item. */
-  itemColumns?: number[];
-  marksOf(row: SheetRow): ScoreCell[];
+  item?: NamedColumns;
+  cellsOf: (row: SheetRow) => ScoreCell[];
 }
 
 interface KeyReader {
-  /** Empty where the key is the same for the whole sheet. */
-  columns: number[];
-  read(row: SheetRow): PlacedCell | undefined;
+  /** Absent where the key is the same for the whole sheet. */
+  from?: NamedColumns;
+  read: (row: SheetRow) => PlacedCell | undefined;
 }
 
-/** Turns the rows under a header into lines: it says whose each row is, and `marksOf` says what the row holds. */
+/** Turns the rows under a header into lines: it says whose each row is, and `cellsOf` says what the row holds. */
 export function readLines(
   grid: Grid,
   header: Header,
   reading: Reading,
   problems: ProblemInput[],
-  { fields, itemColumns = [], marksOf }: Body,
+  { fields, item, cellsOf }: Body,
 ): Line[] | Misfit {
   const { source } = reading;
-  const scoreColumns = fields.filter(({ field }) => /score|total/.test(field.role)).map(({ column }) => column);
-  const readers = KEYS.map((key) => keyReader(key, grid, header, reading, scoreColumns, problems));
-  const conditions = Object.entries(source.where ?? {}).map(([name, values]) => {
+  const scoreColumns = fields.filter(({ field }) => holdsPoints(field)).map(({ column }) => column);
+  const keys: Key[] = ['participant', 'visit', 'task', 'rater'];
+  const readers = keys.map((key) => keyReader(key, grid, header, reading, scoreColumns, problems));
+  const conditions = Object.entries(source.where ?? {}).flatMap(([name, values]) => {
     const columns = header.findOwn(name);
-    if (columns.length === 0) problems.push(noColumn(grid, header, name));
-    return { name, columns, values: new Set([values].flat().map(looseId)) };
+    const [column] = columns;
+    if (column === undefined) problems.push(noColumn(grid, header, name));
+    return column === undefined ? [] : { name, columns, column, values: new Set([values].flat().map(looseId)) };
   });
   if (problems.length > 0) return { problems, isClose: true };
 
-  const keys = [
-    ...readers.map(({ columns }, index) => ({ name: source[KEYS[index]!]!, columns })),
-    { name: source.item!, columns: itemColumns },
-  ];
-  const twinsIn = (row: SheetRow, named: typeof keys): ProblemInput | undefined =>
-    named.map(({ name, columns }) => twinFault(grid, name, columns, row)).find(Boolean);
+  const keyColumns = [...readers.map(({ from }) => from), item].filter((named) => named !== undefined);
+  const twinsIn = (row: SheetRow, all: NamedColumns[]): ProblemInput | undefined =>
+    all.map((named) => twinFault(grid, named, row)).find(Boolean);
   const splitId = source.ids === undefined ? undefined : compileKnownPattern(source.ids, reading.known);
-  const overflowOf = header.row && overflowCheck(grid.sheet, widestRow(grid, header));
-  const itemKey = reading.isTarget(source.item ?? '') ? undefined : itemColumns[0];
-  const other = findOtherHeader(grid, header, readers[0]!.columns[0] ?? itemKey ?? scoreColumns[0]);
+  const overflowOf = header.row && overflowCheck(grid.sheet, wider(grid.sheet.rows[header.anchor], header.row));
+  const itemKey = reading.isTarget(source.item ?? '') ? undefined : item?.columns[0];
+  const other = findOtherHeader(grid, header, readers[0]?.from?.columns[0] ?? itemKey ?? scoreColumns[0]);
   const faultLine = (row: number, fault: ProblemInput): Line => {
-    return { grid, row, participant: { cell: undefined }, marks: [], isSummary: () => false, fault };
+    return { grid, row, participant: { cell: undefined }, cells: [], isSummary: () => false, fault };
   };
   const lines: Line[] = [];
   for (const row of header.row ? rowsBelow(grid.sheet, header.row) : grid.sheet.rows) {
     if (other && row.number >= other.row) break;
     const [id, visit, task, rater] = readers.map(({ read }) => read(row));
-    const isWanted = conditions.every(({ columns, values }) => values.has(looseId(row.cells[columns[0]!]?.text ?? '')));
+    const isWanted = conditions.every(({ column, values }) => values.has(looseId(row.cells[column]?.text ?? '')));
     const overflow = id?.cell && overflowOf?.(row);
     const unsound = overflow
       ? { ...sourceOf(grid, { row: row.number }), ...overflow }
-      : twinsIn(row, isWanted ? [...conditions, ...keys] : conditions);
+      : twinsIn(row, isWanted ? [...conditions, ...keyColumns] : conditions);
     if (unsound) lines.push(faultLine(row.number, unsound));
     if (unsound || !isWanted) continue;
     const parts = id?.cell && splitId?.(id.cell.text);
-    const faulty = id?.cell && [id, visit, task, rater].find((spot) => faultOf(spot?.cell));
-    const marks = marksOf(row);
+    const cells = cellsOf(row);
     // An item may be "Count back", and a rater Max.
     const isName = (column: number): boolean =>
-      column === rater?.column || (column === itemColumns[0] && marks.some(({ field }) => field.item));
+      column === rater?.column || (column === item?.columns[0] && cells.some(({ field }) => field.item));
     lines.push({
       grid,
       row: row.number,
@@ -95,9 +94,9 @@ export function readLines(
       visit: parts?.visit ?? (visit && (visit.cell?.text ?? '')),
       task: parts?.task ?? task?.cell?.text,
       rater: parts?.rater ?? (rater && (rater.cell?.text ?? '')),
-      marks,
+      cells,
       isSummary: () => row.cells.slice(0, (id?.column ?? 0) + 3).some((cell, at) => isSummaryWord(cell) && !isName(at)),
-      fault: faulty && { ...sourceOf(grid, faulty), ...faultOf(faulty.cell)! },
+      fault: id?.cell && firstFault(grid, [id, visit, task, rater]),
     });
   }
   return other ? [...lines, faultLine(other.row, other.fault)] : lines;
@@ -133,7 +132,7 @@ function keyReader(
 ): KeyReader {
   const { source } = reading;
   const name = source[key];
-  const constant = (spot: PlacedCell | undefined): KeyReader => ({ columns: [], read: () => spot });
+  const constant = (placed: PlacedCell | undefined): KeyReader => ({ read: () => placed });
   if (name === undefined && key === 'participant') problems.push(...otherIdOn(grid, header, reading));
   if (name === undefined) return constant(grid.known[key] ? { cell: { text: grid.known[key] } } : undefined);
   const isTask = key === 'task' && reading.isTask(name);
@@ -148,22 +147,18 @@ function keyReader(
       above = cells[column] ?? (source.fillDown ? above : undefined);
       return { cell: above, row: number, column };
     };
-    return { columns, read };
+    return { from: { name, columns }, read };
   }
   if (headed.length > 0 && (key === 'participant' || name.startsWith('$'))) {
     const message = `"${name}" is mapped both as the ${key} and as a score.`;
-    problems.push({
-      code: 'reference-column',
-      ...sourceOf(grid, { row: header.row?.number }),
-      message,
-      cure: 'Correct one.',
-    });
+    const where = sourceOf(grid, { row: header.row?.number });
+    problems.push({ code: 'reference-column', ...where, message, cure: 'Correct one.' });
     return constant(undefined);
   }
   const isOnePerson = source.layout?.endsWith('per-participant');
   const labelled = isValue ? undefined : header.findCell(name, !isOnePerson);
   if (labelled) return constant(labelled);
-  const headers = header.names.flatMap((names) => names[0] ?? []);
+  const headers = header.ownNames;
   const isCutShort = headers.some(
     (it) => /^(.+) (?:id|initials|name|code|no\.?|number)$/.exec(headerKey(it))?.[1] === headerKey(name),
   );
@@ -181,13 +176,21 @@ function otherIdOn(grid: Grid, header: Header, { known }: Reading): ProblemInput
   const named = grid.known.participant;
   if (named === undefined || !known.participant?.(named)) return [];
   const other = ID_LABELS.map((label) => header.findCell(label, false)).find(
-    (spot) => spot?.cell && known.participant?.(spot.cell.text) && looseId(spot.cell.text) !== looseId(named),
+    (placed) => placed?.cell && known.participant?.(placed.cell.text) && looseId(placed.cell.text) !== looseId(named),
   );
-  if (!other) return [];
-  const message = `By its name this is the sheet of ${named}, and this cell says ${other.cell!.text}.`;
+  if (!other?.cell) return [];
+  const message = `By its name this is the sheet of ${named}, and this cell says ${other.cell.text}.`;
   return [{ code: 'reference-conflict', ...sourceOf(grid, other), message, cure: 'Correct the one that is wrong.' }];
 }
 
-function widestRow({ sheet }: Grid, { anchor, last }: Header): SheetRow {
-  return sheet.rows[anchor]!.cells.length > sheet.rows[last]!.cells.length ? sheet.rows[anchor]! : sheet.rows[last]!;
+function firstFault(grid: Grid, keys: (PlacedCell | undefined)[]): ProblemInput | undefined {
+  for (const key of keys) {
+    const fault = faultOf(key?.cell);
+    if (key && fault) return { ...sourceOf(grid, key), ...fault };
+  }
+  return undefined;
+}
+
+function wider(first: SheetRow | undefined, last: SheetRow): SheetRow {
+  return first && first.cells.length > last.cells.length ? first : last;
 }

@@ -1,70 +1,63 @@
+import { memoize, partition } from 'es-toolkit';
 import type { ProblemInput } from '../../errors.js';
-import { type SheetCell, headerKey, type SheetRow } from '../../formats/sheet.js';
+import { headerKey, type SheetRow } from '../../formats/sheet.js';
 import { compileName, type Fit, Header, locateHeader } from './header.js';
-import type { ColumnMeaning, ItemName, SheetLayout, ScoreCell, Reading } from './layout.js';
+import type { ItemName, MappedColumn, SheetLayout, ScoreCell, Reading } from './layout.js';
 import { isSummaryWord, noColumn, noHeader, readLines } from './lines.js';
 import { itemNames, itemOf, type Named, remarkNames, totalNames } from './names.js';
-import { findFields, fitOf } from './wide.js';
+import { cellsIn, findFields, fitOf } from './wide.js';
 
 /** A row per participant and item. A total is a row too, or a column of its own. */
 export const long: SheetLayout = {
   read(grid, reading) {
     const { source } = reading;
-    const scores = [source.score!].flat().map((pattern): Named => ({ role: 'score', pattern }));
+    const { item: itemHeader, score: scoreHeaders } = source;
+    if (!itemHeader || !scoreHeaders) throw new Error('A long table is read before its mapping is checked');
+    const scores = [scoreHeaders].flat().map((pattern): Named => ({ role: 'score', pattern }));
     const names = [...scores, ...remarkNames(source)];
     const fit = (header: Header): Fit => fitOf(grid, header, names, reading);
-    const hasNoHeader = !source.headerRow && [source.item!, source.score!].flat().every((it) => it.startsWith('$'));
-    const header = hasNoHeader ? new Header(grid, -1) : locateHeader(grid, source.item, source.headerRow, fit);
-    if (!header) return noHeader(grid, source.item!);
+    const hasNoHeader = !source.headerRow && [itemHeader, scoreHeaders].flat().every((it) => it.startsWith('$'));
+    const header = hasNoHeader ? new Header(grid, -1) : locateHeader(grid, itemHeader, source.headerRow, fit);
+    if (!header) return noHeader(grid, itemHeader);
 
     const problems: ProblemInput[] = [];
-    const itemColumns = header.find(source.item!);
+    const itemColumns = header.find(itemHeader);
     const [itemColumn = -1] = itemColumns;
-    if (itemColumn < 0) problems.push(noColumn(grid, header, source.item!));
+    if (itemColumn < 0) problems.push(noColumn(grid, header, itemHeader));
     const columns = findFields(grid, header, names, reading, problems);
-    if (columns.length === 0) return { problems, isClose: false };
-    const totals = totalNames(source);
-    const totalColumns = totals.filter(({ pattern }) => header.match(pattern).length > 0);
+    const [firstScore] = columns;
+    if (!firstScore) return { problems, isClose: false };
+    const [totalColumns, totalRows] = partition(totalNames(source), ({ pattern }) => header.match(pattern).length > 0);
     const totalFields = findFields(grid, header, totalColumns, reading, problems);
-    const totalRows = totals.filter((total) => !totalColumns.includes(total));
     const nameItem = itemNamer(reading);
     const ignored = new Set(source.ignore?.map(headerKey));
 
-    const fieldsOf = remember((text: string): (ColumnMeaning | undefined)[] => {
+    // What a row's columns hold depends on its item's name, which is read once for all participants.
+    const fieldsOf = memoize((text: string): MappedColumn[] => {
       const total = totalRows.find(({ pattern }) => headerKey(pattern) === headerKey(text));
       const item = total || ignored.has(headerKey(text)) ? undefined : nameItem(text);
-      return columns.map(({ field, column }) => {
+      return columns.flatMap(({ field, column }) => {
         const role = total ? 'total' : field.role;
-        if (total ? field.role !== 'score' : !item) return undefined;
-        const ofColumn = total ? [] : [...(header.names[column] ?? []), ...field.coding.names];
+        if (total ? field.role !== 'score' : !item) return [];
+        const ofColumn = total ? [] : [...header.namesAt(column), ...field.coding.names];
         const coding = reading.codingOf(role, field.role === 'score' ? [text, ...ofColumn] : ofColumn);
-        return { ...field, role, name: total ? total.name : field.name, item, coding };
+        return { column, field: { ...field, role, name: total ? total.name : field.name, item, coding } };
       });
     });
 
-    const marksOf = (row: SheetRow): ScoreCell[] => {
-      const fields = fieldsOf(nameOf(row, itemColumn, columns[0]!.column));
-      const mark = (field: ColumnMeaning, column: number): ScoreCell => ({
-        field,
-        cell: row.cells[column],
-        row: row.number,
-        column,
-      });
-      return [
-        ...columns.flatMap(({ column }, index) =>
-          fields[index] && row.cells[column]?.merged !== 'across' ? mark(fields[index], column) : [],
-        ),
-        ...totalFields.map(({ field, column }) => mark(field, column)),
-      ];
+    const cellsOf = (row: SheetRow): ScoreCell[] => {
+      const fields = fieldsOf(nameOf(row, itemColumn, firstScore.column));
+      const typed = fields.filter(({ column }) => row.cells[column]?.merged !== 'across');
+      return cellsIn(row, [...typed, ...totalFields]);
     };
-    return readLines(grid, header, reading, problems, { fields: [...columns, ...totalFields], itemColumns, marksOf });
+    const item = { name: itemHeader, columns: itemColumns };
+    return readLines(grid, header, reading, problems, { fields: [...columns, ...totalFields], item, cellsOf });
   },
 };
 
 /** The word "Total" often stands beside the item column and not in it. */
 function nameOf({ cells }: SheetRow, itemColumn: number, scoreColumn: number): string {
-  const beside = (): SheetCell | undefined => cells.slice(0, scoreColumn).find(isSummaryWord);
-  return (cells[itemColumn] ?? beside())?.text ?? '';
+  return (cells[itemColumn] ?? cells.slice(0, scoreColumn).find(isSummaryWord))?.text ?? '';
 }
 
 /**
@@ -86,9 +79,4 @@ function itemNamer({ source, isTarget }: Reading): (text: string) => ItemName | 
     const number = /^(?:(?:item|trial|no\.?|q|#)[\s_]*)?(\d{1,4})(?:[.,]0*)?$/i.exec(text)?.[1];
     return { number: number === undefined ? undefined : Number(number), target: text, either: true, shown: text };
   };
-}
-
-function remember<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
-  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
 }

@@ -1,8 +1,16 @@
 import type { ProblemInput } from '../../errors.js';
 import type { Captures } from '../../formats/name-pattern.js';
-import { columnName } from '../../formats/sheet.js';
+import { columnName, type SheetRow } from '../../formats/sheet.js';
 import { type Fit, type Header, locateHeader } from './header.js';
-import { type ColumnMeaning, type Grid, type SheetLayout, type Reading, sourceOf } from './layout.js';
+import {
+  columnLabel,
+  type Grid,
+  type MappedColumn,
+  type SheetLayout,
+  type Reading,
+  type ScoreCell,
+  sourceOf,
+} from './layout.js';
 import { noColumn, noHeader, readLines } from './lines.js';
 import { itemNames, itemOf, type Named, remarkNames, totalNames } from './names.js';
 
@@ -19,11 +27,7 @@ export const wide: SheetLayout = {
     const problems: ProblemInput[] = [];
     const fields = findFields(grid, header, names, reading, problems);
     if (fields.length === 0) return { problems, isClose: false };
-    return readLines(grid, header, reading, problems, {
-      fields,
-      marksOf: ({ cells, number }) =>
-        fields.map(({ field, column }) => ({ field, cell: cells[column], row: number, column })),
-    });
+    return readLines(grid, header, reading, problems, { fields, cellsOf: (row) => cellsIn(row, fields) });
   },
 };
 
@@ -34,8 +38,8 @@ export function findFields(
   names: readonly Named[],
   reading: Reading,
   problems: ProblemInput[],
-): { field: ColumnMeaning; column: number }[] {
-  const fields: { field: ColumnMeaning; column: number }[] = [];
+): MappedColumn[] {
+  const fields: MappedColumn[] = [];
   let position = 0;
   for (const { pattern, role, name, item: given, isOrdered } of names) {
     const accepts = ({ n, target }: Captures): boolean => !target || n !== undefined || reading.isTarget(target);
@@ -43,10 +47,11 @@ export function findFields(
     if (matches.length === 0) problems.push(noColumn(grid, header, pattern));
     const seen = new Map<string, number>();
     for (const { column, name: fitting, captures } of matches) {
-      const headers = header.names[column] ?? [];
+      const headers = header.namesAt(column);
       const shown = headers[0] ?? pattern;
       const identity = pattern.startsWith('$') ? String(column) : JSON.stringify(captures).toLowerCase();
-      if (seen.has(identity)) problems.push(twoColumns(grid, header, fitting, seen.get(identity)!, column));
+      const earlier = seen.get(identity);
+      if (earlier !== undefined) problems.push(twoColumns(grid, header, fitting, earlier, column));
       seen.set(identity, column);
       const item = itemOf(shown, captures, isOrdered ? ++position : given);
       // A column that is read by its place must not be headed with another item's target.
@@ -60,13 +65,17 @@ export function findFields(
   return fields;
 }
 
+export function cellsIn({ cells, number }: SheetRow, fields: MappedColumn[]): ScoreCell[] {
+  return fields.map(({ field, column }) => ({ field, cell: cells[column], row: number, column }));
+}
+
 export function fitOf(grid: Grid, header: Header, names: readonly Named[], reading: Reading): Fit {
   const problems: ProblemInput[] = [];
   return { columns: findFields(grid, header, names, reading, problems).length, isComplete: problems.length === 0 };
 }
 
 function twoColumns(grid: Grid, header: Header, shown: string, first: number, second: number): ProblemInput {
-  const [a, b] = [first, second].map((column) => (grid.flipped ? String(column + 1) : columnName(column)));
+  const [a, b] = [columnLabel(grid, first), columnLabel(grid, second)];
   return {
     code: 'reference-column',
     ...sourceOf(grid, { row: header.row?.number, column: second }),

@@ -31,7 +31,7 @@ export async function inspectCohort(dir: string, file: string): Promise<Cohort> 
   const { recordings, cuts, problems } = readRecordings(columns, file);
   problems.push(...(await applyLabelFiles(dir, file, cuts)));
   for (const recording of recordings.keys()) {
-    if (/[^ -~]/.test(recording.audio ?? '')) recording.audio = await audioOnDisk(dir, recording.audio!);
+    if (recording.audio && /[^ -~]/.test(recording.audio)) recording.audio = await audioOnDisk(dir, recording.audio);
   }
   return { recordings: [...recordings.keys()], subgroups: columns.subgroups.map(({ name }) => name), problems };
 }
@@ -43,7 +43,7 @@ interface CohortRows {
 }
 
 export function readRecordings(columns: CohortColumns, file: string): CohortRows {
-  const { sheet, header, standard } = columns;
+  const { sheet, header, idColumn } = columns;
   const found: CohortRows = { recordings: new Map(), cuts: new Map(), problems: [...columns.problems] };
   const note = (problem: ProblemInput): number => found.problems.push({ severity: 'error', file, ...problem });
   const rows = rowsBelow(sheet, header);
@@ -53,7 +53,7 @@ export function readRecordings(columns: CohortColumns, file: string): CohortRows
 
   for (const row of rows) {
     const place = placeIn(sheet, row.number);
-    if (isHeaderLike(row, header, standard.get('participant')!)) {
+    if (isHeaderLike(row, header, idColumn)) {
       note({ place, ...OTHER_HEADER });
       break;
     }
@@ -71,7 +71,7 @@ export function readRecordings(columns: CohortColumns, file: string): CohortRows
       const message = 'The row has both a label file and a start or an end.';
       note({ code: 'cohort-two-cuts', place, message, cure: 'Empty one or the other.' });
     } else if (cuts && !recording.exclude) found.cuts.set(recording, cuts);
-    if (!recording.exclude && (row.hidden || row.cells[standard.get('participant')!]?.struck)) {
+    if (!recording.exclude && (row.hidden || row.cells[idColumn]?.struck)) {
       const message = `The row is ${row.hidden ? 'hidden' : 'struck through'}, and is read like any other.`;
       const cure = 'To leave it out, give a reason under "exclude".';
       note({ severity: 'warning', code: 'cohort-row-hidden', place, message, cure });
@@ -88,13 +88,18 @@ function readRecording(
   note: (problem: ProblemInput) => void,
 ): Recording | undefined {
   const { sheet, standard, subgroups } = columns;
-  const noteAt = (column: number | undefined, problem: ProblemInput | undefined): undefined => {
+  const noteAt = (column: number | undefined, problem: ProblemInput | undefined): void => {
     if (problem) note({ place: placeIn(sheet, row.number, column), ...problem });
   };
-  const read = <T>(name: StandardColumn, parse: (cell: SheetCell) => T | ProblemInput): T | undefined => {
+  const read = <T extends string | number | undefined>(
+    name: StandardColumn,
+    parse: (cell: SheetCell) => T | ProblemInput,
+  ): T | undefined => {
     const cell = cellOf(row, name, columns);
     const value = cell && (faultOf(cell) ?? parse(cell));
-    return typeof value === 'object' ? noteAt(standard.get(name), value as ProblemInput) : value;
+    if (typeof value !== 'object') return value;
+    noteAt(standard.get(name), value);
+    return undefined;
   };
   const text = (cell: SheetCell): string => cell.text;
 
@@ -105,7 +110,7 @@ function readRecording(
   }
   for (const { column } of subgroups) {
     const fault = faultOf(row.cells[column]);
-    noteAt(column, fault && { ...fault, severity: row.cells[column]!.kind === 'error' ? 'warning' : 'error' });
+    noteAt(column, fault && { ...fault, severity: row.cells[column]?.kind === 'error' ? 'warning' : 'error' });
   }
   const participant = read('participant', (cell) => mangledId(cell) ?? withoutPoint(cell));
   const task = read('task', text);

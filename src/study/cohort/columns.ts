@@ -1,11 +1,12 @@
+import { partition } from 'es-toolkit';
 import { InputError, type Problem } from '../../errors.js';
 import { listSome, nearest } from '../../formats/nearest.js';
 import { headerKey, placeIn, type SheetRow, type Sheet } from '../../formats/sheet.js';
 import { findHeader, repeatedHeaders, rowsBelow } from '../../formats/table.js';
 
+// prettier-ignore
 const STANDARD = [
-  ...['participant', 'task', 'audio', 'visit', 'take', 'start', 'end'],
-  ...['cuts', 'channel', 'language', 'form', 'exclude'],
+  'participant', 'task', 'audio', 'visit', 'take', 'start', 'end', 'cuts', 'channel', 'language', 'form', 'exclude',
 ] as const;
 export type StandardColumn = (typeof STANDARD)[number];
 
@@ -41,6 +42,8 @@ export interface CohortColumns {
   sheet: Sheet;
   header: SheetRow;
   standard: Map<StandardColumn, number>;
+  /** The column of `participant`, which every cohort has. */
+  idColumn: number;
   subgroups: { name: string; column: number }[];
   problems: Problem[];
 }
@@ -68,7 +71,7 @@ export function findColumns(sheets: Sheet[], file: string): CohortColumns {
     else subgroups.push({ name: cell.text, column });
   }
 
-  const others = subgroups.filter(({ name }) => !INCLUDE.test(headerKey(name)));
+  const [inclusions, others] = partition(subgroups, ({ name }) => INCLUDE.test(headerKey(name)));
   // Alone, "onset" is as likely that of an illness, and "duration" that of the whole file.
   const hasOther = (key: string): boolean => others.some(({ name }) => headerKey(name) === key);
   const paired: Partial<Record<StandardColumn, string[]>> = {
@@ -102,7 +105,7 @@ export function findColumns(sheets: Sheet[], file: string): CohortColumns {
       });
     }
   }
-  for (const { name, column } of subgroups.filter((it) => !others.includes(it))) {
+  for (const { name, column } of inclusions) {
     problems.push({
       severity: 'warning',
       code: 'cohort-column-include',
@@ -115,6 +118,7 @@ export function findColumns(sheets: Sheet[], file: string): CohortColumns {
     const message = `The column "${name}" is hidden, and is read like any other.`;
     problems.push({ severity: 'warning', code: 'cohort-column-hidden', ...at(column), message });
   }
-  if (!standard.has('participant') || !standard.has('task')) throw new InputError(problems);
-  return { sheet, header, standard, subgroups, problems };
+  const idColumn = standard.get('participant');
+  if (idColumn === undefined || !standard.has('task')) throw new InputError(problems);
+  return { sheet, header, standard, idColumn, subgroups, problems };
 }

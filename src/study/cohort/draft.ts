@@ -1,5 +1,6 @@
 import { extname, isAbsolute, relative, resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
+import { uniq } from 'es-toolkit';
 import { InputError } from '../../errors.js';
 import { type Captures, compileKnownPattern, listFiles, placeholdersOf } from '../../formats/name-pattern.js';
 import { listSome } from '../../formats/nearest.js';
@@ -9,7 +10,7 @@ const MEDIA =
   /\.(wav|wave|mp3|m4a|aac|flac|ogg|oga|opus|wma|webm|mp4|m4v|mov|mkv|avi|wmv|aif|aiff|amr|3gp|caf|dss|ds2)$/i;
 const ORDER = ['participant', 'task', 'visit', 'take'];
 
-export interface CohortDraft {
+interface CohortDraft {
   /** The text of cohort.csv. */
   csv: string;
   /** The tasks that the names hold, in order of appearance. */
@@ -54,28 +55,28 @@ export async function draftCohort(
     compileKnownPattern(shape, known, { any: '[^/]', forms: { take: '\\d+', ...forms } });
   // In P-01-naming the number is part of the id, and not of the task.
   const [likely, possible] = [matcher({ task: '\\p{L}[^/]*?' }), matcher({})];
-  const rows: Captures[] = [];
+  const rows: (Captures & { task: string })[] = [];
   const unmatched: string[] = [];
   for (const file of media) {
     const tail = file.split('/').slice(-shape.split('/').length).join('/');
     const name = MEDIA.test(shape) ? tail : tail.slice(0, -extname(tail).length);
     const found = likely(name) ?? possible(name);
-    if (found) rows.push({ task, ...found, audio: pathFrom(studyDir, resolve(folder, file)) });
+    if (found) rows.push({ ...found, task: found.task ?? task, audio: pathFrom(studyDir, resolve(folder, file)) });
     else unmatched.push(file);
   }
   if (rows.length === 0) refuse(`No recording fits "${pattern}".`, `Their names are ${listSome(media, 5)}.`);
 
   // P1_naming and P2_Naming are one task. Two would also share a protocol file where case does not count.
-  const spellings = [...tasks, ...rows.map((row) => row.task!)];
-  for (const row of rows) row.task = spellings.find((it) => it.toLowerCase() === row.task!.toLowerCase())!;
+  const spellings = [...tasks, ...rows.map((row) => row.task)];
+  for (const row of rows) row.task = spellings.find((it) => it.toLowerCase() === row.task.toLowerCase()) ?? row.task;
 
   const standard = ORDER.filter((name) => name === 'task' || named.includes(name));
-  const header = [...new Set([...standard, 'audio', ...named])];
+  const header = uniq([...standard, 'audio', ...named]);
   // Excel reads accents only after a byte order mark.
   const csv = stringify([header, ...rows.map((row) => header.map((name) => row[name]))]);
   return {
     csv: /[^\n -~]/.test(csv) ? `\uFEFF${csv}` : csv,
-    tasks: [...new Set(rows.map((row) => row.task!))],
+    tasks: uniq(rows.map((row) => row.task)),
     recordings: rows.length,
     unmatched,
   };

@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit';
 import type { ProblemInput } from '../../errors.js';
 import type { SheetCell } from '../../formats/sheet.js';
 import { describeRecording, keyOf, type Recording } from '../recording.js';
@@ -26,37 +27,33 @@ export function mangledId({ text, kind }: SheetCell): ProblemInput | undefined {
 
 /** Rows that are one recording, and ids that a spreadsheet could not keep apart. */
 export function findIdClashes(recordings: readonly Recording[]): ProblemInput[] {
-  const problems: ProblemInput[] = [];
-  const rows = new Map<string, Recording>();
-  for (const recording of recordings) {
-    const first = rows.get(keyOf(recording));
-    if (!first) rows.set(keyOf(recording), recording);
-    else {
-      problems.push({
-        code: 'cohort-duplicate',
-        place: recording.place,
-        message: `${describeRecording(recording)} is also in ${first.place}.`,
-        cure: 'Remove one row, or give this one its own visit or a higher take.',
-      });
-    }
-  }
-  for (const column of ['participant', 'visit'] as const) {
-    const spellings = new Map<string, Recording>();
-    const seen = new Set<string>();
-    for (const recording of recordings) {
-      const id = recording[column];
-      if (seen.size === seen.add(id).size) continue;
-      const first = spellings.get(looseId(id));
-      if (!first) spellings.set(looseId(id), recording);
-      else {
-        problems.push({
-          code: 'cohort-similar-ids',
-          place: recording.place,
-          message: `The ${column} "${id}" differs from "${first[column]}" (${first.place}) only in case, spaces or leading zeros.`,
-          cure: 'Spell them alike if they are the same, or else make them differ more.',
-        });
-      }
-    }
-  }
-  return problems;
+  const duplicates = withEarlierTwin(recordings, keyOf).map(({ recording, first }) => ({
+    code: 'cohort-duplicate',
+    place: recording.place,
+    message: `${describeRecording(recording)} is also in ${first.place}.`,
+    cure: 'Remove one row, or give this one its own visit or a higher take.',
+  }));
+  return [...duplicates, ...findSimilarIds(recordings, 'participant'), ...findSimilarIds(recordings, 'visit')];
+}
+
+function findSimilarIds(recordings: readonly Recording[], column: 'participant' | 'visit'): ProblemInput[] {
+  const spellings = uniqBy(recordings, (recording) => recording[column]);
+  return withEarlierTwin(spellings, (recording) => looseId(recording[column])).map(({ recording, first }) => ({
+    code: 'cohort-similar-ids',
+    place: recording.place,
+    message: `The ${column} "${recording[column]}" differs from "${first[column]}" (${first.place}) only in case, spaces or leading zeros.`,
+    cure: 'Spell them alike if they are the same, or else make them differ more.',
+  }));
+}
+
+function withEarlierTwin(
+  recordings: readonly Recording[],
+  key: (recording: Recording) => string,
+): { recording: Recording; first: Recording }[] {
+  const firsts = new Map<string, Recording>();
+  return recordings.flatMap((recording) => {
+    const first = firsts.get(key(recording));
+    if (!first) firsts.set(key(recording), recording);
+    return first ? { recording, first } : [];
+  });
 }

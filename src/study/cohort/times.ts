@@ -22,12 +22,12 @@ export function timeReader(
     }
     const clock = CLOCK.exec(text);
     if (clock) {
-      const [hours, minutes, seconds] = clock.slice(1).map((part) => Number((part ?? '0').replace(',', '.')));
-      if (gainedZeros && hours! > 0) {
+      const [hours, minutes, seconds] = [Number(clock[1] ?? 0), Number(clock[2]), Number(clock[3]?.replace(',', '.'))];
+      if (gainedZeros && hours > 0) {
         const message = `"${text}" could be ${hours} min ${minutes} s that a spreadsheet took for hours and minutes.`;
         return problem(message, AS_SECONDS);
       }
-      return Number((hours! * 3600 + minutes! * 60 + seconds!).toFixed(6));
+      return Number((hours * 3600 + minutes * 60 + seconds).toFixed(6));
     }
     const bare = { ...cell, text: text.replace(/ ?(s|secs?|seconds)$/i, '') };
     // Semicolons suggest decimal commas, but only other cells can show that a point is not a decimal one.

@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { codeOf, InputError } from '../../errors.js';
-import { editTable, type Edits } from '../../formats/edit-table.js';
-import type { SheetRow } from '../../formats/sheet.js';
+import { editTable } from '../../formats/edit-table.js';
+import type { CellEdits, SheetRow } from '../../formats/sheet.js';
 import { readTable } from '../../formats/table.js';
 import { describeRecording, keyOf, type RecordingId } from '../recording.js';
 import { readRecordings } from './cohort.js';
 import { findColumns, type StandardColumn } from './columns.js';
 
-export interface CohortCut extends RecordingId {
+interface CohortCut extends RecordingId {
   start: number;
   end: number;
   /** Where the cohort has no such row yet: the row whose audio and other columns it takes. By default, the session's first. */
@@ -26,21 +26,25 @@ export async function writeCuts(dir: string, file: string, cuts: readonly Cohort
   const listed = [...readRecordings(columns, file).recordings];
   const numbers = new Map(listed.map(([recording, row]) => [keyOf(recording), row.number]));
   const standard = new Map(columns.standard);
-  const edits: Edits = new Map();
+  const edits: CellEdits = new Map();
   let width = sheet.rows.reduce((most, { cells }) => Math.max(most, cells.findLastIndex(Boolean) + 1), 0);
-  let lastRow = sheet.rows.at(-1)!.number;
+  let lastRow = (sheet.rows.at(-1) ?? header).number;
 
-  const setAt = (row: number, column: number, value: string | number): void =>
-    void edits.set(row, (edits.get(row) ?? new Map()).set(column, value));
+  const setAt = (row: number, column: number, value: string | number): void => {
+    edits.set(row, new Map(edits.get(row)).set(column, value));
+  };
   const set = (row: number, name: StandardColumn, value: string | number): void => {
     if (!standard.has(name) && value === '') return;
-    if (!standard.has(name)) setAt(header.number, standard.set(name, width++).get(name)!, name);
-    setAt(row, standard.get(name)!, value);
+    const column = standard.get(name) ?? width++;
+    if (!standard.has(name)) setAt(header.number, column, name);
+    standard.set(name, column);
+    setAt(row, column, value);
   };
   const addRow = (cut: CohortCut, [{ task }, like]: [RecordingId, SheetRow]): number => {
     const row = ++lastRow;
     for (const [column, cell] of like.cells.entries()) {
-      if (cell) setAt(row, column, cell.text === String(cell.number) ? cell.number! : cell.text);
+      if (cell)
+        setAt(row, column, cell.number !== undefined && cell.text === String(cell.number) ? cell.number : cell.text);
     }
     if (cut.task !== task) set(row, 'form', '');
     set(row, 'exclude', '');
