@@ -72,6 +72,8 @@ export interface Contrast {
 
 export interface TaskEvaluation {
   task: string;
+  /** Large, and it holds speech: never serialise it whole. */
+  outcomes: TaskOutcomes;
   basis: TaskOutcomes['basis'];
   participants: number;
   recordings: number;

@@ -11,8 +11,8 @@ export interface FormSet {
   name: string;
   /** Empty where it has no alternate forms. */
   formNames: string[];
-  /** At least one. All have the same labels, facets and score names. */
-  forms: Form[];
+  /** All have the same labels, facets and score names. */
+  forms: [Form, ...Form[]];
 }
 
 /** One item set, with everything needed to judge and score it. */

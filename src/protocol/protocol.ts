@@ -62,7 +62,7 @@ export function buildProtocol(
   const build = (name: string): Form => buildForm(parsed, name, { tables, report, complain });
   const [firstName = '', ...otherNames] = formNames;
   const first = build(firstName);
-  const forms = [first, ...otherNames.map(build)];
+  const forms: Protocol['forms'] = [first, ...otherNames.map(build)];
   for (const name of problems.size === 0 ? forms.flatMap(tangledScores) : []) {
     const message = `The score "${name}" has too many combinations for an exact range.`;
     complain(['scores', name], message, 'Build it from fewer scores.');

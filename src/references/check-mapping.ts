@@ -97,7 +97,7 @@ function checkKeys(source: ReferenceSource, hasSeveralTasks: boolean, note: Note
 }
 
 function checkAgainstProtocol(source: ReferenceSource, { protocol }: PlannedTask, note: Note): void {
-  const form = protocol.forms[0]!;
+  const form = protocol.forms[0];
   if (form.items.length === 0 && source.items !== undefined) {
     note(['items'], `"${protocol.name}" has no items.`, 'Map its counts under "totals".');
   }

@@ -26,7 +26,7 @@ function describeTask(task: ReportTask): Manifest['tasks'][number] {
   return {
     task: task.task,
     basis: task.basis,
-    points: protocol.forms[0]!.labels.map(({ name, points }) => ({ label: name, points })),
+    points: protocol.forms[0].labels.map(({ name, points }) => ({ label: name, points })),
     rules: rulesDigest(protocol.forms),
     digests: task.digests,
     tolerance: outcomes.tolerance,

@@ -4,6 +4,7 @@ import type { CellEvaluation, Conclusion } from '../evaluation/evaluation.js';
 import type { CallOutcome, ItemOutcome, RecordingOutcomes, Result } from '../evaluation/outcomes/outcomes.js';
 import type { LeftOut } from '../plan/plan.js';
 import type { Form } from '../protocol/form.js';
+import type { Protocol } from '../protocol/protocol.js';
 import type { Filters } from '../study/filters.js';
 import { counted, distinct } from '../wording/figures.js';
 import { pseudonymsOf, type Pseudonyms } from './pseudonyms.js';
@@ -87,13 +88,21 @@ function withoutSmallSubgroups({ figures }: Report): Pick<Report, 'figures' | 'o
 
 function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask {
   const { name, shape, restricted, context } = task.protocol;
-  const forms = new Map(task.protocol.forms.map((form) => [form.name, shareForm(form, restricted)]));
+  const [firstForm, ...otherForms] = task.protocol.forms;
+  const protocol: Protocol = {
+    ...task.outcomes.protocol,
+    forms: [shareForm(firstForm, restricted), ...otherForms.map((form) => shareForm(form, restricted))],
+    warnings: [],
+  };
+  const planned = { ...task.outcomes.planned, protocol, protocolFile: '', recordings: [] };
+  const forms = new Map(protocol.forms.map((form) => [form.name, form]));
   const renamed = task.outcomes.recordings.map(({ recording, form, results, ...references }): RecordingOutcomes => {
     const id = { ...pseudonyms(recording), task: recording.task, take: recording.take };
     return {
       ...references,
       recording: { ...id, columns: {}, place: '' },
       form: forms.get(form.name)!,
+      evidence: [],
       results: results.map(shareResult),
     };
   });
@@ -113,8 +122,8 @@ function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask {
     ...task,
     digests: undefined,
     raters: { ...task.raters, pairs: [] },
-    protocol: { name, shape, restricted, context, forms: [...forms.values()] },
-    outcomes: { ...task.outcomes, recordings: order.map((place) => renamed[place]!) },
+    protocol: { name, shape, restricted, context, forms: protocol.forms },
+    outcomes: { ...task.outcomes, planned, protocol, recordings: order.map((place) => renamed[place]!) },
     cells: [...cells.values()],
     ranking: task.ranking.map((cell) => cells.get(cell)!),
     conclusion: shareConclusion(task.conclusion, cells),

@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { EvidenceError } from '../../src/errors.js';
 import { itemsAndTotal } from '../../src/evaluation/outcomes/lookup.js';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
+import { evidenceOfRecord } from '../../src/evaluation/outcomes/result.js';
 import { evaluateOutcomes } from '../../src/evaluation/statistics/evaluate-outcomes.js';
 import { buildProtocol, protocolSchema } from '../../src/protocol/protocol.js';
 import { sessionKeyOf } from '../../src/study/recording.js';
@@ -53,7 +54,9 @@ async function read(declared, rows, { holds = 'items', tolerance = 0, transcript
   const record = { request: { messages: ['the prompt'] }, attempts: [{}, {}], latencyMs: 40, runtime: { node: '20' } };
   const outcomes = await readOutcomes(plan, references, {
     artifact: () => Buffer.from(transcript),
-    call: rows.some(({ stored }) => stored) ? undefined : ({ id }) => ({ ...record, outcome: rows[id].outcome }),
+    call: rows.some(({ stored }) => stored)
+      ? undefined
+      : ({ id }) => evidenceOfRecord({ ...record, outcome: rows[id].outcome }),
   });
   const [task] = outcomes.tasks;
   const { cells, figures } = evaluateOutcomes(outcomes).tasks[0];

@@ -1,6 +1,7 @@
 import { sha256 } from '../../src/artifacts/hash.js';
 import { auditOfDamage } from '../../src/evaluation/audit/audit.js';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
+import { evidenceOfRecord } from '../../src/evaluation/outcomes/result.js';
 import { Ledger } from '../../src/evaluation/rulings/ledger.js';
 import { summariseRulings } from '../../src/evaluation/rulings/summary.js';
 import { evaluateOutcomes } from '../../src/evaluation/statistics/evaluate-outcomes.js';
@@ -78,7 +79,7 @@ export async function madeUpReport({
     const broken = chance(id) < (cell.scorer === 'tiny' ? 0.8 : 0.005 * rank);
     const content = broken ? 'Sure!' : JSON.stringify({ items });
     const reply = { content, refusal: null, finishReason: 'stop', modelVersion: `${cell.scorer}-2026` };
-    return {
+    return evidenceOfRecord({
       outcome: { kind: 'reply', ...reply, tokens: { prompt: 1200, completion: 400 } },
       promptVersion: sha256(recording.task + cell.condition),
       latencyMs: (6000 * (0.6 + chance(id))) / (1 + rank),
@@ -86,7 +87,7 @@ export async function madeUpReport({
       attempts: [{}],
       finishedAt: '2026-03-03T10:00:00Z',
       runtime: RUNTIME,
-    };
+    });
   };
 
   const taskReferences = ({ recordings }) => {

@@ -1,4 +1,3 @@
-import type { CallRecord } from '../../metadata/records.js';
 import type { PlannedCall, PlannedRecording, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { References } from '../../references/references.js';
 import { sessionKeyOf } from '../../study/recording.js';
@@ -6,6 +5,7 @@ import { counted, distinct, percent, whole } from '../../wording/figures.js';
 import type { CellEvaluation, Evaluation } from '../evaluation.js';
 import { agrees, comparedItems, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { readOutcomes } from '../outcomes/read.js';
+import type { CallEvidence } from '../outcomes/result.js';
 import { evaluateOutcomes } from '../statistics/evaluate-outcomes.js';
 import { copyOfItems, flatReply, repliesByTotal, uncertainReply } from './made-up-replies.js';
 
@@ -164,18 +164,13 @@ async function evaluateScript(
     };
   });
   const madeUp: ScorePlan = { ...plan, repeats: 1, subgroups: [], tasks: [{ ...task, cells: [CELL], recordings }] };
-  const outcomes = await readOutcomes(madeUp, references, { call: ({ id }) => recordOf(script[Number(id)]!.content) });
+  const outcomes = await readOutcomes(madeUp, references, {
+    call: ({ id }) => madeUpCall(script[Number(id)]!.content),
+  });
   return evaluateOutcomes(outcomes, { intervals: false }).tasks[0]!.cells[0]!;
 }
 
-/** As much of a record as evaluation reads. */
-function recordOf(content: string | null): CallRecord {
-  const tokens = { prompt: null, completion: null };
-  const outcome: CallRecord['outcome'] =
-    content === null
-      ? { kind: 'refused', ...TIME_OUT }
-      : { kind: 'reply', body: content, content, refusal: null, finishReason: null, modelVersion: null, tokens };
-  const attempts = [{ startedAt: '', latencyMs: 0, sends: [] }];
-  const rest = { promptVersion: '', latencyMs: 0, cost: null, runtime: {}, finishedAt: '' };
-  return { outcome, attempts, ...rest } as unknown as CallRecord;
+function madeUpCall(content: string | null): CallEvidence {
+  if (content === null) return { outcome: { kind: 'refused', ...TIME_OUT } };
+  return { outcome: { kind: 'reply', content, refusal: null, finishReason: null } };
 }

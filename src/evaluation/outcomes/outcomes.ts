@@ -1,6 +1,7 @@
 import type { Reply, Runtime } from '../../metadata/records.js';
-import type { ScorePlan } from '../../plan/plan.js';
+import type { Evidence, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { Form } from '../../protocol/form.js';
+import type { Protocol } from '../../protocol/protocol.js';
 import type { ScoreRange, Scores } from '../../protocol/scores.js';
 import type { Resources } from '../../runtime/attempt.js';
 import type { Cell } from '../../study/cell.js';
@@ -30,6 +31,9 @@ export interface Outcomes {
 
 export interface TaskOutcomes {
   task: string;
+  /** The task as the plan has it. It holds ids and paths: never serialise it. */
+  planned: PlannedTask<ScoredRecording>;
+  protocol: Protocol;
   /** The task's cells, in the plan's order. */
   cells: Cell[];
   /** The ASR systems that are human transcripts. */
@@ -58,6 +62,8 @@ export interface TaskOutcomes {
 export interface RecordingOutcomes {
   recording: Recording;
   form: Form;
+  /** One for each of the plan's ASR systems. */
+  evidence: Evidence[];
   /** The form's items, or a recall list's targets. Empty for a list with no targets. */
   items: PlannedItem[];
   /** The main score in an item's place. Present on the basis `totals`. */

@@ -1,4 +1,4 @@
-import type { ArtifactRecord, CallRecord } from '../../metadata/records.js';
+import type { ArtifactRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
 import type {
   Evidence,
@@ -16,7 +16,7 @@ import type { View } from '../../views/view.js';
 import { attributeDisagreements } from '../statistics/attribution.js';
 import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
 import { referenceSide } from './reference.js';
-import { answerOfRecord, answerWithoutRecord, type Asked } from './result.js';
+import { answerOfCall, answerWithoutRecord, type Asked, type CallEvidence, evidenceOfRecord } from './result.js';
 
 /** A call that the plan says is recorded. */
 export interface RecordedCall {
@@ -30,7 +30,7 @@ export interface RecordedCall {
 
 /** Where the evidence comes from. By default it is the study's store, which throws on anything damaged. */
 export interface EvidenceReader {
-  call(call: RecordedCall): CallRecord | Promise<CallRecord>;
+  call(call: RecordedCall): CallEvidence | Promise<CallEvidence>;
   /** Undefined skips the checks on quotations and empty transcripts. */
   artifact(record: ArtifactRecord): Uint8Array | undefined;
 }
@@ -43,7 +43,7 @@ export async function readOutcomes(
 ): Promise<Outcomes> {
   const store = new Store(plan.dir);
   const {
-    call = ({ planned, id }: RecordedCall) => store.readCall(planned.recording, id),
+    call = ({ planned, id }: RecordedCall) => evidenceOfRecord(store.readCall(planned.recording, id)),
     artifact = (record: ArtifactRecord) => store.readArtifact(record),
   } = sources ?? {};
   const tasks: TaskOutcomes[] = [];
@@ -64,15 +64,17 @@ async function readTask(
   const basis = totalsOnly ? 'totals' : 'items';
   const recordings: RecordingOutcomes[] = [];
   for (const planned of task.recordings) {
-    const { recording, form } = planned;
+    const { recording, form, evidence } = planned;
     const session = references?.sessions.get(sessionKeyOf(recording));
     const asked = { form, ...referenceSide(form, basis, session) };
     const results = await readResults({ plan, task, planned }, asked, sources);
-    recordings.push({ recording, ...asked, results });
+    recordings.push({ recording, evidence, ...asked, results });
   }
-  const { pointScale, maxPoints, facets } = forms[0]!;
+  const { pointScale, maxPoints, facets } = forms[0];
   const outcomes: TaskOutcomes = {
     task: task.name,
+    planned: task,
+    protocol: task.protocol,
     cells: task.cells,
     human: plan.asr.filter(({ human }) => human).map(({ name }) => name),
     repeats: plan.repeats,
@@ -105,8 +107,8 @@ async function readResults(
     const { cell, repeat, evidence } = result;
     const [call] = result.calls;
     if (call.state === 'recorded') {
-      const record = await sources.call({ task, planned, cell, repeat, id: call.id });
-      results.push({ cell, repeat, ...answerOfRecord(asked, call.id, record, viewOf(result)) });
+      const recorded = await sources.call({ task, planned, cell, repeat, id: call.id });
+      results.push({ cell, repeat, ...answerOfCall(asked, call.id, recorded, viewOf(result)) });
     } else {
       results.push({ cell, repeat, ...answerWithoutRecord(asked, call, evidence) });
     }

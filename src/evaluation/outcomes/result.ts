@@ -1,5 +1,5 @@
 import { zip } from 'es-toolkit';
-import type { CallRecord } from '../../metadata/records.js';
+import type { CallRecord, Reply } from '../../metadata/records.js';
 import type { Evidence, PlannedCall } from '../../plan/plan.js';
 import { itemResults, scoresOfReply } from '../../protocol/scores.js';
 import { INVALID_REASONS, type Judgement, validateReply } from '../../protocol/validate.js';
@@ -26,17 +26,29 @@ export type Asked = Pick<RecordingOutcomes, 'form' | 'items' | 'total'>;
 /** A result, apart from its place in the grid. */
 export type Answer = Omit<Result, 'cell' | 'repeat'>;
 
+/** As much of a recorded call as evaluation reads. */
+export interface CallEvidence {
+  outcome: ({ kind: 'reply' } & Pick<Reply, 'content' | 'refusal' | 'finishReason'>) | ({ kind: 'refused' } & Failure);
+  summary?: CallSummary;
+}
+
 type FaultyCall = CallOutcome & { status: Exclude<CallOutcome['status'], 'valid'> };
 
 const NOT_SCORED = faultOf('scorer', { reason: 'not-run', message: 'The call has not been made yet.' }, true);
 const NOT_FROZEN = faultOf('asr', { reason: 'not-run', message: 'The recording has not been frozen yet.' }, true);
 const NO_SOURCE = faultOf('asr', { reason: 'no-source', message: 'There is no audio, or no file to import.' }, false);
 
-/** It keeps nothing of the record's messages and raw reply. With no view, quotations are not checked. */
-export function answerOfRecord(asked: Asked, id: string, record: CallRecord, view?: View): Answer {
+export function answerOfRecord(asked: Asked, id: string, record: CallRecord): Answer {
+  return answerOfCall(asked, id, evidenceOfRecord(record));
+}
+
+export function evidenceOfRecord(record: CallRecord): CallEvidence {
+  return { outcome: record.outcome, summary: summarise(record) };
+}
+
+/** It keeps nothing of the raw reply. With no view, quotations are not checked. */
+export function answerOfCall(asked: Asked, id: string, { outcome, summary }: CallEvidence, view?: View): Answer {
   const { form } = asked;
-  const { outcome } = record;
-  const summary = summarise(record);
   const emptyTranscript = view !== undefined && !hasWords(view);
   if (outcome.kind === 'refused') {
     const fault = faultOf('scorer', outcome, false);

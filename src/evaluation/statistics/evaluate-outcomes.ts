@@ -45,6 +45,7 @@ function evaluateTask(
     contrasts,
     summary: {
       task: task.task,
+      outcomes: task,
       basis: task.basis,
       participants: group.sample.size,
       recordings: task.recordings.length,

@@ -132,7 +132,7 @@ function guessTask(names: string, survey: Survey, { protocols }: KnownStudy): st
   const tasks = [...protocols.keys()];
   const named = names.split('\n').flatMap((name) => tasks.filter((task) => headerKey(name).includes(headerKey(task))));
   const fitting = [...protocols].flatMap(([task, protocol]) =>
-    findWide(survey, protocol)?.scored.length === protocol.forms[0]!.items.length ? task : [],
+    findWide(survey, protocol)?.scored.length === protocol.forms[0].items.length ? task : [],
   );
   return tasks.length === 1 ? tasks[0] : (named[0] ?? (fitting.length === 1 ? fitting[0] : undefined));
 }
