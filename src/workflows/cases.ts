@@ -6,11 +6,11 @@ import { selectRecordings, selects } from '../study/filters.js';
 import {
   type CaseFilters,
   type CaseLog,
-  describeFlags,
+  caseDescriber,
   filtersOver,
-  findFlag,
+  findCase,
   openLog,
-  selectFlags,
+  selectCases,
 } from './steps/case-log.js';
 import type { StudyOptions } from './steps/options.js';
 
@@ -44,11 +44,13 @@ export async function cases(options: CasesOptions = {}): Promise<CasesResult> {
     throw new InputError({ code: 'bad-sample', message: '--sample expects a whole number from 1.' });
   }
   const log = await openLog(await inspectStudy(options));
-  const selected = id === undefined ? selectFlags(log, options) : [findFlag(log, id)];
-  const described = describeFlags(log, sample ? sampleOf(selected, sample, seed) : selected);
+  const selected = id === undefined ? selectCases(log, options) : [findCase(log, id)];
+  const described = (sample ? sampleOf(selected, sample, seed) : selected).map(caseDescriber(log));
   return {
     cases: sample || id !== undefined ? described.map((one) => readCase(log.opened.store, one)) : described,
-    ...{ kept: log.flags.length, selected: selected.length, added: log.added },
+    kept: log.cases.length,
+    selected: selected.length,
+    added: log.added,
     rates: ratesOf(log, options),
     warnings: log.warnings,
   };

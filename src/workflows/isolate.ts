@@ -1,3 +1,4 @@
+import { maxBy, range, uniq } from 'es-toolkit';
 import { InputError, type Problem } from '../errors.js';
 import { type Case, readCase, type ReadCase } from '../evaluation/cases/case.js';
 import { quotationsFor, type Retrial } from '../evaluation/cases/retrial.js';
@@ -10,7 +11,15 @@ import { estimateTokens } from '../stage2-score/question.js';
 import { decodeTranscript } from '../views/decode.js';
 import { holdsQuotation } from '../views/quotation.js';
 import type { View } from '../views/view.js';
-import { type CaseFilters, type CaseLog, describeFlags, findFlag, openLog, selectFlags } from './steps/case-log.js';
+import {
+  type CaseFilters,
+  type CaseLog,
+  caseDescriber,
+  findCase,
+  type LoggedCase,
+  openLog,
+  selectCases,
+} from './steps/case-log.js';
 import { DerivedCalls, type Placed } from './steps/derived-calls.js';
 import type { RunOptions } from './steps/options.js';
 import type { StageResult } from './steps/stage.js';
@@ -62,6 +71,11 @@ export interface IsolateResult {
   warnings: Problem[];
 }
 
+interface PlannedProbe {
+  probe: Omit<Probe, 'view'>;
+  judge?: () => Retrial;
+}
+
 const MOST_REPEATS = 100;
 const CAVEAT = 'These steps say how the error behaves. They claim no root cause, and no probe enters a figure.';
 
@@ -71,40 +85,26 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
   const typed = checkedEdits(options);
   const log = await openLog(await inspectStudy(options));
   const { store } = log.opened;
-  const flag = options.id === undefined ? mostConfident(log, options) : findFlag(log, options.id);
-  const record = store.readCall(flag.recording, flag.call);
-  const frozen = store.readFreeze(flag.recording, flag.cell.asr);
+  const kept = options.id === undefined ? mostConfident(log, options) : findCase(log, options.id);
+  const record = store.readCall(kept.recording, kept.call);
+  const frozen = store.readFreeze(kept.recording, kept.cell.asr);
   const derived = new DerivedCalls(log);
-  const located = derived.place(flag);
+  const located = derived.place(kept);
   const found = sameRequest(log, located);
   const placed = typeof found === 'string' ? undefined : found;
-  const view = placed ? placed.calls().view(flag.cell.condition) : storedView(log, located, record);
-  const probes =
-    placed && view ? probesOf({ view, quotations: quotationsFor(placed.terms, record), filler, typed }) : [];
-  const useless = probes.findIndex((probe) => probe.typed && probe.skipped);
-  if (useless >= 0) {
-    const message = `A typed edit cannot be made: ${probes[useless]!.skipped}.`;
-    throw new InputError({
-      code: 'bad-edit',
-      message,
-      cure: `\`earwitness cases show ${flag.id}\` prints the transcript.`,
-    });
-  }
-  const call = { cell: flag.cell, purpose: 'probe' } as const;
-  const again = Array.from({ length: placed ? repeats : 0 }, (_, n) =>
-    derived.add(placed!, { ...call, edit: { name: 'none' }, fresh: n + 1 }),
-  );
-  const nearby = probes.map(({ view: edited, ...probe }) => {
-    const edit = { name: probe.edit, description: probe.description, typed: probe.typed };
-    return { probe, judge: edited && derived.add(placed!, { ...call, edit, view: edited }) };
-  });
+  const view = placed ? placed.calls().view(kept.cell.condition) : storedView(log, located, record);
+  const repeatCall = { cell: kept.cell, purpose: 'probe', edit: { name: 'none' } } as const;
+  const again = placed ? range(1, repeats + 1).map((fresh) => derived.add(placed, { ...repeatCall, fresh })) : [];
+  const probes = placed && view && probesOf({ view, quotations: quotationsFor(placed.terms, record), filler, typed });
+  const nearby = probes ? probes.map((probe) => planProbe(derived, placed, probe)) : [];
   const calls = await derived.run(options);
-  const described = readCase(store, describeFlags(log, [flag])[0]!);
+  const described = readCase(store, caseDescriber(log)(kept));
   const declared = thresholdOf(log.opened.study.file.validInput);
+  const threshold = options.threshold === undefined ? declared : { value: options.threshold, declared: true };
   const repeated = again.map((judge) => judge());
   const probed = nearby.map(({ probe, judge }) => ({ ...probe, trial: judge?.() }));
   const versions = [...repeated, ...probed.map(({ trial }) => trial)].flatMap((trial) => trial?.modelVersion ?? []);
-  const otherVersions = [...new Set(versions)].filter((version) => version !== (described.modelVersion ?? version));
+  const otherVersions = uniq(versions).filter((version) => version !== (described.modelVersion ?? version));
   const counts = ({ modelVersion }: Retrial): boolean => !otherVersions.some((other) => other === modelVersion);
   return {
     case: described,
@@ -118,13 +118,10 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
       artifact: frozen && hasArtifact(frozen) ? decodeTranscript(store.readArtifact(frozen)).text : '',
       view: view?.text ?? null,
       viewInMessages: view ? described.input.some(({ content }) => content.includes(view.text)) : null,
-      quotationInView: view && flag.heard !== null ? holdsQuotation(view, flag.heard) : null,
+      quotationInView: view && kept.heard !== null ? holdsQuotation(view, kept.heard) : null,
       promptTokens: tokensOf(record),
     },
-    confidence: confidenceStep(
-      described,
-      options.threshold === undefined ? declared : { value: options.threshold, declared: true },
-    ),
+    confidence: confidenceStep(described, threshold),
     probes: probeStep(probed, counts),
     caveat: CAVEAT,
     calls,
@@ -132,13 +129,18 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
   };
 }
 
-function checkedEdits({
-  repeats = 1,
-  threshold = 0,
-  filler = 'um',
-  word = [],
-  rephrase = [],
-}: IsolateOptions): TypedEdit[] {
+function planProbe(derived: DerivedCalls, placed: Placed, { view, ...probe }: Probe): PlannedProbe {
+  const { id, cell } = placed.kept;
+  if (probe.typed && probe.skipped) {
+    const message = `A typed edit cannot be made: ${probe.skipped}.`;
+    throw new InputError({ code: 'bad-edit', message, cure: `\`earwitness cases show ${id}\` prints the transcript.` });
+  }
+  const edit = { name: probe.edit, description: probe.description, typed: probe.typed };
+  return { probe, judge: view && derived.add(placed, { cell, purpose: 'probe', edit, view }) };
+}
+
+function checkedEdits(options: IsolateOptions): TypedEdit[] {
+  const { repeats = 1, threshold = 0, filler = 'um', word = [], rephrase = [] } = options;
   const edits = [
     ...word.map((text) => ['word', text] as const),
     ...rephrase.map((text) => ['rephrasing', text] as const),
@@ -159,23 +161,19 @@ function checkedEdits({
   }));
 }
 
-function mostConfident(log: CaseLog, options: CaseFilters): CaseLog['flags'][number] {
-  const current = selectFlags(log, { ...options, tag: options.tag ?? 'valid' }).filter(
-    ({ standing }) => standing === 'current',
-  );
-  const [first] = current.sort((a, b) => (b.confidence ?? -1) - (a.confidence ?? -1));
+function mostConfident(log: CaseLog, options: CaseFilters): LoggedCase {
+  const selected = selectCases(log, { ...options, tag: options.tag ?? 'valid' });
+  const current = selected.filter(({ standing }) => standing === 'current');
+  const first = maxBy(current, ({ confidence }) => confidence ?? -1);
   if (first) return first;
-  throw new InputError({
-    code: 'unknown-case',
-    message: 'There is no current case to isolate.',
-    cure: '`earwitness cases` lists the ids.',
-  });
+  const message = 'There is no current case to isolate.';
+  throw new InputError({ code: 'unknown-case', message, cure: '`earwitness cases` lists the ids.' });
 }
 
 /** The study must still write out this very call, messages and settings alike. */
 function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | string {
   if (typeof placed === 'string') return placed;
-  const { cell, call } = placed.flag;
+  const { cell, call } = placed.kept;
   if (!opened.scorers.has(cell.scorer)) return 'the study no longer has its scorer';
   if (!opened.prompts.has(cell.condition)) return 'the study no longer has its condition';
   return callIdOf(placed.calls().identity({ cell, repeat: 1 })) === call
@@ -186,7 +184,7 @@ function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | str
 /** After an edit of the prompt or the scorer, today's view is still the case's if the stored messages hold it. */
 function storedView({ opened }: CaseLog, located: Placed | string, { request }: CallRecord): View | undefined {
   if (typeof located === 'string') return undefined;
-  const { asr, condition } = located.flag.cell;
+  const { asr, condition } = located.kept.cell;
   const wording = opened.prompts.get(condition);
   if (!wording || !opened.asr.get(asr)?.views.includes(wording.view)) return undefined;
   const view = located.calls().view(condition);
@@ -209,11 +207,8 @@ function tokensOf({ request, outcome }: CallRecord): IsolateResult['input']['pro
 }
 
 function confidenceStep({ confidence: value }: Case, threshold: Threshold): IsolateResult['confidence'] {
-  return {
-    verdict: value === null ? 'not-stated' : value >= threshold.value ? 'passes-review' : 'goes-to-review',
-    value,
-    threshold,
-  };
+  if (value === null) return { verdict: 'not-stated', value, threshold };
+  return { verdict: value >= threshold.value ? 'passes-review' : 'goes-to-review', value, threshold };
 }
 
 function probeStep(trials: IsolateResult['probes']['trials'], counts: Counts): IsolateResult['probes'] {

@@ -3,9 +3,9 @@ import type { KeptCase } from '../evaluation/cases/case-log.js';
 import type { Retrial } from '../evaluation/cases/retrial.js';
 import { agrees } from '../evaluation/outcomes/outcomes.js';
 import { suggest } from '../formats/nearest.js';
-import { type OpenStudy, openStudy } from '../plan/open-study.js';
+import { openStudy } from '../plan/open-study.js';
 import { selects } from '../study/filters.js';
-import { type CaseFilters, findFlag, openLog, selectFlags } from './steps/case-log.js';
+import { type CaseFilters, findCase, openLog, selectCases } from './steps/case-log.js';
 import { DerivedCalls } from './steps/derived-calls.js';
 import type { RunOptions } from './steps/options.js';
 import type { StageResult } from './steps/stage.js';
@@ -44,31 +44,30 @@ export interface ReplayResult {
 /** Runs the kept cases on a scorer. The calls are always new, since what serves a name can change while its settings do not. */
 export async function replayCases({ scorer, from, under, ids = [], ...options }: ReplayOptions): Promise<ReplayResult> {
   const opened = await openStudy(options);
-  requireName('--scorer', scorer, opened.scorers);
-  if (under !== undefined) requireName('--under', under, opened.prompts);
+  const chosen = named('--scorer', scorer, opened.scorers);
+  if (under !== undefined) named('--under', under, opened.prompts);
   const log = await openLog(opened);
   const derived = new DerivedCalls(log);
-  const flags = ids.length > 0 ? ids.map((id) => findFlag(log, id)) : selectFlags(log, { ...options, scorer: from });
-  if (flags.length === 0) {
+  const selected = ids.length > 0 ? ids.map((id) => findCase(log, id)) : selectCases(log, { ...options, scorer: from });
+  if (selected.length === 0) {
     const message = 'There is no case to replay, so nothing would be checked.';
     throw new InputError({ code: 'no-cases', message, cure: '`earwitness cases` lists those that are kept.' });
   }
-  const pending = flags.map((flag): (() => ReplayedCase) => {
-    const { id, recording, item, cell, tag, decision, points, reference } = flag;
+  const pending = selected.map((kept): (() => ReplayedCase) => {
+    const { id, recording, item, cell, tag, decision, points, reference } = kept;
     const about = { id, recording, item, cell, tag, before: { decision, points }, reference };
     const skipped = (why: string) => (): ReplayedCase => ({ ...about, result: 'skipped', why });
-    const placed = derived.place(flag);
+    const placed = derived.place(kept);
     if (typeof placed === 'string') return skipped(placed);
     const { terms } = placed;
     about.reference = terms.reference;
-    if (flag.standing === 'resolved' || agrees(terms, terms.points, terms.reference))
+    if (kept.standing === 'resolved' || agrees(terms, terms.points, terms.reference))
       return () => ({ ...about, result: 'resolved' });
     const condition = under ?? cell.condition;
-    if (!opened.prompts.has(condition))
-      return skipped('the study no longer has its condition; name another with --under');
-    const { asr } = opened.study.conditions.find(({ name }) => name === condition)!;
-    if (!selects(asr, cell.asr)) return skipped('that condition does not apply to its ASR system');
-    const unable = opened.scorers.get(scorer)!.cannotJudge?.(opened.questionsOn(terms.form).brief);
+    const declared = opened.study.conditions.find(({ name }) => name === condition);
+    if (!declared) return skipped('the study no longer has its condition; name another with --under');
+    if (!selects(declared.asr, cell.asr)) return skipped('that condition does not apply to its ASR system');
+    const unable = chosen.cannotJudge?.(opened.questionsOn(terms.form).brief);
     if (unable) return skipped(unable);
     const judge = derived.add(placed, {
       cell: { asr: cell.asr, scorer, condition },
@@ -85,14 +84,19 @@ export async function replayCases({ scorer, from, under, ids = [], ...options }:
   const cases = pending.map((finish) => finish());
   const count = (wanted: ReplayedCase['result']): number => cases.filter(({ result }) => result === wanted).length;
   const counts = {
-    ...{ fixed: count('fixed'), stillWrong: count('still-wrong'), changed: count('changed') },
-    ...{ failed: count('failed'), skipped: count('skipped'), resolved: count('resolved') },
+    fixed: count('fixed'),
+    stillWrong: count('still-wrong'),
+    changed: count('changed'),
+    failed: count('failed'),
+    skipped: count('skipped'),
+    resolved: count('resolved'),
   };
   return { scorer, ok: counts.fixed + counts.resolved === cases.length, counts, cases, calls, warnings: log.warnings };
 }
 
-function requireName(flag: string, name: string, known: OpenStudy['scorers' | 'prompts']): void {
-  if (known.has(name)) return;
-  const message = `${flag} names "${name}", which study.yaml does not have.`;
+function named<T>(option: string, name: string, known: ReadonlyMap<string, T>): T {
+  const found = known.get(name);
+  if (found) return found;
+  const message = `${option} names "${name}", which study.yaml does not have.`;
   throw new InputError({ code: 'bad-option', message, cure: suggest(name, [...known.keys()], 'choices') });
 }

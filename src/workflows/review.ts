@@ -71,32 +71,21 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
   const name = options.file ?? `${blind ? 'blind-' : ''}review-${today}`;
   const file = resolve(/\.html?$/i.test(name) ? name : `${name}.html`);
   if (existsSync(file)) {
-    throw new InputError({
-      code: 'packet-exists',
-      file,
-      message: 'This file exists already.',
-      cure: 'Choose another name.',
-    });
+    const message = 'This file exists already.';
+    throw new InputError({ code: 'packet-exists', file, message, cure: 'Choose another name.' });
   }
   const { plan, material, warnings } = await gather(options);
   const rows = blind ? material.rows : material.rows.slice(0, options.disagreements);
   if (rows.length === 0) {
     const message = blind ? 'No item has a reference score to draw a sample from.' : 'There is nothing to review.';
-    throw new InputError({
-      code: 'nothing-to-review',
-      message,
-      cure: '`earwitness status` shows what has been scored.',
-    });
+    const cure = '`earwitness status` shows what has been scored.';
+    throw new InputError({ code: 'nothing-to-review', message, cure });
   }
   for (const { name: task, protocol } of plan.tasks) {
     if (!protocol.restricted || !rows.some(({ recording }) => recording.task === task)) continue;
     const message = `The packet holds items of "${protocol.name}", which is restricted.`;
-    warnings.push({
-      severity: 'warning',
-      code: 'packet-restricted',
-      message,
-      cure: 'Send it only to someone who may see them.',
-    });
+    const cure = 'Send it only to someone who may see them.';
+    warnings.push({ severity: 'warning', code: 'packet-restricted', message, cure });
   }
   const total = new Set(rows.map(({ id }) => recordingKeyOf(id))).size;
   const onRecording = (done: number): void => options.onProgress?.({ stage: 'export', done, failed: 0, total });
@@ -107,10 +96,8 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
 /** Merges the files of rulings that packets saved. Merging one twice changes nothing. */
 export async function importRulings(options: StudyOptions & { files: string[] }): Promise<ImportResult> {
   const { study } = await inspectStudy(options);
-  return mergeRulings(
-    study.dir,
-    options.files.map((file) => ({ path: resolve(file), shownAs: file })),
-  );
+  const files = options.files.map((file) => ({ path: resolve(file), shownAs: file }));
+  return mergeRulings(study.dir, files);
 }
 
 async function gather(

@@ -18,7 +18,7 @@ import {
 } from '../outcomes/outcomes.js';
 import { judgeInput, TAGS } from './valid-input.js';
 
-/** One wrong decision: a flag on a call's record, with what the study's editable files said of it at the time. */
+/** One wrong decision: a pointer to a call's record, with what the study's editable files said of it at the time. */
 const wrongDecisionSchema = z.object({
   id: z.string(),
   recording: recordingIdSchema,
@@ -50,10 +50,6 @@ const casesRecordSchema = recordSchema('cases', { keptAt: z.string(), flags: z.a
 export type KeptCase = WrongDecision & { keptAt: string };
 
 /** Every decision of repeat 1 that differs from the reference. */
-export function wrongDecisions({ plan, tasks }: Outcomes): WrongDecision[] {
-  return tasks.flatMap((task) => task.recordings.flatMap((row) => wrongDecisionsOn(row, task, plan)));
-}
-
 export function wrongDecisionsOn(
   row: RecordingOutcomes,
   task: TaskOutcomes,
@@ -67,10 +63,11 @@ export function wrongDecisionsOn(
       const { call, decision, points, heard, reason, confidence, attribution } = outcome;
       if (leftOut || reference === null || points === null || agrees(task, points, reference)) return [];
       const { tag, why } = judgeInput(validInput, row.recording, call);
+      const id = sha256(`${call.id} ${item}`).slice(0, 12);
+      const target = row.form.items.find(({ number }) => number === item)?.target ?? null;
       // prettier-ignore
       return {
-        id: sha256(`${call.id} ${item}`).slice(0, 12), recording, cell, call: call.id!, item,
-        target: item === null ? null : row.form.items[item - 1]!.target,
+        id, recording, cell, call: call.id!, item, target,
         decision, points, confidence, heard, reason, reference, referenceLabel, attribution,
         labels, tolerance: task.tolerance, tag, why,
       };
@@ -89,25 +86,25 @@ export function readKeptCases(files: RecordFiles, participant?: string): Map<str
       : [personalFolder('cases', participant)];
   const kept = new Map<string, KeptCase>();
   for (const folder of folders) {
-    for (const { keptAt, flags } of files.readAll(folder, casesRecordSchema, 'some cases')) {
-      for (const flag of flags) addCase(kept, flag, keptAt);
+    for (const { keptAt, flags: decisions } of files.readAll(folder, casesRecordSchema, 'some cases')) {
+      for (const wrong of decisions) addCase(kept, wrong, keptAt);
     }
   }
   return kept;
 }
 
 /** A case that is known already takes the new scores, and holds on to its first tag and date. */
-export function addCase(kept: Map<string, KeptCase>, flag: WrongDecision, keptAt: string): void {
-  const first = kept.get(flag.id) ?? { ...flag, keptAt };
-  kept.set(flag.id, { ...flag, tag: first.tag, why: first.why, keptAt: first.keptAt });
+export function addCase(kept: Map<string, KeptCase>, wrong: WrongDecision, keptAt: string): void {
+  const first = kept.get(wrong.id) ?? { ...wrong, keptAt };
+  kept.set(wrong.id, { ...wrong, tag: first.tag, why: first.why, keptAt: first.keptAt });
 }
 
 /** Whether the log lacks a wrong decision, or has it from before a change of its reference or its points. */
-export function isUnkept(kept: ReadonlyMap<string, KeptCase>, flag: WrongDecision): boolean {
+export function isUnkept(kept: ReadonlyMap<string, KeptCase>, wrong: WrongDecision): boolean {
   const scoresOf = ({ points, reference, referenceLabel, labels, tolerance, attribution }: WrongDecision): string =>
     JSON.stringify([points, reference, referenceLabel, labels, tolerance, attribution]);
-  const known = kept.get(flag.id);
-  return !known || scoresOf(known) !== scoresOf(flag);
+  const known = kept.get(wrong.id);
+  return !known || scoresOf(known) !== scoresOf(wrong);
 }
 
 /** The id of each of repeat 1's calls, with its items that the reference settles: it scores them, or leaves them out. */
@@ -124,15 +121,13 @@ export function settledByCall({ tasks }: Outcomes): Map<string | undefined, (num
   );
 }
 
-/** Adds to each participant's log. Nothing in it is ever changed. */
-export async function keepCases(files: RecordFiles, flags: readonly WrongDecision[], keptAt: string): Promise<void> {
-  const byParticipant = new Map<string, WrongDecision[]>();
-  for (const flag of flags) {
-    const { participant } = flag.recording;
-    (byParticipant.get(participant) ?? byParticipant.set(participant, []).get(participant)!).push(flag);
-  }
-  for (const [participant, own] of byParticipant) {
-    const file = `${personalFolder('cases', participant)}/${uniqueName()}.json`;
-    await files.writeFor(participant, file, stamp(casesRecordSchema, { keptAt, flags: own }));
-  }
+/** Adds to a participant's log. Nothing in it is ever changed. */
+export async function appendCases(
+  files: RecordFiles,
+  participant: string,
+  decisions: WrongDecision[],
+  keptAt: string,
+): Promise<void> {
+  const file = `${personalFolder('cases', participant)}/${uniqueName()}.json`;
+  await files.writeFor(participant, file, stamp(casesRecordSchema, { keptAt, flags: decisions }));
 }

@@ -1,3 +1,4 @@
+import { sortBy } from 'es-toolkit';
 import { sha256 } from '../../artifacts/hash.js';
 import { callPath } from '../../metadata/layout.js';
 import type { CallRecord, Message, Runtime } from '../../metadata/records.js';
@@ -13,7 +14,7 @@ import type { Tag } from './valid-input.js';
  */
 export type CaseStanding = 'current' | 'resolved' | 'historic' | 'unknown';
 
-/** A kept flag, with the facts from the record that it is on. */
+/** A kept case, with the facts from the record that it is on. */
 export interface Case extends KeptCase {
   standing: CaseStanding;
   /** The tag that the study would give it now, where that is not the one it was kept with. */
@@ -38,18 +39,21 @@ export interface ReadCase extends Case {
   reply: string;
 }
 
-export function caseOf(flag: KeptCase, record: CallRecord, now: Pick<Case, 'standing' | 'rulings'>): Case {
+export function caseOf(kept: KeptCase, record: CallRecord, now: Pick<Case, 'standing' | 'rulings'>): Case {
   const { identity, promptVersion, runtime, latencyMs, outcome } = record;
-  const gave = flag.decision === null ? `a total of ${flag.points}` : `${flag.decision} (${flag.points})`;
-  const lean = flag.points > flag.reference ? 'Lenient' : 'Harsh';
+  const gave = kept.decision === null ? `a total of ${kept.points}` : `${kept.decision} (${kept.points})`;
+  const lean = kept.points > kept.reference ? 'Lenient' : 'Harsh';
   return {
-    ...flag,
+    ...kept,
     ...now,
-    file: callPath(flag.recording.participant, flag.call, 'grid'),
+    file: callPath(kept.recording.participant, kept.call, 'grid'),
     inputHash: { artifact: identity.artifact, messages: identity.messages },
-    ...{ promptVersion, runtime, latencyMs, modelVersion: outcome.kind === 'reply' ? outcome.modelVersion : null },
-    labelProbabilities: labelProbabilitiesOf(flag, record),
-    verdict: `${lean}: the scorer gave ${gave}, and the reference is ${flag.reference}.`,
+    promptVersion,
+    runtime,
+    latencyMs,
+    modelVersion: outcome.kind === 'reply' ? outcome.modelVersion : null,
+    labelProbabilities: labelProbabilitiesOf(kept, record),
+    verdict: `${lean}: the scorer gave ${gave}, and the reference is ${kept.reference}.`,
   };
 }
 
@@ -65,21 +69,17 @@ export function readCase(store: Store, found: Case): ReadCase {
 /** A larger sample holds the smaller ones of the same seed. */
 export function sampleOf<T extends { id: string }>(cases: readonly T[], size: number, seed: number): T[] {
   const ranked = cases.map((one) => ({ one, rank: sha256(`${seed} ${one.id}`) }));
-  return ranked
-    .sort((a, b) => (a.rank < b.rank ? -1 : 1))
+  return sortBy(ranked, ['rank'])
     .slice(0, size)
     .map(({ one }) => one);
 }
 
 /** They are kept in the reply's own order, which need not be the items'. The reply kept the contract, so it parses. */
 function labelProbabilitiesOf({ item, decision }: KeptCase, { outcome }: CallRecord): Case['labelProbabilities'] {
-  if (outcome.kind !== 'reply' || !outcome.labelProbabilities || item === null) return null;
-  const reply = JSON.parse(outcome.content!) as Partial<Record<'items' | 'entries', Record<string, unknown>[]>>;
-  const rows = reply.items ?? reply.entries!;
-  if (rows.length !== outcome.labelProbabilities.length) return null;
-  return (
-    outcome.labelProbabilities[
-      rows.findIndex((row) => (row.item ?? row.target) === item && row.decision === decision)
-    ] ?? null
-  );
+  if (outcome.kind !== 'reply' || !outcome.content || !outcome.labelProbabilities || item === null) return null;
+  const reply = JSON.parse(outcome.content) as Partial<Record<'items' | 'entries', Record<string, unknown>[]>>;
+  const rows = reply.items ?? reply.entries;
+  if (rows?.length !== outcome.labelProbabilities.length) return null;
+  const place = rows.findIndex((row) => (row.item ?? row.target) === item && row.decision === decision);
+  return outcome.labelProbabilities[place] ?? null;
 }

@@ -36,15 +36,15 @@ export interface CellErrors extends Cell {
 export function errorRatesOf({ plan: { validInput, validInputTiming }, tasks }: Outcomes): ErrorRates {
   const threshold = thresholdOf(validInput);
   const cells = tasks.flatMap((task) => {
-    const tags = task.recordings.map(({ recording }) => judgeInput(validInput, recording, {}).tag);
+    const tagged = task.recordings.map((row) => ({ row, rowTag: judgeInput(validInput, row.recording, {}).tag }));
     return task.cells.map((cell): CellErrors => {
       const counts = { items: 0, wrong: 0, confident: 0, withoutConfidence: 0, outOfDomain: 0, adversarial: 0 };
       let [decided, stated] = [0, false];
-      for (const [row, recording] of task.recordings.entries()) {
-        for (const { planned, call, points, confidence } of comparedOutcomes(firstResult(recording, cell))) {
+      for (const { row, rowTag } of tagged) {
+        for (const { planned, call, points, confidence } of comparedOutcomes(firstResult(row, cell))) {
           const { reference, leftOut } = planned;
           if (reference === null || leftOut) continue;
-          const tag = call.summary?.promptShortfall ? judgeInput(validInput, recording.recording, call).tag : tags[row];
+          const tag = call.summary?.promptShortfall ? judgeInput(validInput, row.recording, call).tag : rowTag;
           const wrong = points !== null && !agrees(task, points, reference);
           if (tag !== 'valid') {
             if (wrong) counts[tag === 'adversarial' ? tag : 'outOfDomain']++;

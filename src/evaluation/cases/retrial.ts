@@ -29,38 +29,32 @@ export function judgeRetrial(terms: Terms, call: string, record: CallRecord | un
     const blank = { decision: null, points: null, confidence: null, heard: null, modelVersion: null };
     return { result: 'failed', status: 'failed', ...blank, fault: 'no-reply', call };
   }
-  const { form, item, reference, labels } = terms;
+  const { form, item, labels } = terms;
   const asked = { form, ...referenceSide(form, item === null ? 'totals' : 'items') };
   const outcomes = comparedOutcomes(answerOfRecord(asked, call, record));
   const outcome = outcomes.find(({ planned }) => planned.item === item)!;
   const { status, decision, confidence, heard } = outcome;
   const points = labels?.find(([name]) => name === decision)?.[1] ?? outcome.points;
-  const result = ((): Retrial['result'] => {
-    if (status === 'failed') return 'failed';
-    if (points !== null && agrees(terms, points, reference)) return 'fixed';
-    return points === terms.points ? 'still-wrong' : 'changed';
-  })();
-  return {
-    result,
-    status,
-    decision,
-    points,
-    confidence,
-    heard,
-    fault: outcome.call.fault?.reason,
-    call,
-    modelVersion: outcome.call.summary!.modelVersion,
-  };
+  const { fault, summary } = outcome.call;
+  const result = status === 'failed' ? status : resultOf(terms, points);
+  const modelVersion = summary?.modelVersion ?? null;
+  return { result, status, decision, points, confidence, heard, fault: fault?.reason, call, modelVersion };
+}
+
+function resultOf(terms: Terms, points: number | null): Retrial['result'] {
+  if (points !== null && agrees(terms, points, terms.reference)) return 'fixed';
+  return points === terms.points ? 'still-wrong' : 'changed';
 }
 
 /** The scorer's own quotations for an item: its one, else those of the nearest items on each side. For a total, all. */
 export function quotationsFor({ form, item }: Terms, record: CallRecord): string[] {
   const { items, entries } = answerOfRecord({ form, ...referenceSide(form, 'items') }, record.id, record);
   const quoted = (some: readonly { heard: string | null }[]): string[] => some.flatMap(({ heard }) => heard || []);
-  const own = item === null ? [] : quoted(items.slice(item - 1, item));
+  if (item === null) return quoted(entries ?? items);
+  const own = quoted(items.slice(item - 1, item));
   if (own.length > 0) return own;
   // In a list, a target that was missed may lie anywhere.
-  if (item === null || entries) return item === null ? quoted(entries ?? items) : [];
+  if (entries) return [];
   const [before, after] = [quoted(items.slice(0, item)).at(-1), quoted(items.slice(item))[0]];
   return before && after ? [before, after] : [];
 }

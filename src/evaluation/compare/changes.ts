@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { difference, differenceBy } from 'es-toolkit';
 import { describeCell } from '../../study/cell.js';
 import { counted, listed } from '../../wording/figures.js';
-import type { Manifest } from './manifest.js';
+import type { Manifest, ManifestTask } from './manifest.js';
 
 /**
  * Why something moved. `points` covers a protocol's labels and scoring rules; `settings` a tolerance, margin or
@@ -28,14 +29,12 @@ export interface Change {
   message: string;
 }
 
-type Task = Manifest['tasks'][number];
-
 export function changesBetween(old: Manifest, now: Manifest): Change[] {
   const changes: Change[] = [];
   const note = (cause: ChangeKind, differs: boolean, message: string, task?: string): unknown =>
     differs && changes.push({ cause, task, message });
   const lacking = (a: Manifest, b: Manifest): number =>
-    a.workbooks.filter(({ sha256 }) => !b.workbooks.some((other) => other.sha256 === sha256)).length;
+    differenceBy(a.workbooks, b.workbooks, ({ sha256 }) => sha256).length;
   const files = Math.max(lacking(old, now), lacking(now, old));
   note('software', old.software !== now.software, `Earwitness went from version ${old.software} to ${now.software}.`);
   if (files > 0) changes.push(referenceChange(old, now, files));
@@ -56,33 +55,29 @@ function referenceChange(old: Manifest, now: Manifest, files: number): Change {
   const message = `${counted(files, 'reference file')} changed`;
   if ([...old.tasks, ...now.tasks].some(({ digests }) => !digests))
     return { cause: 'reference', message: `${message}.` };
+  const before = new Map(old.tasks.map(({ task, digests }) => [task, digests?.reference]));
   const touches = now.tasks
-    .filter(({ task, digests }) =>
-      old.tasks.some((one) => one.task === task && one.digests!.reference !== digests!.reference),
-    )
+    .filter(({ task, digests }) => before.has(task) && before.get(task) !== digests?.reference)
     .map(({ task }) => task);
   const effect = touches.length > 0 ? `the scores of ${listed(touches)} differ` : 'no score differs';
   return { cause: 'reference', touches, message: `${message}, and ${effect}.` };
 }
 
-function taskChanges(old: Task, now: Task): [ChangeKind, boolean, string][] {
+function taskChanges(old: ManifestTask, now: ManifestTask): [ChangeKind, boolean, string][] {
   const labels = now.points.flatMap(({ label, points }) => {
     const before = old.points.find((one) => one.label === label)?.points;
     return before === points ? [] : `${label} from ${before ?? 'none'} to ${points}`;
   });
-  const cutoffs = ({ cutoffs }: Task): string =>
+  const cutoffs = ({ cutoffs }: ManifestTask): string =>
     listed(cutoffs.map(({ score, cutoff }) => `${score} ${cutoff}`)) || 'none';
-  const only = (a: Task, b: Task): string[] =>
-    a.cells.map(describeCell).filter((name) => !b.cells.map(describeCell).includes(name));
-  const differing = (aspect: (cell: Task['cells'][number]) => unknown): string[] =>
-    now.cells
-      .filter((cell) =>
-        old.cells.some(
-          (one) => describeCell(one) === describeCell(cell) && !isDeepStrictEqual(aspect(one), aspect(cell)),
-        ),
-      )
-      .map(describeCell);
-  const [left, joined] = [only(old, now), only(now, old)];
+  const oldCells = new Map(old.cells.map((cell) => [describeCell(cell), cell]));
+  const differing = (aspect: (cell: ManifestTask['cells'][number]) => unknown): string[] =>
+    now.cells.flatMap((cell) => {
+      const before = oldCells.get(describeCell(cell));
+      return before && !isDeepStrictEqual(aspect(before), aspect(cell)) ? describeCell(cell) : [];
+    });
+  const [oldNames, newNames] = [[...oldCells.keys()], now.cells.map(describeCell)];
+  const [left, joined] = [difference(oldNames, newNames), difference(newNames, oldNames)];
   // A cell with no call has no version, which is not another version.
   const oneSided = differing(({ promptVersions }) => promptVersions.length === 0);
   const prompts = differing(({ promptVersions }) => promptVersions).filter((name) => !oneSided.includes(name));

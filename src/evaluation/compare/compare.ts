@@ -1,3 +1,4 @@
+import { union } from 'es-toolkit';
 import { type Cell, describeCell } from '../../study/cell.js';
 import { type ChangeKind, CHANGE_KINDS, type Change, changesBetween, hasChange } from './changes.js';
 import type { Manifest } from './manifest.js';
@@ -45,26 +46,8 @@ export async function compareEvaluations(old: SavedEvaluation, now: SavedEvaluat
   const contrasts = (await compareContrasts(old, now)).map((row) => ({ ...row, why: explain(row) }));
   const flips = [
     ...conclusionFlips(old.manifest, now.manifest),
-    ...contrasts
-      .filter(
-        (row) =>
-          row.old &&
-          row.new &&
-          (row.old.shown !== row.new.shown || (row.new.shown && Number(row.old.value) * Number(row.new.value) < 0)),
-      )
-      .map(({ task, outcome, contrast, old: was, new: is }): Flip => {
-        const how = was!.shown === is!.shown ? 'has changed sign' : is!.shown ? 'is now shown' : 'is no longer shown';
-        return { task, kind: 'contrast', message: `The difference ${contrast} in ${outcome} ${how}.` };
-      }),
-    ...figures
-      .filter(
-        ({ figure, subgroup, direction }) =>
-          figure === 'nonInferiority.verdict' && subgroup === '' && direction === 'changed',
-      )
-      .map((row): Flip => {
-        const message = `Non-inferiority of ${describeCell(row)} went from ${row.old!.value ?? 'N/A'} to ${row.new!.value ?? 'N/A'}.`;
-        return { task: row.task, kind: 'non-inferiority', message };
-      }),
+    ...contrasts.flatMap(contrastFlips),
+    ...figures.flatMap(nonInferiorityFlips),
   ];
   const software = { old: old.manifest.software, new: now.manifest.software };
   return { software, changes, flipped: flips.length > 0, flips, figures, contrasts, items: found?.items ?? null };
@@ -75,15 +58,12 @@ function explainer(
   changes: Change[],
   found: ItemComparison | undefined,
 ): (row: Partial<FigureKey> & { task: string }) => ChangeKind[] {
-  const byScope = new Map<string, Set<ChangeKind>>();
+  const byScope = new Map<string, ChangeKind[]>();
   const scopeOf = (task: string, cell?: Cell): string => JSON.stringify([task, cell && describeCell(cell)]);
-  for (const moved of [
-    ...(found?.items ?? []),
-    ...(found?.recalled ?? []).map((cell) => ({ ...cell, why: ['calls' as const] })),
-  ]) {
+  const recalled = (found?.recalled ?? []).map((cell) => ({ ...cell, why: ['calls' as const] }));
+  for (const moved of [...(found?.items ?? []), ...recalled]) {
     for (const scope of [scopeOf(moved.task), scopeOf(moved.task, moved)]) {
-      const causes = byScope.get(scope) ?? byScope.set(scope, new Set()).get(scope)!;
-      for (const cause of moved.why) causes.add(cause);
+      byScope.set(scope, union(byScope.get(scope) ?? [], moved.why));
     }
   }
   return ({ task, figure = '', score = '', subgroup = '', asr = '', scorer = '', condition = '' }) => {
@@ -113,12 +93,22 @@ function conclusionFlips(old: Manifest, now: Manifest): Flip[] {
       return [{ task, kind: 'closest', message }];
     }
     if (was.leadShown === is.leadShown) return [];
-    return [
-      {
-        task,
-        kind: 'lead',
-        message: `The lead of ${is.closest} over the next system is ${is.leadShown ? 'now' : 'no longer'} shown.`,
-      },
-    ];
+    const message = `The lead of ${is.closest} over the next system is ${is.leadShown ? 'now' : 'no longer'} shown.`;
+    return [{ task, kind: 'lead', message }];
   });
+}
+
+function contrastFlips({ task, outcome, contrast, old: was, new: is }: Moved<ContrastKey, ContrastState>): Flip[] {
+  if (!was || !is) return [];
+  const flip = (how: string): Flip[] => [
+    { task, kind: 'contrast', message: `The difference ${contrast} in ${outcome} ${how}.` },
+  ];
+  if (was.shown !== is.shown) return flip(is.shown ? 'is now shown' : 'is no longer shown');
+  return is.shown && Number(was.value) * Number(is.value) < 0 ? flip('has changed sign') : [];
+}
+
+function nonInferiorityFlips(row: Moved<FigureKey, FigureState>): Flip[] {
+  if (row.figure !== 'nonInferiority.verdict' || row.subgroup !== '' || row.direction !== 'changed') return [];
+  const message = `Non-inferiority of ${describeCell(row)} went from ${row.old?.value ?? 'N/A'} to ${row.new?.value ?? 'N/A'}.`;
+  return [{ task: row.task, kind: 'non-inferiority', message }];
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { cellSchema } from '../../study/cell.js';
 
 /** All that an evaluation writes in its folder. */
 export const REPORT_FILES = {
@@ -9,8 +10,6 @@ export const REPORT_FILES = {
   page: 'report.html',
   manifest: 'evaluation.json',
 } as const;
-
-const cellSchema = z.object({ asr: z.string(), scorer: z.string(), condition: z.string() });
 
 /** `evaluation.json`: what an evaluation was made from and what it concluded, so that two can be compared. */
 export const manifestSchema = z.object({
@@ -47,3 +46,4 @@ export const manifestSchema = z.object({
 });
 
 export type Manifest = z.infer<typeof manifestSchema>;
+export type ManifestTask = Manifest['tasks'][number];

@@ -1,3 +1,4 @@
+import { mapValues, pick } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
 import { SIGNIFICANT } from '../statistics/significance.js';
 import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';
@@ -42,15 +43,11 @@ const NEGLIGIBLE = 1e-9;
 export function compareFigures(old: SavedEvaluation, now: SavedEvaluation): Promise<Moved<FigureKey, FigureState>[]> {
   const key = ['task', 'score', 'subgroup', 'asr', 'scorer', 'condition', 'figure'] as const;
   const measures = ['value', 'lower', 'upper', 'numerator', 'denominator', 'coverage'] as const;
-  return movedRows(
-    [streamRows(old, 'figures', [...key, ...measures]), streamRows(now, 'figures', [...key, ...measures])],
-    key,
-    (row) => ({
-      value: Number.isNaN(Number(row.value)) ? row.value : parseFigure(row.value),
-      ...{ lower: parseFigure(row.lower), upper: parseFigure(row.upper), coverage: parseFigure(row.coverage) },
-      ...{ numerator: parseFigure(row.numerator), denominator: parseFigure(row.denominator) },
-    }),
-  );
+  const columns = [...key, ...measures];
+  return movedRows(streamRows(old, 'figures', columns), streamRows(now, 'figures', columns), key, (row) => ({
+    value: Number.isNaN(Number(row.value)) ? row.value : parseFigure(row.value),
+    ...figuresIn(row, ['lower', 'upper', 'coverage', 'numerator', 'denominator']),
+  }));
 }
 
 export function compareContrasts(
@@ -59,30 +56,30 @@ export function compareContrasts(
 ): Promise<Moved<ContrastKey, ContrastState>[]> {
   const key = ['task', 'outcome', 'family', 'contrast'] as const;
   const measures = ['delta', 'lower', 'upper', 'pHolm', 'coverageDelta'] as const;
-  return movedRows(
-    [streamRows(old, 'contrasts', [...key, ...measures]), streamRows(now, 'contrasts', [...key, ...measures])],
-    key,
-    (row) => ({
-      ...{
-        value: parseFigure(row.delta),
-        lower: parseFigure(row.lower),
-        upper: parseFigure(row.upper),
-        pHolm: parseFigure(row.pHolm),
-      },
-      shown: (parseFigure(row.pHolm) ?? 1) <= SIGNIFICANT,
-      coverageDelta: parseFigure(row.coverageDelta),
-    }),
-  );
+  const columns = [...key, ...measures];
+  return movedRows(streamRows(old, 'contrasts', columns), streamRows(now, 'contrasts', columns), key, (row) => ({
+    value: parseFigure(row.delta),
+    ...figuresIn(row, ['lower', 'upper', 'pHolm']),
+    shown: (parseFigure(row.pHolm) ?? 1) <= SIGNIFICANT,
+    coverageDelta: parseFigure(row.coverageDelta),
+  }));
+}
+
+function figuresIn<Column extends string>(
+  row: Record<NoInfer<Column>, string>,
+  columns: Column[],
+): Record<Column, number | null> {
+  return mapValues(pick(row, columns), parseFigure);
 }
 
 async function movedRows<Row extends Record<Column, string>, Column extends string, State extends Bounded>(
-  [oldRows, newRows]: [AsyncIterable<Row>, AsyncIterable<Row>],
+  oldRows: AsyncIterable<Row>,
+  newRows: AsyncIterable<Row>,
   columns: readonly Column[],
   stateOf: (row: Row) => State,
 ): Promise<Moved<Record<Column, string>, State>[]> {
   const idOf = (row: Row): string => columns.map((column) => row[column]).join('\0');
-  const keyOf = (row: Row): Record<Column, string> =>
-    Object.fromEntries(columns.map((column): [string, string] => [column, row[column]])) as Record<Column, string>;
+  const keyOf = (row: Row): Record<Column, string> => pick(row, columns);
   const before = new Map<string, Row>();
   for await (const row of oldRows) before.set(idOf(row), row);
   const moved: Moved<Record<Column, string>, State>[] = [];
@@ -101,11 +98,8 @@ function directionOf<State extends Bounded>(old: State, now: State): Movement | 
   const same = (a: unknown, b: unknown): boolean =>
     typeof a === 'number' && typeof b === 'number' ? Math.abs(a - b) <= NEGLIGIBLE : a === b;
   if (!same(old.value, now.value)) {
-    return typeof old.value === 'number' && typeof now.value === 'number'
-      ? now.value > old.value
-        ? 'up'
-        : 'down'
-      : 'changed';
+    if (typeof old.value !== 'number' || typeof now.value !== 'number') return 'changed';
+    return now.value > old.value ? 'up' : 'down';
   }
   // Coverage has a row of its own.
   const own = (Object.keys(now) as (keyof State & string)[]).filter((key) => !key.startsWith('coverage'));

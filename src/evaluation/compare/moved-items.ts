@@ -1,7 +1,7 @@
 import type { Cell } from '../../study/cell.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { type ChangeKind, type Change, hasChange, lastResort } from './changes.js';
-import type { Manifest } from './manifest.js';
+import type { ManifestTask } from './manifest.js';
 import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';
 
 /** One row of `items.csv` that differs. It names a participant, and holds no speech. */
@@ -49,31 +49,23 @@ export async function compareItems(
   for await (const [key, state] of packedRows(old)) before.set(key, state);
   const items: MovedItem[] = [];
   const recalled = new Map<string, Cell & { task: string }>();
-  const add = (key: string, was: ItemState | null, is: ItemState | null): void => {
-    const [task, participant, visit, item, asr, scorer, condition, repeat] = key.split('\0') as Strings8;
+  const add = (packedKey: string, was: ItemState | null, is: ItemState | null): void => {
+    const [task, participant, visit, item, asr, scorer, condition, repeat] = packedKey.split('\0') as Strings8;
     const cell = { asr, scorer, condition };
-    const where = {
-      task,
-      participant,
-      visit,
-      item: parseFigure(item),
-      ...cell,
-      repeat: Number(repeat),
-      old: was,
-      new: is,
-    };
-    if (!was || !is) return void items.push({ ...where, direction: is ? 'added' : 'removed', why: ['plan'] });
+    const key = { task, participant, visit, item: parseFigure(item), ...cell, repeat: Number(repeat) };
+    const row = { ...key, old: was, new: is };
+    if (!was || !is) {
+      items.push({ ...row, direction: is ? 'added' : 'removed', why: ['plan'] });
+      return;
+    }
     if (was.call !== is.call) recalled.set(JSON.stringify([task, cell]), { task, ...cell });
     const [matched, matches] = [isMatch(old, task, was), isMatch(now, task, is)];
     const changed = (cause: ChangeKind): boolean => hasChange(changes, cause, task);
     const why = whyMoved(was, is, changed, followsProtocol(taskIn(old, task), taskIn(now, task), was, is, item));
     if (why.length === 0 && matched === matches) return;
     const direction = matched === matches ? 'same-verdict' : matches ? 'now-matches' : 'no-longer-matches';
-    items.push({
-      ...where,
-      direction,
-      why: why.length > 0 ? why.map((cause) => cause ?? lastResort(changes)) : ['settings'],
-    });
+    const causes = why.map((cause) => cause ?? lastResort(changes));
+    items.push({ ...row, direction, why: causes.length > 0 ? causes : ['settings'] });
   };
   const retolerated = now.manifest.tasks.some(({ task }) => toleranceOf(old, task) !== toleranceOf(now, task));
   for await (const [key, state] of packedRows(now)) {
@@ -85,7 +77,6 @@ export async function compareItems(
   return { items, recalled: [...recalled.values()] };
 }
 
-type Task = Manifest['tasks'][number];
 type Strings8 = [string, string, string, string, string, string, string, string];
 
 /** Undefined stands for a move that no changed input accounts for. */
@@ -105,13 +96,8 @@ function whyMoved(
   if (was.status !== is.status || was.decision !== is.decision || was.points !== is.points) {
     const unanswered = [was, is].some(({ status }) => status === 'failed' || status === 'missing');
     if (was.call !== is.call || unanswered) why.add('calls');
-    if (
-      was.decision === is.decision &&
-      !unanswered &&
-      changed('points') &&
-      (is.decision !== '' || was.call === is.call)
-    )
-      why.add('points');
+    const sameDecision = was.decision === is.decision && (is.decision !== '' || was.call === is.call);
+    if (sameDecision && !unanswered && changed('points')) why.add('points');
     if (!why.has('calls') && !why.has('points')) why.add(undefined);
   }
   return [...why];
@@ -119,33 +105,25 @@ function whyMoved(
 
 /** Whether the raters' points moved just as a label's did, or undefined where more than a label lies behind them. */
 function followsProtocol(
-  old: Task | undefined,
-  now: Task | undefined,
+  old: ManifestTask | undefined,
+  now: ManifestTask | undefined,
   was: ItemState,
   is: ItemState,
   item: string,
 ): boolean | undefined {
   if (!old || !now || item === '' || was.leftOut !== is.leftOut || is.leftOut !== '') return undefined;
-  return (['reference', 'secondRater'] as const).every(
-    (rater) =>
-      was[rater] === is[rater] ||
-      old.points.some(
-        ({ label, points }) =>
-          points === was[rater] && now.points.find((one) => one.label === label)?.points === is[rater],
-      ),
-  );
+  const pointsNow = new Map(now.points.map(({ label, points }) => [label, points]));
+  const movesWithLabel = (from: number | null, to: number | null): boolean =>
+    from === to || old.points.some(({ label, points }) => points === from && pointsNow.get(label) === to);
+  return movesWithLabel(was.reference, is.reference) && movesWithLabel(was.secondRater, is.secondRater);
 }
 
 function isMatch(saved: SavedEvaluation, task: string, { points, reference, leftOut }: ItemState): boolean {
-  return (
-    !leftOut &&
-    points !== null &&
-    reference !== null &&
-    agrees({ tolerance: toleranceOf(saved, task) }, points, reference)
-  );
+  if (leftOut || points === null || reference === null) return false;
+  return agrees({ tolerance: toleranceOf(saved, task) }, points, reference);
 }
 
-function taskIn({ manifest }: SavedEvaluation, name: string): Task | undefined {
+function taskIn({ manifest }: SavedEvaluation, name: string): ManifestTask | undefined {
   return manifest.tasks.find(({ task }) => task === name);
 }
 
@@ -153,6 +131,7 @@ function toleranceOf(saved: SavedEvaluation, name: string): number {
   return taskIn(saved, name)?.tolerance ?? 0;
 }
 
+/** Two strings take far less memory than an object, and there can be a million rows. */
 async function* packedRows(saved: SavedEvaluation): AsyncGenerator<[key: string, state: string]> {
   for await (const row of streamRows(saved, 'items', [...KEY, ...STATE])) {
     yield [KEY.map((column) => row[column]).join('\0'), STATE.map((column) => row[column]).join('\0')];

@@ -44,22 +44,21 @@ export async function* streamRows<Column extends string>(
   const file = join(folder, REPORT_FILES[table]);
   const [source, parser] = [createReadStream(file), parse({ bom: true, skip_empty_lines: true })];
   source.on('error', (error) => parser.destroy(error)).pipe(parser);
-  let places: number[] | undefined;
+  let places: [Column, number][] | undefined;
   let line = 0;
   try {
     for await (const record of parser as AsyncIterable<string[]>) {
       line++;
       if (!places) {
-        places = columns.map((column) => record.indexOf(column));
-        if (!places.includes(-1)) continue;
-        throw unreadable(
-          file,
-          `It has no column "${columns[places.indexOf(-1)]}". A spreadsheet program may have saved it again.`,
-        );
+        const absent = columns.find((column) => !record.includes(column));
+        if (absent)
+          throw unreadable(file, `It has no column "${absent}". A spreadsheet program may have saved it again.`);
+        places = columns.map((column) => [column, record.indexOf(column)]);
+        continue;
       }
       const row = {} as Record<Column, string>;
-      for (const [index, column] of columns.entries()) {
-        row[column] = record[places[index]!]!;
+      for (const [column, place] of places) {
+        row[column] = record[place]!;
         if (NUMERIC.has(column) && Number.isNaN(Number(row[column])))
           throw unreadable(file, `Its ${column} is not a number.`, line);
       }
@@ -83,11 +82,6 @@ export function parseFigure(text: string): number | null {
 }
 
 function unreadable(file: string, message: string, row?: number): InputError {
-  return new InputError({
-    code: 'unreadable-evaluation',
-    file,
-    place: row ? `row ${row}` : undefined,
-    message,
-    cure: WRITE_AGAIN,
-  });
+  const place = row ? `row ${row}` : undefined;
+  return new InputError({ code: 'unreadable-evaluation', file, place, message, cure: WRITE_AGAIN });
 }

@@ -23,6 +23,9 @@ export interface SampleOptions {
   seed?: number;
 }
 
+/** A ruling on an item of a blind sample. */
+export type DrawnRuling = Ruling & { draw: Draw };
+
 export interface DrawnItem {
   task: TaskOutcomes;
   recording: RecordingOutcomes;
@@ -58,21 +61,22 @@ export function drawSample({ plan, tasks }: Outcomes, { seed = 1, ...wanted }: S
  * Whether each of a task's items could have been drawn for these rulings, which share their filters. A draw does not
  * record whom `--participant` named, so then only a ruling shows that a recording was among them.
  */
-export function covers(rulings: readonly Ruling[], task: TaskOutcomes, planned: Filters): boolean {
-  const { filters, sizes } = rulings.at(-1)!.draw!;
+export function covers(rulings: readonly DrawnRuling[], task: TaskOutcomes, planned: Filters): boolean {
+  const latest = rulings.at(-1);
+  if (!latest) return false;
+  const { filters, sizes } = latest.draw;
   const parts = filters.split(/ (?=--(?:where|limit) )/).filter(Boolean);
   if (parts.every((part) => part.startsWith('--where '))) {
     const drawn = parts.map((part) => part.slice('--where '.length));
-    const columnOf = (condition: string): string => condition.split('=', 1)[0]!;
+    const columnOf = (condition: string): string | undefined => condition.split('=', 1)[0];
     const isWithin = (condition: string): boolean => {
       const chosen = (planned.where ?? []).filter((it) => columnOf(it) === columnOf(condition));
       return chosen.length > 0 && chosen.every((it) => drawn.includes(it));
     };
     if (drawn.every(isWithin)) return true;
   }
-  const total = ({ agreed, disagreed }: Draw['sizes']): number => agreed + disagreed;
   const items = Object.values(strataOf(task)).flat();
-  if (items.length > total(sizes)) return false;
+  if (items.length > sizes.agreed + sizes.disagreed) return false;
   if (!planned.participant?.length && describeFilters(planned) === filters) return true;
   const ruled = new Set(rulings.map(({ recording }) => sessionKeyOf(recording)));
   return items.every(({ recording }) => ruled.has(sessionKeyOf(recording.recording)));

@@ -1,3 +1,4 @@
+import { memoize, uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { canonicalJson } from '../../artifacts/hash.js';
 import { collectProblems, hasErrors, InputError, type Problem } from '../../errors.js';
@@ -63,7 +64,7 @@ export async function mergeRulings(dir: string, files: { path: string; shownAs: 
     result[added ? 'added' : 'known']++;
     if (added) items.add(itemKeyOf(entry));
   }
-  return { ...result, items: items.size, reviewers: [...new Set(entries.map(({ reviewer }) => reviewer))].sort() };
+  return { ...result, items: items.size, reviewers: uniq(entries.map(({ reviewer }) => reviewer)).sort() };
 }
 
 export function parseRulings(text: string, file: string): RulingsFile {
@@ -79,7 +80,7 @@ export function parseRulings(text: string, file: string): RulingsFile {
   }
   const parsed = rulingsFileSchema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const [key, position] = parsed.error.issues[0]!.path;
+  const [key, position] = parsed.error.issues[0]?.path ?? [];
   if (key === 'format' && typeof (value as { format: unknown }).format === 'number') {
     const message = 'Another release of Earwitness made this packet.';
     throw new InputError({ code: 'later-format', file, message, cure: 'Import it with the release that exported it.' });
@@ -97,7 +98,7 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: LogEnt
     throw new InputError({ code: 'rulings-other-study', file, message, cure });
   }
   const [records, log] = [new RecordFiles(dir), new ReviewLog(dir)];
-  const holdings = new Map<string, Holding[]>();
+  const holdingsOf = memoize((participant: string) => readHoldings(dir, packet.id, participant));
   const found = { entries: [] as LogEntry[], refused: 0 };
   const problems: Problem[] = [];
   for (const [position, written] of saved.entries.entries()) {
@@ -106,30 +107,23 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: LogEnt
       found.refused++;
       continue;
     }
-    if (!holdings.has(participant)) holdings.set(participant, readHoldings(dir, packet.id, participant));
-    const holding = holdings.get(participant)!.find(({ recording }) => keyOf(recording) === keyOf(written.recording));
+    const holding = holdingsOf(participant).find(({ recording }) => keyOf(recording) === keyOf(written.recording));
     const held = written.type === 'look' ? undefined : holding?.items.find(({ item }) => item === written.item);
     const entry: LogEntry = { ...written, packet: packet.id };
     if (entry.type === 'ruling')
       Object.assign(entry, { mode: packet.blind ? 'blind-packet' : 'open', draw: held?.draw });
-    const stored = log.find(entry);
-    const message =
-      !holding || (!held && entry.type !== 'look')
-        ? 'The packet did not hold this item.'
-        : stored && canonicalJson(stored) !== canonicalJson(entry)
-          ? 'The entry was imported before, and has been edited since.'
-          : entry.type === 'ruling' && faultOfVerdict(entry, { ...holding, item: entry.item });
-    if (!message) found.entries.push(entry);
-    else
-      problems.push({
-        severity: 'error',
-        code: 'rulings-changed',
-        file,
-        place: `entry ${position + 1}`,
-        message,
-        cure: SAVE_AGAIN,
-      });
+    const isHeld = holding !== undefined && (held !== undefined || entry.type === 'look');
+    const message = isHeld ? faultOfEntry(entry, holding, log.find(entry)) : 'The packet did not hold this item.';
+    const place = `entry ${position + 1}`;
+    if (message) problems.push({ severity: 'error', code: 'rulings-changed', file, place, message, cure: SAVE_AGAIN });
+    else found.entries.push(entry);
   }
   if (problems.length > 0) throw new InputError(problems);
   return found;
+}
+
+function faultOfEntry(entry: LogEntry, holding: Holding, stored: LogEntry | undefined): string | undefined {
+  if (stored && canonicalJson(stored) !== canonicalJson(entry))
+    return 'The entry was imported before, and has been edited since.';
+  return entry.type === 'ruling' ? faultOfVerdict(entry, { ...holding, item: entry.item }) : undefined;
 }

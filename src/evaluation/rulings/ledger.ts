@@ -21,15 +21,10 @@ export function itemKeyOf({ recording, item }: ItemRef): string {
   return `${keyOf(recording)}${item}`;
 }
 
-const reviewerKeys = new Map<string, string>();
-
 /** One person, however they typed their name today. */
 export function reviewerKeyOf(name: string): string {
-  if (!reviewerKeys.has(name)) {
-    const folded = name.normalize('NFKC').toLowerCase();
-    reviewerKeys.set(name, folded.replace(/[\s.,]+/g, '') || folded);
-  }
-  return reviewerKeys.get(name)!;
+  const folded = name.normalize('NFKC').toLowerCase();
+  return folded.replace(/[\s.,]+/g, '') || folded;
 }
 
 /** Whether these rulings give more than one score. "Cannot tell" differs from nothing. */
@@ -85,24 +80,24 @@ export class Ledger {
     return [...this.rulings.keys()].sort();
   }
 
-  /** Each reviewer's standing on an item, in the order in which they first ruled. */
-  standings(itemKey: string): ReviewerState[] {
+  /** Each reviewer's state on an item, in the order in which they first ruled. */
+  statesOn(itemKey: string): ReviewerState[] {
     const reviewers = new Set(this.rulings.get(itemKey)?.map(({ reviewer }) => reviewerKeyOf(reviewer)));
-    return [...reviewers].map((who) => this.standingOf(itemKey, who));
+    return [...reviewers].map((who) => this.replay(itemKey, who));
   }
 
-  standing(itemKey: string, reviewer: string): ReviewerState {
-    return this.rulings.has(itemKey) ? this.standingOf(itemKey, reviewerKeyOf(reviewer)) : { retracted: false };
+  stateOn(itemKey: string, reviewer: string): ReviewerState {
+    return this.rulings.has(itemKey) ? this.replay(itemKey, reviewerKeyOf(reviewer)) : { retracted: false };
   }
 
   /** Every reviewer's current ruling on an item. */
   current(itemKey: string): Ruling[] {
-    return this.rulings.has(itemKey) ? this.standings(itemKey).flatMap(({ current }) => current ?? []) : [];
+    return this.rulings.has(itemKey) ? this.statesOn(itemKey).flatMap(({ current }) => current ?? []) : [];
   }
 
   /** The reviewer's latest ruling that is not undone, among those that `test` accepts. */
   latest(reviewer: string, test: (ruling: Ruling) => boolean): Ruling | undefined {
-    const rulings = [...this.rulings.keys()].flatMap((key) => this.standing(key, reviewer).current ?? []);
+    const rulings = [...this.rulings.keys()].flatMap((key) => this.stateOn(key, reviewer).current ?? []);
     return rulings.filter(test).sort(byTime).at(-1);
   }
 
@@ -116,17 +111,20 @@ export class Ledger {
     return (this.rulings.get(itemKey) ?? []).filter(({ reviewer }) => reviewerKeyOf(reviewer) === who);
   }
 
-  private standingOf(itemKey: string, who: string): ReviewerState {
-    const standing: ReviewerState = { retracted: false };
+  private replay(itemKey: string, who: string): ReviewerState {
+    const state: ReviewerState = { retracted: false };
     let revealed = false;
     for (const ruling of this.rulingsBy(itemKey, who)) {
       const looked = this.firstLook(ruling.reviewer, ruling.recording, ruling.item);
       const isBlind = !revealed && ruling.mode !== 'open' && (looked === undefined || looked > ruling.at);
       revealed ||= ruling.mode !== 'blind-packet';
-      if (this.undone.has(`${who} ${ruling.id}`)) standing.retracted ||= isBlind && revealed;
-      else Object.assign(standing, { current: ruling }, isBlind && { blind: ruling });
+      if (this.undone.has(`${who} ${ruling.id}`)) state.retracted ||= isBlind && revealed;
+      else {
+        state.current = ruling;
+        if (isBlind) state.blind = ruling;
+      }
     }
-    return standing;
+    return state;
   }
 }
 

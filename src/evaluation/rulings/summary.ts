@@ -1,3 +1,4 @@
+import { sumBy, uniq, uniqBy } from 'es-toolkit';
 import { sha256OfValue } from '../../artifacts/hash.js';
 import { type Form, pointsOf, UNCERTAIN } from '../../protocol/form.js';
 import type { Filters } from '../../study/filters.js';
@@ -5,7 +6,7 @@ import { keyOf, type RecordingId } from '../../study/recording.js';
 import type { BlindSample, Stratum } from '../evaluation.js';
 import { agrees, comparedItems, type Outcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type Cause, CAUSE_CODES } from './causes.js';
-import { covers } from './draw.js';
+import { covers, type DrawnRuling } from './draw.js';
 import type { Ruling } from './entries.js';
 import { byTime, differ, itemKeyOf, Ledger, reviewerKeyOf, type ReviewerState } from './ledger.js';
 import { ReviewLog } from './log.js';
@@ -52,28 +53,29 @@ interface RuledItem {
   form: Form;
   item: number | null;
   reference: number | null;
-  standings: ReviewerState[];
+  states: ReviewerState[];
 }
 
 /** Reads a study's rulings against its outcomes. It changes neither. */
 export function summariseRulings(outcomes: Outcomes, ledger = readLedger(outcomes.plan.dir)): RulingsSummary {
-  const ruled = outcomes.tasks.map((task) => ruledItemsOf(task, ledger));
-  const adjudicated = outcomes.tasks.map((task, index) =>
-    adjudicate(task, outcomes.plan.filters, ruled[index]!, ledger),
-  );
-  const tasks = outcomes.tasks.map((task, index) => {
-    const { sample, notes } = adjudicated[index]!;
-    return { ...tally(task, ruled[index]!), blind: sample?.rulings.length ?? 0, notes };
+  const reviews = outcomes.tasks.map((task) => {
+    const items = ruledItemsOf(task, ledger);
+    return { task, items, ...adjudicate(task, outcomes.plan.filters, items, ledger) };
   });
-  const standings = ruled.flat().flatMap((item) => item.standings);
-  const rulings = standings.flatMap(({ current }) => current ?? []).sort(byTime);
+  const tasks = reviews.map(({ task, items, sample, notes }) => ({
+    ...tally(task, items),
+    blind: sample?.rulings.length ?? 0,
+    notes,
+  }));
+  const states = reviews.flatMap(({ items }) => items).flatMap((item) => item.states);
+  const rulings = states.flatMap(({ current }) => current ?? []).sort(byTime);
   const names = new Map(rulings.map(({ reviewer }) => [reviewerKeyOf(reviewer), reviewer]));
   return {
-    reviewed: tasks.reduce((sum, { reviewed }) => sum + reviewed, 0),
+    reviewed: sumBy(tasks, ({ reviewed }) => reviewed),
     reviewers: [...names.values()].sort(),
-    digest: rulings.length > 0 ? sha256OfValue(standings.map(({ current, blind }) => [current?.id, blind?.id])) : null,
+    digest: rulings.length > 0 ? sha256OfValue(states.map(({ current, blind }) => [current?.id, blind?.id])) : null,
     stale: countStale(outcomes, ledger, new Set(rulings)),
-    blind: adjudicated.flatMap(({ sample }) => sample ?? []),
+    blind: reviews.flatMap(({ sample }) => sample ?? []),
     tasks,
   };
 }
@@ -94,7 +96,7 @@ function ruledItemsOf(task: TaskOutcomes, ledger: Ledger): RuledItem[] {
     comparedItems(row).flatMap(({ item, reference }) => {
       const { recording, form } = row;
       const key = itemKeyOf({ recording, item });
-      return wanted.has(key) ? [{ recording, form, item, reference, standings: ledger.standings(key) }] : [];
+      return wanted.has(key) ? [{ recording, form, item, reference, states: ledger.statesOn(key) }] : [];
     }),
   );
 }
@@ -103,23 +105,24 @@ function tally(task: TaskOutcomes, items: RuledItem[]): Omit<TaskRulings, 'blind
   const found = { task: task.task, reviewed: 0, upheld: 0, overturned: 0, cannotTell: 0 };
   const differing: DifferingItem[] = [];
   const blamed: { asr: string; cause: string }[] = [];
-  for (const { form, item, reference, standings } of items) {
-    const rulings = standings.flatMap(({ current }) => current ?? []);
-    if (rulings.length === 0) continue;
+  for (const { form, item, reference, states } of items) {
+    const rulings = states.flatMap(({ current }) => current ?? []);
+    const [first] = rulings;
+    if (!first) continue;
     found.reviewed++;
     const points = rulings.map((ruling) => pointsOfRuling(form, ruling)).find((value) => value !== null);
     if (differ(rulings)) {
       const sides = rulings.map(({ reviewer, score, at }) => ({ reviewer, score, at }));
-      differing.push({ recording: rulings[0]!.recording, item, rulings: sides });
+      differing.push({ recording: first.recording, item, rulings: sides });
     } else if (points === undefined) found.cannotTell++;
     else if (reference !== null) found[agrees(task, points, reference) ? 'upheld' : 'overturned']++;
     const given = rulings.flatMap(({ causes }) => causes);
-    for (const asr of new Set(given.map((it) => it.asr))) {
-      const causes = [...new Set(given.filter((it) => it.asr === asr).map(({ cause }) => cause))];
-      blamed.push({ asr, cause: causes.length > 1 ? 'differing' : causes[0]! });
+    for (const { asr, cause } of uniqBy(given, (it) => it.asr)) {
+      const unanimous = given.every((other) => other.asr !== asr || other.cause === cause);
+      blamed.push({ asr, cause: unanimous ? cause : 'differing' });
     }
   }
-  const causes = [...new Set(task.cells.map(({ asr }) => asr))].flatMap((asr) =>
+  const causes = uniq(task.cells.map(({ asr }) => asr)).flatMap((asr) =>
     [...CAUSE_CODES, 'differing' as const].map((cause) => {
       return { asr, cause, items: blamed.filter((it) => it.asr === asr && it.cause === cause).length };
     }),
@@ -135,26 +138,22 @@ function adjudicate(
   ledger: Ledger,
 ): { sample?: BlindSample; notes: string[] } {
   const { task } = outcomes;
-  const firstOf = (standings: ReviewerState[]): Ruling[] =>
-    standings
-      .flatMap(({ blind }) => (blind?.draw && blind.recording.task === task && blind.score !== UNCERTAIN ? blind : []))
+  const firstOf = (states: ReviewerState[]): DrawnRuling[] =>
+    states
+      .map(({ blind }) => blind)
+      .filter(isDrawn)
+      .filter(({ recording, score }) => recording.task === task && score !== UNCERTAIN)
       .sort(byTime);
-  const scored = ledger.ruledItems().map((key) => firstOf(ledger.standings(key)));
+  const scored = ledger.ruledItems().map((key) => firstOf(ledger.statesOn(key)));
   const drawn = scored.flat().sort(byTime);
-  const latestFirst = [...new Set(drawn.map(({ draw }) => draw!.filters).reverse())];
-  const isCovering = (filters: string): boolean =>
-    covers(
-      drawn.filter(({ draw }) => draw!.filters === filters),
-      outcomes,
-      planned,
-    );
-  const covering = latestFirst.includes('') ? '' : latestFirst.find(isCovering);
+  const latestFirst = uniq(drawn.map(({ draw }) => draw.filters).reverse());
+  const drawnWith = (filters: string): DrawnRuling[] => drawn.filter(({ draw }) => draw.filters === filters);
+  const covering = latestFirst.includes('') ? '' : latestFirst.find((it) => covers(drawnWith(it), outcomes, planned));
   const filters = covering ?? latestFirst[0];
-  const usable = ({ draw }: Ruling): boolean => draw!.filters === filters;
+  const usable = ({ draw }: DrawnRuling): boolean => draw.filters === filters;
   const used = scored.flatMap((rulings) => rulings.find(usable) ?? []).sort(byTime);
 
-  const count = (test: (standings: ReviewerState[]) => unknown): number =>
-    items.filter((it) => test(it.standings)).length;
+  const count = (test: (states: ReviewerState[]) => unknown): number => items.filter((it) => test(it.states)).length;
   const remarks: [number, string][] = [
     [
       count((all) => all.some(({ retracted }) => retracted)),
@@ -175,26 +174,31 @@ function adjudicate(
     ],
   ];
   const notes = remarks.filter(([number]) => number > 0).map(([number, remark]) => `${remark}: ${number}.`);
-  const sizes = used.at(-1)?.draw!.sizes;
+  const sizes = used.at(-1)?.draw.sizes;
   if (!sizes) return { notes };
   const isPartial = covering === undefined;
   if (filters) notes.push(`The sample was drawn with ${filters}, and describes those participants alone.`);
   if (isPartial) notes.push('It does not cover all the recordings evaluated, so adjudicated agreement is N/A.');
-  if (used.some(({ draw }) => draw!.sizes.agreed !== sizes.agreed || draw!.sizes.disagreed !== sizes.disagreed)) {
+  if (used.some(({ draw }) => draw.sizes.agreed !== sizes.agreed || draw.sizes.disagreed !== sizes.disagreed)) {
     notes.push('The strata changed between samples. The weights use the latest sizes, so they are approximate.');
   }
   const stratumOf = (stratum: Stratum): { size: number; rate?: number } => {
-    const ruled = used.filter(({ draw }) => draw!.stratum === stratum).length;
+    const ruled = used.filter(({ draw }) => draw.stratum === stratum).length;
     const size = Math.max(sizes[stratum], ruled);
     return { size, rate: ruled > 0 ? ruled / size : undefined };
   };
-  const rulings = items.flatMap(({ recording: { participant, visit }, form, item, standings }) => {
-    const ruling = firstOf(standings).find(usable);
-    const points = ruling ? pointsOfRuling(form, ruling) : null;
-    return points === null ? [] : [{ participant, visit, item, stratum: ruling!.draw!.stratum, points }];
+  const rulings = items.flatMap(({ recording: { participant, visit }, form, item, states }) => {
+    const ruling = firstOf(states).find(usable);
+    if (!ruling) return [];
+    const points = pointsOfRuling(form, ruling);
+    return points === null ? [] : [{ participant, visit, item, stratum: ruling.draw.stratum, points }];
   });
   const strata = { disagreed: stratumOf('disagreed'), agreed: stratumOf('agreed') };
   return { sample: rulings.length > 0 ? { task, strata, isPartial, rulings } : undefined, notes };
+}
+
+function isDrawn(ruling: Ruling | undefined): ruling is DrawnRuling {
+  return ruling?.draw !== undefined;
 }
 
 function countStale({ plan, tasks }: Outcomes, ledger: Ledger, counted: Set<Ruling>): number {

@@ -107,7 +107,7 @@ export class Queue {
 
 /** A ruling from an open review does not finish an item of a blind one: its place in the queue would give it away. */
 export function isDone(ledger: Ledger, itemKey: string, reviewer: string, blind: boolean): boolean {
-  const { current, blind: blindRuling } = ledger.standing(itemKey, reviewer);
+  const { current, blind: blindRuling } = ledger.stateOn(itemKey, reviewer);
   return current !== undefined && (!blind || current.mode !== 'open' || blindRuling !== undefined);
 }
 

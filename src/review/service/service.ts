@@ -149,7 +149,7 @@ export class ReviewService implements ReviewApi {
     if (!target) throw refusal('nothing-to-undo', 'There is nothing to undo.');
     const { sheet, item } = this.find(target);
     const ref = { recording: sheet.recording, item: item.item };
-    const ruling = this.ledger.standing(itemKeyOf(ref), reviewer).current!.id;
+    const ruling = this.ledger.stateOn(itemKeyOf(ref), reviewer).current!.id;
     await this.write({ type: 'undo', ...this.stamp(reviewer), ...ref, ruling });
     return this.pageOf(sheet, item, asking);
   }
@@ -187,7 +187,7 @@ export class ReviewService implements ReviewApi {
       rulings: this.rulingsOn(ref, reviewer),
       ...this.lines.around(item.id, asking),
       showsReplies: this.showsReplies(sheet, reviewer),
-      retracted: this.blind && this.ledger.standing(itemKeyOf(ref), reviewer).retracted,
+      retracted: this.blind && this.ledger.stateOn(itemKeyOf(ref), reviewer).retracted,
     };
   }
 
@@ -205,8 +205,8 @@ export class ReviewService implements ReviewApi {
 
   private rulingsOn(ref: ItemRef, reviewer: string): Rulings {
     if (this.blind && !this.isDone(ref, reviewer)) return { others: [], differ: false };
-    const own = this.ledger.standing(itemKeyOf(ref), reviewer);
-    const all = this.reveals(ref, reviewer) ? this.ledger.standings(itemKeyOf(ref)) : [];
+    const own = this.ledger.stateOn(itemKeyOf(ref), reviewer);
+    const all = this.reveals(ref, reviewer) ? this.ledger.statesOn(itemKeyOf(ref)) : [];
     return {
       own: showRuling(own)[0],
       others: all.filter(({ current }) => current !== own.current).flatMap(showRuling),

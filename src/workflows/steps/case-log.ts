@@ -1,14 +1,8 @@
-import { collectProblems, EarwitnessError, hasErrors, InputError, type Problem } from '../../errors.js';
+import { pick } from 'es-toolkit';
+import { EarwitnessError, hasErrors, InputError, type Problem } from '../../errors.js';
 import { type Case, caseOf, type CaseStanding } from '../../evaluation/cases/case.js';
-import {
-  addCase,
-  isUnkept,
-  keepCases,
-  type KeptCase,
-  readKeptCases,
-  settledByCall,
-  wrongDecisions,
-} from '../../evaluation/cases/case-log.js';
+import { type KeptCase, readKeptCases, settledByCall } from '../../evaluation/cases/case-log.js';
+import { updateLog } from '../../evaluation/cases/keep.js';
 import { type Tag, TAGS } from '../../evaluation/cases/valid-input.js';
 import type { Outcomes } from '../../evaluation/outcomes/outcomes.js';
 import { readOutcomes } from '../../evaluation/outcomes/read.js';
@@ -27,13 +21,15 @@ export interface CaseFilters extends Filters {
   tag?: Tag;
 }
 
+export type LoggedCase = KeptCase & Pick<Case, 'standing' | 'tagToday'>;
+
 /** A study's kept cases, today's wrong decisions among them. */
 export interface CaseLog {
   opened: OpenStudy;
   /** Absent where the study cannot be evaluated as it stands. */
   outcomes?: Outcomes;
   /** By recording, item and cell. */
-  flags: (KeptCase & Pick<Case, 'standing' | 'tagToday'>)[];
+  cases: LoggedCase[];
   added: number;
   warnings: Problem[];
 }
@@ -54,32 +50,33 @@ export async function openLog(opened: OpenStudy): Promise<CaseLog> {
     const message = 'The study cannot be evaluated as it stands, so only the cases kept earlier are shown.';
     problems.push({ severity: 'warning', code: 'cases-not-updated', message }, ...error.problems);
   }
-  const wrong = new Map((outcomes ? wrongDecisions(outcomes) : []).map((flag) => [flag.id, flag]));
-  const unkept = [...wrong.values()].filter((flag) => isUnkept(kept, flag));
-  const added = unkept.filter(({ id }) => !kept.has(id)).length;
-  const keptAt = new Date().toISOString();
-  const saved = await collectProblems(problems, () => keepCases(files, unkept, keptAt).then(() => added));
-  for (const flag of unkept) addCase(kept, flag, keptAt);
+  const keptBefore = kept.size;
+  const tagsToday = new Map<string, Tag>();
+  const unsaved = outcomes ? await updateLog(files, outcomes, { kept, tagsToday }) : [];
   const settled = outcomes && settledByCall(outcomes);
-  const standingOf = ({ id, call, item }: KeptCase): CaseStanding =>
-    !settled ? 'unknown' : wrong.has(id) ? 'current' : settled.get(call)?.includes(item) ? 'resolved' : 'historic';
+  const standingOf = ({ id, call, item }: KeptCase): CaseStanding => {
+    if (!settled) return 'unknown';
+    if (tagsToday.has(id)) return 'current';
+    return settled.get(call)?.includes(item) ? 'resolved' : 'historic';
+  };
+  const cases = inListOrder([...kept.values()]).map((one) => {
+    const tagToday = tagsToday.get(one.id) ?? one.tag;
+    return { ...one, standing: standingOf(one), ...(tagToday !== one.tag && { tagToday }) };
+  });
+  const warnings = [...problems, ...unsaved].map((problem): Problem => ({ ...problem, severity: 'warning' }));
+  return { opened, outcomes, cases, added: unsaved.length > 0 ? 0 : kept.size - keptBefore, warnings };
+}
+
+function inListOrder(cases: KeptCase[]): KeptCase[] {
   const collator = new Intl.Collator('en', { numeric: true });
-  const flags = [...kept.values()]
-    .map((flag) => ({
-      flag,
-      key: `${flag.recording.task} ${describeRecording(flag.recording)} ${flag.item} ${describeCell(flag.cell)} ${flag.id}`,
-    }))
-    .sort((a, b) => collator.compare(a.key, b.key))
-    .map(({ flag }) => {
-      const today = wrong.get(flag.id)?.tag ?? flag.tag;
-      return { ...flag, standing: standingOf(flag), ...(today !== flag.tag && { tagToday: today }) };
-    });
-  const warnings = problems.map((problem): Problem => ({ ...problem, severity: 'warning' }));
-  return { opened, outcomes, flags, added: saved ?? 0, warnings };
+  const keyOf = ({ recording, item, cell, id }: KeptCase): string =>
+    `${recording.task} ${describeRecording(recording)} ${item} ${describeCell(cell)} ${id}`;
+  const keyed = cases.map((one) => ({ one, key: keyOf(one) }));
+  return keyed.sort((a, b) => collator.compare(a.key, b.key)).map(({ one }) => one);
 }
 
 /** A filter may name what the study no longer has, if a kept case has it. */
-export function filtersOver({ opened: { study }, flags }: CaseLog, options: CaseFilters): Filters {
+export function filtersOver({ opened: { study }, cases }: CaseLog, options: CaseFilters): Filters {
   if (options.tag !== undefined && !TAGS.includes(options.tag)) {
     throw new InputError({
       code: 'bad-filter',
@@ -88,7 +85,7 @@ export function filtersOver({ opened: { study }, flags }: CaseLog, options: Case
   }
   const filters: Filters = filtersOf(study, { where: options.where, limit: options.limit });
   for (const key of ['task', 'participant', 'asr', 'scorer', 'condition'] as const) {
-    const logged = new Set(flags.map(({ recording, cell }) => ({ ...recording, ...cell })[key]));
+    const logged = new Set(cases.map(({ recording, cell }) => ({ ...recording, ...cell })[key]));
     const given = [options[key] ?? []].flat();
     const others = filtersOf(study, { [key]: given.filter((name) => !logged.has(name)) })[key] ?? [];
     if (given.length > 0) filters[key] = [...given.filter((name) => logged.has(name)), ...others];
@@ -96,13 +93,13 @@ export function filtersOver({ opened: { study }, flags }: CaseLog, options: Case
   return filters;
 }
 
-export function selectFlags(log: CaseLog, options: CaseFilters): CaseLog['flags'] {
+export function selectCases(log: CaseLog, options: CaseFilters): LoggedCase[] {
   const filters = filtersOver(log, options);
   const rows =
     filters.where || filters.limit
       ? new Set(selectRecordings(log.opened.study.recordings, filters).map(sessionKeyOf))
       : undefined;
-  return log.flags.filter(
+  return log.cases.filter(
     ({ recording, cell, tag, tagToday }) =>
       [tag, tagToday].includes(options.tag ?? tag) &&
       (rows?.has(sessionKeyOf(recording)) ?? true) &&
@@ -112,24 +109,29 @@ export function selectFlags(log: CaseLog, options: CaseFilters): CaseLog['flags'
 }
 
 /** The start of an id is enough, where only one has it. */
-export function findFlag({ flags }: CaseLog, id: string): CaseLog['flags'][number] {
-  const found = flags.filter((flag) => flag.id.startsWith(id.trim().toLowerCase()));
-  if (found.length === 1) return found[0]!;
+export function findCase({ cases }: CaseLog, id: string): LoggedCase {
+  const found = cases.filter((one) => one.id.startsWith(id.trim().toLowerCase()));
+  const [only, another] = found;
+  if (only && !another) return only;
   const message =
     found.length === 0 ? `No case has the id "${id}".` : `${found.length} cases have ids that start with "${id}".`;
   throw new InputError({ code: 'unknown-case', message, cure: '`earwitness cases` lists them.' });
 }
 
-/** Adds the facts from each flag's record, and the rulings on its item. */
-export function describeFlags({ opened: { store } }: CaseLog, flags: CaseLog['flags']): Case[] {
+/** Adds the facts from a case's record, and the rulings on its item. */
+export function caseDescriber({ opened: { store } }: CaseLog): (logged: LoggedCase) => Case {
   const ledger = readLedger(store.dir);
+  // One call has many cases. Only one participant's records are held, since they have whole prompts.
   const records = new Map<string, CallRecord>();
-  return flags.map((flag, place) => {
-    if (flags[place - 1]?.recording.participant !== flag.recording.participant) records.clear();
-    if (!records.has(flag.call)) records.set(flag.call, store.readCall(flag.recording, flag.call));
+  let participant: string | undefined;
+  return (logged) => {
+    if (logged.recording.participant !== participant) records.clear();
+    participant = logged.recording.participant;
+    const record = records.get(logged.call) ?? store.readCall(logged.recording, logged.call);
+    records.set(logged.call, record);
     const rulings = ledger
-      .current(itemKeyOf(flag))
-      .map(({ reviewer, score, note, causes }) => ({ reviewer, score, note, causes }));
-    return caseOf(flag, records.get(flag.call)!, { standing: flag.standing, rulings });
-  });
+      .current(itemKeyOf(logged))
+      .map((ruling) => pick(ruling, ['reviewer', 'score', 'note', 'causes']));
+    return caseOf(logged, record, { standing: logged.standing, rulings });
+  };
 }

@@ -6,7 +6,7 @@ import { callIdOf } from '../../metadata/layout.js';
 import { hasArtifact } from '../../metadata/records.js';
 import { selected } from '../../plan/open-study.js';
 import { RecordingCalls } from '../../plan/recording-calls.js';
-import { formOf, pointsOf } from '../../protocol/form.js';
+import { type Form, formOf, pointsOf } from '../../protocol/form.js';
 import type { ScoreJob } from '../../stage2-score/queue.js';
 import type { Cell } from '../../study/cell.js';
 import { type Recording, sessionKeyOf } from '../../study/recording.js';
@@ -19,7 +19,7 @@ import { startStage } from './stage.js';
 
 /** A kept case, found again in the study as it is now. */
 export interface Placed {
-  flag: KeptCase;
+  kept: KeptCase;
   terms: Terms;
   /** Made anew each time, so that many cases' prompts are never all in memory. */
   calls: () => RecordingCalls;
@@ -51,50 +51,51 @@ export class DerivedCalls {
   }
 
   /** Finds a case's recording and item in today's study, or says why its transcript may not or cannot be sent again. */
-  place(flag: KeptCase): Placed | string {
+  place(kept: KeptCase): Placed | string {
     const { opened } = this.log;
-    const protocol = opened.study.protocols.get(flag.recording.task);
+    const protocol = opened.study.protocols.get(kept.recording.task);
     if (!protocol) return 'the study no longer has its task';
-    const key = sessionKeyOf(flag.recording);
+    const key = sessionKeyOf(kept.recording);
     const row = this.cohort.get(key);
     if (!row) return 'the cohort no longer includes its recording';
-    const record = opened.store.readFreeze(flag.recording, flag.cell.asr);
+    const record = opened.store.readFreeze(kept.recording, kept.cell.asr);
     if (!record || !hasArtifact(record)) return 'its artifact is missing';
     const form = formOf(protocol, row.form);
-    const alike = form.items.filter(({ target }) => target === flag.target).map(({ number }) => number);
-    const item =
-      flag.item === null || alike.includes(flag.item) ? flag.item : alike.length === 1 ? alike[0] : undefined;
+    const item = itemToday(form, kept);
     if (item === undefined) return 'the protocol no longer has its item';
     const now = this.rows.get(key);
     // An item that has moved takes its kept reference, since the workbook's columns may not have moved with it.
     const reference =
-      now?.recording.take === flag.recording.take && item === flag.item
+      now?.recording.take === kept.recording.take && item === kept.item
         ? comparedItems(now).find((one) => one.item === item)?.reference
         : null;
-    const points = (flag.decision === null ? undefined : pointsOf(form, flag.decision)) ?? flag.points;
-    const { tolerance } = this.log.outcomes?.tasks.find(({ task }) => task === flag.recording.task) ?? flag;
-    const scores = typeof reference === 'number' ? { reference, points, tolerance } : flag;
-    const recording = { ...row, take: flag.recording.take };
+    const points = (kept.decision === null ? undefined : pointsOf(form, kept.decision)) ?? kept.points;
+    const { tolerance } = this.log.outcomes?.tasks.find(({ task }) => task === kept.recording.task) ?? kept;
+    const scores = typeof reference === 'number' ? { reference, points, tolerance } : kept;
+    const recording = { ...row, take: kept.recording.take };
     return {
-      flag,
+      kept,
       terms: { ...scores, form, item },
       calls: () => new RecordingCalls(opened, { recording, form }, record),
     };
   }
 
   /** Plans a call. What it returns judges the reply, once `run` has ended. */
-  add({ flag, terms, calls }: Placed, { edit, fresh, ...choice }: DerivedCall): () => Retrial {
+  add({ kept, terms, calls }: Placed, { edit, fresh, ...choice }: DerivedCall): () => Retrial {
     const { store } = this.log.opened;
-    const { recording } = flag;
+    const { recording } = kept;
     const { purpose, cell } = choice;
     const identity = calls().identity({ ...choice, repeat: 1 });
     const isStored = (id: string): boolean => store.hasCall(recording, id, purpose);
     let repeat = fresh === undefined ? 1 : 0;
-    for (let free = 0; free < (fresh ?? 0);) if (!isStored(callIdOf({ ...identity, repeat: ++repeat }))) free++;
+    for (let free = 0; free < (fresh ?? 0);) {
+      repeat++;
+      if (!isStored(callIdOf({ ...identity, repeat }))) free++;
+    }
     const id = callIdOf({ ...identity, repeat });
     const prepare: ScoreJob['prepare'] = () => ({
       ...calls().prepare({ ...choice, repeat }),
-      derived: { from: flag.call, edit },
+      derived: { from: kept.call, edit },
     });
     this.scorers.add(cell.scorer);
     if (!isStored(id) && !this.jobs.has(id))
@@ -111,4 +112,11 @@ export class DerivedCalls {
     const start = await startStage(opened, 'score', scorers, options);
     return { ...(await makeCalls(opened, start, scorers, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
   }
+}
+
+/** The case's item where it still has its target, and else the one item that has that target now. */
+function itemToday(form: Form, { item, target }: KeptCase): number | null | undefined {
+  const alike = form.items.filter((one) => one.target === target).map(({ number }) => number);
+  if (item === null || alike.includes(item)) return item;
+  return alike.length === 1 ? alike[0] : undefined;
 }

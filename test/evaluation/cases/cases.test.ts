@@ -34,7 +34,7 @@ describe('the log', () => {
     listed = await cases(study.at);
   });
 
-  test('flags each wrong decision on its call record, and says why its input is valid', () => {
+  test('keeps each wrong decision on its call record, and says why its input is valid', () => {
     expect(listed.cases.map(({ tag }) => tag)).toEqual(['valid', 'valid', 'out-of-domain', 'adversarial']);
     const [first] = listed.cases;
     const record = study.records('call').find(({ id }) => id === first.call);

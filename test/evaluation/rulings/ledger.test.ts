@@ -58,7 +58,7 @@ test.each([
     undefined,
   ],
 ])('%s', (_, steps, current, blind) => {
-  const standing = new Ledger(logOf(steps)).standing(KEY, 'Dr A');
+  const standing = new Ledger(logOf(steps)).stateOn(KEY, 'Dr A');
   expect([standing.current?.score, standing.blind?.score]).toEqual([current, blind]);
 });
 
@@ -82,7 +82,7 @@ test('entries amount to the same in any order, and when merged twice', () => {
     .chain((log) => fc.tuple(fc.constant(log), fc.shuffledSubarray([...log, ...log], { minLength: log.length * 2 })));
   fc.assert(
     fc.property(logs, ([log, shuffled]) => {
-      expect(new Ledger(shuffled).standings(KEY)).toEqual(new Ledger(log).standings(KEY));
+      expect(new Ledger(shuffled).statesOn(KEY)).toEqual(new Ledger(log).statesOn(KEY));
     }),
     { seed: 1 },
   );
