@@ -1,13 +1,7 @@
+import { memoize } from 'es-toolkit';
 import type { ArtifactRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
-import type {
-  Evidence,
-  PlannedRecording,
-  PlannedResult,
-  PlannedTask,
-  ScoredRecording,
-  ScorePlan,
-} from '../../plan/plan.js';
+import type { PlannedRecording, PlannedResult, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { References, TaskReferences } from '../../references/references.js';
 import type { Cell } from '../../study/cell.js';
 import { sessionKeyOf } from '../../study/recording.js';
@@ -19,37 +13,32 @@ import { referenceSide } from './reference.js';
 import { answerOfCall, answerWithoutRecord, type Asked, type CallEvidence, evidenceOfRecord } from './result.js';
 
 /** A call that the plan says is recorded. */
-export interface RecordedCall {
-  task: PlannedTask<ScoredRecording>;
+interface RecordedCall {
   planned: PlannedRecording;
   cell: Cell;
-  /** From 1. */
-  repeat: number;
   id: string;
 }
 
 /** Where the evidence comes from. By default it is the study's store, which throws on anything damaged. */
 export interface EvidenceReader {
-  call(call: RecordedCall): CallEvidence | Promise<CallEvidence>;
+  call: (call: RecordedCall) => CallEvidence | Promise<CallEvidence>;
   /** Undefined skips the checks on quotations and empty transcripts. */
-  artifact(record: ArtifactRecord): Uint8Array | undefined;
+  artifact: (record: ArtifactRecord) => Uint8Array | undefined;
 }
 
 /** The table of item outcomes: one for each item that the plan holds, whatever came back. */
 export async function readOutcomes(
   plan: ScorePlan,
   references: References,
-  sources?: Partial<EvidenceReader>,
+  given: Partial<EvidenceReader> = {},
 ): Promise<Outcomes> {
   const store = new Store(plan.dir);
-  const {
-    call = ({ planned, id }: RecordedCall) => evidenceOfRecord(store.readCall(planned.recording, id)),
-    artifact = (record: ArtifactRecord) => store.readArtifact(record),
-  } = sources ?? {};
+  const reader: EvidenceReader = {
+    call: given.call ?? (({ planned, id }) => evidenceOfRecord(store.readCall(planned.recording, id))),
+    artifact: given.artifact ?? ((record) => store.readArtifact(record)),
+  };
   const tasks: TaskOutcomes[] = [];
-  for (const task of plan.tasks) {
-    tasks.push(await readTask(plan, task, references.tasks.get(task.name), { call, artifact }));
-  }
+  for (const task of plan.tasks) tasks.push(await readTask(plan, task, references.tasks.get(task.name), reader));
   return { plan, tasks };
 }
 
@@ -57,7 +46,7 @@ async function readTask(
   plan: ScorePlan,
   task: PlannedTask<ScoredRecording>,
   references: TaskReferences | undefined,
-  sources: EvidenceReader,
+  reader: EvidenceReader,
 ): Promise<TaskOutcomes> {
   const { forms, scoreNames } = task.protocol;
   const totalsOnly = references?.holds === 'totals' || forms.every(({ items }) => items.length === 0);
@@ -67,7 +56,7 @@ async function readTask(
     const { recording, form, evidence } = planned;
     const session = references?.sessions.get(sessionKeyOf(recording));
     const asked = { form, ...referenceSide(form, basis, session) };
-    const results = await readResults({ plan, task, planned }, asked, sources);
+    const results = await readResults(plan, planned, asked, reader);
     recordings.push({ recording, evidence, ...asked, results });
   }
   const { pointScale, maxPoints, facets } = forms[0];
@@ -92,22 +81,21 @@ async function readTask(
 }
 
 async function readResults(
-  { plan, task, planned }: { plan: ScorePlan; task: PlannedTask<ScoredRecording>; planned: ScoredRecording },
+  plan: ScorePlan,
+  planned: ScoredRecording,
   asked: Asked,
-  sources: EvidenceReader,
+  reader: EvidenceReader,
 ): Promise<Result[]> {
-  const views = new Map<string, View | undefined>();
-  const viewOf = ({ cell, evidence }: PlannedResult): View | undefined => {
-    const key = JSON.stringify([cell.asr, cell.condition]);
-    if (!views.has(key)) views.set(key, render(plan, evidence, cell, sources));
-    return views.get(key);
-  };
+  // Every scorer and repeat of one ASR system and condition was shown the same view.
+  const viewOf = memoize((result: PlannedResult) => render(plan, result, reader), {
+    getCacheKey: ({ cell }) => JSON.stringify([cell.asr, cell.condition]),
+  });
   const results: Result[] = [];
   for (const result of planned.results) {
     const { cell, repeat, evidence } = result;
     const [call] = result.calls;
     if (call.state === 'recorded') {
-      const recorded = await sources.call({ task, planned, cell, repeat, id: call.id });
+      const recorded = await reader.call({ planned, cell, id: call.id });
       results.push({ cell, repeat, ...answerOfCall(asked, call.id, recorded, viewOf(result)) });
     } else {
       results.push({ cell, repeat, ...answerWithoutRecord(asked, call, evidence) });
@@ -116,9 +104,9 @@ async function readResults(
   return results;
 }
 
-function render(plan: ScorePlan, evidence: Evidence, cell: Cell, sources: EvidenceReader): View | undefined {
+function render(plan: ScorePlan, { evidence, cell }: PlannedResult, reader: EvidenceReader): View | undefined {
   if (evidence.state !== 'frozen') return undefined;
-  const bytes = sources.artifact(evidence.record);
+  const bytes = reader.artifact(evidence.record);
   const condition = plan.conditions.find(({ name }) => name === cell.condition)!;
   return bytes && renderView(evidence.record.outcome.transcriptFormat, bytes, condition);
 }

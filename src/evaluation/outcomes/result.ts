@@ -24,7 +24,7 @@ import {
 export type Asked = Pick<RecordingOutcomes, 'form' | 'items' | 'total'>;
 
 /** A result, apart from its place in the grid. */
-export type Answer = Omit<Result, 'cell' | 'repeat'>;
+type Answer = Omit<Result, 'cell' | 'repeat'>;
 
 /** As much of a recorded call as evaluation reads. */
 export interface CallEvidence {
@@ -86,16 +86,16 @@ export function answerOfCall(asked: Asked, id: string, { outcome, summary }: Cal
 export function answerWithoutRecord(
   asked: Asked,
   call: Exclude<PlannedCall, { state: 'recorded' }>,
-  evidence: Evidence | undefined,
+  evidence: Evidence,
 ): Answer {
   if (call.state === 'failed') {
     return unanswered(asked, { id: call.id, status: 'failed', fault: faultOf('scorer', call.failure, true) });
   }
   if (call.state === 'pending') return unanswered(asked, { id: call.id, status: 'missing', fault: NOT_SCORED });
-  if (evidence?.state === 'failed') {
+  if (evidence.state === 'failed') {
     return unanswered(asked, { status: 'failed', fault: faultOf('asr', evidence.failure, !evidence.final) });
   }
-  return unanswered(asked, { status: 'missing', fault: evidence?.state === 'no-source' ? NO_SOURCE : NOT_FROZEN });
+  return unanswered(asked, { status: 'missing', fault: evidence.state === 'no-source' ? NO_SOURCE : NOT_FROZEN });
 }
 
 function unanswered({ form, items, total }: Asked, call: FaultyCall, emptyTranscript = false): Answer {

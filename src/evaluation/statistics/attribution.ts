@@ -1,6 +1,8 @@
 import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import { agrees, comparedItems, type Attribution, type PlannedItem, type TaskOutcomes } from '../outcomes/outcomes.js';
 
+type RaterPoints = Pick<PlannedItem, 'second'> & { reference: number };
+
 /** One cell's decided score for an item. */
 interface Output {
   asr: string;
@@ -19,32 +21,31 @@ export function attributeDisagreements(task: TaskOutcomes): void {
     for (const condition of conditions) {
       const peers = firstResults(recording).filter(({ cell }) => cell.condition === condition);
       for (const [item, outcomes] of outcomesByItem(comparedItems(recording), peers)) {
-        if (item.reference === null || item.leftOut) continue;
-        const outputs = outcomes
-          .filter(({ outcome }) => outcome.status === 'decided')
-          .map(({ result: { cell }, outcome }) => {
-            const { asr, scorer } = cell;
-            return { asr, scorer, human: task.human.includes(asr), points: outcome.points!, outcome };
-          });
-        for (const output of outputs) {
-          if (!agrees(task, output.points, item.reference))
-            output.outcome.attribution = label(task, item, output, outputs);
+        const { reference, second, leftOut } = item;
+        if (reference === null || leftOut) continue;
+        const outputs = outcomes.flatMap(({ result: { cell }, outcome }) => {
+          const { asr, scorer } = cell;
+          const { points } = outcome;
+          return points === null ? [] : { asr, scorer, human: task.human.includes(asr), points, outcome };
+        });
+        for (const output of outputs.filter(({ points }) => !agrees(task, points, reference))) {
+          output.outcome.attribution = label(task, { reference, second }, output, outputs);
         }
       }
     }
   }
 }
 
-function label(task: TaskOutcomes, { reference, second }: PlannedItem, own: Output, outputs: Output[]): Attribution {
+function label(task: TaskOutcomes, { reference, second }: RaterPoints, own: Output, outputs: Output[]): Attribution {
   const secondGave = (points: number): boolean => second !== null && agrees(task, second, points);
   if (secondGave(own.points)) return 'referenceSuspect.raters';
 
   const scorersOnVerbatim = new Set(outputs.filter(({ human }) => human).map(({ scorer }) => scorer));
   const unanimous = scorersOnVerbatim.size >= 2 && outputs.every(({ points }) => points === own.points);
-  if (unanimous && !secondGave(reference!)) return 'referenceSuspect.unanimous';
+  if (unanimous && !secondGave(reference)) return 'referenceSuspect.unanimous';
 
   const swap = (others: Output[]): { matches: number; fixes: boolean; fails: boolean } => {
-    const matches = others.filter(({ points }) => agrees(task, points, reference!)).length;
+    const matches = others.filter(({ points }) => agrees(task, points, reference)).length;
     return { matches, fixes: matches > others.length / 2, fails: others.length > 0 && matches === 0 };
   };
   const sameScorer = outputs.filter(({ scorer }) => scorer === own.scorer);

@@ -1,29 +1,30 @@
+import { sumBy } from 'es-toolkit';
 import type { CellEvaluation, Figure } from '../evaluation.js';
 import { callsOf, firstResult } from '../outcomes/lookup.js';
 import type { CallOutcome } from '../outcomes/outcomes.js';
-import { sum } from './estimate.js';
 import type { Group } from './group.js';
 import type { CellFigures } from './group-figures.js';
+import type { CellTally } from './item-figures.js';
+
+export type EvaluatedCell = CellTally & { evaluation: CellEvaluation };
 
 /** Gathers what a reader asks of one cell: its figures by name, where its items went, and whether it can be ranked. */
-export function evaluateCell({ task, referenced }: Group, index: number, found: CellFigures): CellEvaluation {
-  const cell = task.cells[index]!;
+export function evaluateCell({ task, referenced }: Group, found: CellFigures): CellEvaluation {
   const figures = byName(found.items);
-  const { counts, attributions, pairs } = found.tally;
+  const { cell, counts, attributions, pairs } = found.tally;
   const rows = task.recordings.map((row) => ({ row, result: firstResult(row, cell) }));
   const calls = callsOf(rows.map(({ result }) => result));
-  const faults = faultsOf(calls);
   const labelled = (prefix: string): number =>
-    sum(Object.entries(attributions).map(([label, items]) => (label.startsWith(prefix) ? items : 0)));
-  const answered = task.basis === 'totals' ? [] : pairs.counts.filter(({ score }) => score !== null);
+    sumBy(Object.entries(attributions), ([label, items]) => (label.startsWith(prefix) ? items : 0));
+  const answered = task.basis === 'totals' ? [] : pairs.answeredCounts;
   return {
     cell,
-    unranked: whyUnranked(calls, faults, task.human.includes(cell.asr)),
+    unranked: whyUnranked(calls, task.human.includes(cell.asr)),
     agreementAll: figures.get('agreementAll')!,
     coverage: figures.get('coverage')!,
     wrong: figures.get('wrong')!,
     figures,
-    nonInferiority: found.verdict[0]!.value,
+    nonInferiority: found.verdict,
     counts,
     lost: {
       recogniser: labelled('recogniser'),
@@ -32,12 +33,12 @@ export function evaluateCell({ task, referenced }: Group, index: number, found: 
       undetermined: labelled('undetermined'),
       unanswered: referenced.total - pairs.answered.total,
     },
-    faults,
-    confusion: answered.map(({ reference, score, items }) => ({ reference, scorer: score!, items: items.total })),
+    faults: faultsOf(calls),
+    confusion: answered.map(({ reference, score, items }) => ({ reference, scorer: score, items: items.total })),
     riskCoverage: found.curve,
-    scores: task.scores.map((score, place) => ({
+    scores: found.scores.map(({ score, figures }) => ({
       score,
-      figures: byName(found.scores[place]!),
+      figures: byName(figures),
       totals: rows.map(({ row, result }) => ({
         participant: row.recording.participant,
         visit: row.recording.visit,
@@ -64,20 +65,16 @@ function faultsOf(calls: readonly CallOutcome[]): CellEvaluation['faults'] {
   return faults.sort((a, b) => b.calls - a.calls);
 }
 
-function whyUnranked(
-  calls: readonly CallOutcome[],
-  faults: CellEvaluation['faults'],
-  human: boolean,
-): CellEvaluation['unranked'] {
+function whyUnranked(calls: readonly CallOutcome[], human: boolean): CellEvaluation['unranked'] {
   const valid = calls.filter(({ status }) => status === 'valid').length;
-  const breaches = faults.filter(({ status }) => status === 'invalid');
-  const invalid = sum(breaches.map((fault) => fault.calls));
-  if (invalid > valid) {
-    const message = `${invalid} of ${invalid + valid} replies break the contract, most often as ${breaches[0]!.reason}.`;
+  const breaches = faultsOf(calls).filter(({ status }) => status === 'invalid');
+  const invalid = sumBy(breaches, (fault) => fault.calls);
+  const [commonest] = breaches;
+  if (commonest && invalid > valid) {
+    const message = `${invalid} of ${invalid + valid} replies break the contract, most often as ${commonest.reason}.`;
     return { why: 'not-scorable', message };
   }
   if (valid === 0) return { why: 'no-replies', message: 'No call was answered.' };
-  return human
-    ? { why: 'human', message: 'A person made its transcripts, so it is not a complete system.' }
-    : undefined;
+  if (human) return { why: 'human', message: 'A person made its transcripts, so it is not a complete system.' };
+  return undefined;
 }

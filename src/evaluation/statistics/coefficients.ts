@@ -1,3 +1,4 @@
+import { sumBy, uniq } from 'es-toolkit';
 import { divide, sum, variance } from './estimate.js';
 
 /** Counts of pairs of scores. `counts[a * points.length + b]` is for `points[a]` on one side and `points[b]` on the other. */
@@ -65,7 +66,7 @@ export function coefficientsOf({ points, counts }: CrossTable, categories = poin
 
 /** The table that gives Krippendorff's alpha for any number of raters. Each unit holds the ratings that it has. */
 export function coincidences(units: readonly (readonly number[])[]): CrossTable {
-  const points = [...new Set(units.flat())].sort((a, b) => a - b);
+  const points = uniq(units.flat()).sort((a, b) => a - b);
   const counts = new Array<number>(points.length ** 2).fill(0);
   for (const unit of units) {
     const places = unit.map((rating) => points.indexOf(rating));
@@ -80,7 +81,7 @@ export function coincidences(units: readonly (readonly number[])[]): CrossTable 
 export function icc(ratings: readonly (readonly number[])[]): number {
   const [k, j] = [ratings.length, ratings[0]?.length ?? 0];
   const rows = j * variance(ratings.map((row) => sum(row) / j));
-  const columns = k * variance(Array.from({ length: j }, (_, rater) => sum(ratings.map((row) => row[rater]!)) / k));
+  const columns = k * variance(Array.from({ length: j }, (_, rater) => sumBy(ratings, (row) => row[rater]!) / k));
   const residual = (k * j - 1) * variance(ratings.flat()) - (k - 1) * rows - (j - 1) * columns;
   return iccOfMeanSquares({ k, j, rows, columns, error: residual / ((k - 1) * (j - 1)) });
 }

@@ -1,63 +1,59 @@
-import { describeCell } from '../../study/cell.js';
-import type { CellEvaluation, Conclusion, Contrast, Lead, TaskEvaluation } from '../evaluation.js';
+import type { Conclusion, Contrast, Lead, TaskEvaluation } from '../evaluation.js';
 import { callsOf } from '../outcomes/lookup.js';
+import type { EvaluatedCell } from './cell-evaluation.js';
 import { compareCells, oneAgainst } from './contrasts.js';
 import type { Group } from './group.js';
-import type { CellTally } from './item-figures.js';
 import { SIGNIFICANT } from './significance.js';
 
 interface Findings {
-  cells: CellEvaluation[];
-  tallies: readonly CellTally[];
+  group: Group;
+  ranked: EvaluatedCell[];
   contrasts: readonly Contrast[];
 }
 
 /** Which complete system came closest to the clinician, and whether its lead over the next is shown. */
 export function conclude(
   group: Group,
-  findings: Findings,
+  cells: readonly EvaluatedCell[],
+  contrasts: readonly Contrast[],
 ): Pick<TaskEvaluation, 'callsToRun' | 'ranking' | 'conclusion'> {
   const calls = group.task.recordings.flatMap(({ results }) => callsOf(results));
   const callsToRun = calls.filter(({ fault }) => fault?.toRun).length;
-  const ranking = findings.cells
-    .filter(({ unranked, agreementAll }) => !unranked && agreementAll.value !== null)
-    .sort((a, b) => b.agreementAll.value! - a.agreementAll.value! || a.wrong.value! - b.wrong.value!);
-  return { callsToRun, ranking, conclusion: conclusionOf(group, findings, ranking, callsToRun) };
+  // Every cell has the same denominator, so counts rank them as shares would.
+  const ranked = cells
+    .filter(({ evaluation }) => !evaluation.unranked && evaluation.agreementAll.value !== null)
+    .sort((a, b) => b.pairs.agreeing.total - a.pairs.agreeing.total || a.wrong.total - b.wrong.total);
+  const conclusion = conclusionOf({ group, ranked, contrasts }, callsToRun);
+  return { callsToRun, ranking: ranked.map(({ evaluation }) => evaluation), conclusion };
 }
 
-function conclusionOf(group: Group, findings: Findings, ranking: CellEvaluation[], callsToRun: number): Conclusion {
+function conclusionOf(findings: Findings, callsToRun: number): Conclusion {
   if (callsToRun > 0) {
     const calls = callsToRun === 1 ? '1 call is' : `${callsToRun} calls are`;
     return { kind: 'none', why: 'calls-to-run', message: `${calls} still to run, so no system is named.` };
   }
-  if (group.referenced.total === 0) {
+  if (findings.group.referenced.total === 0) {
     return { kind: 'none', why: 'no-reference', message: 'Nothing has a reference score, so no system is named.' };
   }
-  const [best, next] = ranking;
+  const [best, next] = findings.ranked;
   if (!best) {
     const message = 'No cell pairs an ASR system with a scorer whose replies can be scored, so no system is named.';
     return { kind: 'none', why: 'nothing-ranked', message };
   }
-  return { kind: 'closest', best, next: next && leadOf(group, findings, best, next, ranking.length) };
+  return { kind: 'closest', best: best.evaluation, next: next && leadOf(findings, best, next) };
 }
 
 /** The pair was picked after seeing the results, so its p is adjusted for every pair that might have been picked. */
-function leadOf(group: Group, findings: Findings, best: CellEvaluation, next: CellEvaluation, ranked: number): Lead {
-  const { cells, tallies, contrasts } = findings;
-  const { delta, lower, upper, p } = compareCells(
-    group,
-    tallies,
-    'agreementAll',
-    oneAgainst(cells.indexOf(best), cells.indexOf(next)),
-  );
-  const [a, b] = [describeCell(best.cell), describeCell(next.cell)];
-  const simple = contrasts.find(
-    ({ outcome, contrast }) => outcome === 'agreementAll' && [`${a}-${b}`, `${b}-${a}`].includes(contrast),
-  );
-  const pairs = (ranked * (ranked - 1)) / 2;
-  const pAdjusted = simple ? simple.pHolm! : Math.min(1, pairs * p!);
+function leadOf({ group, ranked, contrasts }: Findings, best: EvaluatedCell, next: EvaluatedCell): Lead {
+  const lead = oneAgainst(best, next);
+  const { delta, lower, upper, p } = compareCells(group, 'agreementAll', lead);
+  const names = [lead.name, oneAgainst(next, best).name];
+  const simple = contrasts.find(({ outcome, contrast }) => outcome === 'agreementAll' && names.includes(contrast));
+  const pairs = (ranked.length * (ranked.length - 1)) / 2;
+  const pAdjusted = simple?.pHolm ?? Math.min(1, pairs * p!);
   const note = simple
     ? "exact sign-flip test, with Holm's adjustment over the simple contrasts"
     : `exact sign-flip test, with Bonferroni's adjustment over the pairs of ranked cells (${pairs})`;
-  return { cell: next, delta: delta!, lower, upper, p: p!, pAdjusted, shown: pAdjusted <= SIGNIFICANT, note };
+  const shown = pAdjusted <= SIGNIFICANT;
+  return { cell: next.evaluation, delta: delta!, lower, upper, p: p!, pAdjusted, shown, note };
 }

@@ -1,3 +1,4 @@
+import { sumBy } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
 import type { CellEvaluation } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';
@@ -18,8 +19,9 @@ type Curve = CellEvaluation['riskCoverage'];
 
 export function confidenceFigures(group: Group, cell: Cell): { figures: Estimates; curve: Curve } {
   const ties = tiesOf(group, cell);
-  const stated = ties.filter(({ confidence }) => confidence !== null);
-  const [answered, withConfidence] = [sum(ties.map(({ items }) => items)), sum(stated.map(({ items }) => items))];
+  const stated = ties.flatMap(({ confidence, ...tie }) => (confidence === null ? [] : { confidence, ...tie }));
+  const answered = sumBy(ties, ({ items }) => items);
+  const withConfidence = sumBy(stated, ({ items }) => items);
   const withoutConfidence = countEstimate(answered - withConfidence, answered);
   if (withConfidence === 0) {
     const figures = allNotAvailable(['aurc', 'brier', 'ece'], 'no answered item has a confidence');
@@ -35,9 +37,8 @@ export function confidenceFigures(group: Group, cell: Cell): { figures: Estimate
   const gaps = new Float64Array(BINS);
   let squares = 0;
   for (const { confidence, items, agreeing } of stated) {
-    const f = confidence!;
-    squares += agreeing * (1 - f) ** 2 + (items - agreeing) * f ** 2;
-    gaps[Math.min(BINS - 1, Math.floor(BINS * f))]! += agreeing - items * f;
+    squares += agreeing * (1 - confidence) ** 2 + (items - agreeing) * confidence ** 2;
+    gaps[Math.min(BINS - 1, Math.floor(BINS * confidence))]! += agreeing - items * confidence;
   }
   const figures = {
     aurc: withNote(ratio(area, answered, ''), `${answered} of ${group.referenced.total} answered`),
@@ -53,7 +54,8 @@ function tiesOf(group: Group, cell: Cell): Tie[] {
   const ties = new Map<number | null, Tie>();
   forEachOutcome(group, cell, (_participant, { planned: { reference }, points, confidence }) => {
     if (reference === null || points === null) return;
-    const tie = ties.get(confidence) ?? ties.set(confidence, { confidence, items: 0, agreeing: 0 }).get(confidence)!;
+    const tie = ties.get(confidence) ?? { confidence, items: 0, agreeing: 0 };
+    ties.set(confidence, tie);
     tie.items++;
     if (agrees(group.task, points, reference)) tie.agreeing++;
   });

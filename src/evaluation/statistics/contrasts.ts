@@ -1,23 +1,25 @@
-import { describeCell } from '../../study/cell.js';
+import { zip } from 'es-toolkit';
+import { type Cell, describeCell } from '../../study/cell.js';
 import type { Contrast, ContrastFamily, ContrastOutcome } from '../evaluation.js';
+import type { EvaluatedCell } from './cell-evaluation.js';
 import { FACTORS, type Crossing, type Factor } from './crossing.js';
 import { withNote } from './estimate.js';
 import type { Group } from './group.js';
 import { estimateOf, quotient } from './intervals.js';
-import { NOTHING_PLANNED, NO_REFERENCE, type CellTally } from './item-figures.js';
-import type { Term } from './resampling.js';
+import { NOTHING_PLANNED, NO_REFERENCE } from './item-figures.js';
+import type { ParticipantValues } from './resampling.js';
 import { SIGNIFICANT, holm, signFlip } from './significance.js';
 
 const OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
 const OF_FORM = 'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
-/** Signed cells, by their places in the task, and the number of combinations of levels that they average over. */
-export interface ContrastTerms {
-  terms: { sign: number; index: number }[];
+/** Signed cells, and the number of combinations of levels that they average over. */
+interface Comparison {
+  name: string;
+  terms: (EvaluatedCell & { sign: number })[];
   averaged: number;
 }
 
-type Member = ContrastTerms & { name: string };
 type Difference = Pick<Contrast, 'delta' | 'lower' | 'upper' | 'p' | 'note'>;
 
 interface LevelPair {
@@ -26,88 +28,73 @@ interface LevelPair {
   second: string;
 }
 
-/** `notScorable` holds the places of the cells whose replies mostly break the contract. */
-export function contrastsOf(
-  group: Group,
-  tallies: readonly CellTally[],
-  crossing: Crossing,
-  notScorable: readonly number[],
-): Contrast[] {
-  const families = familiesOf(crossing);
+export function contrastsOf(group: Group, cells: readonly EvaluatedCell[], { levels, notes }: Crossing): Contrast[] {
+  const crossed = cells.filter(({ cell }) => FACTORS.every((factor) => levels[factor].includes(cell[factor])));
+  const families = familiesOf(levels, crossed);
   return OUTCOMES.flatMap((outcome) =>
-    families.flatMap(([family, members]) => {
-      const differences = members.map((member) => compareCells(group, tallies, outcome, member));
-      const adjusted = holm(differences.map(({ p }) => p ?? 1));
-      return differences.map(({ note, ...difference }, place): Contrast => {
-        const pHolm = difference.p === null ? null : adjusted[place]!;
-        const shown = adjusted[place]! <= SIGNIFICANT;
-        const row = { task: group.task.task, outcome, family, contrast: members[place]!.name, ...difference };
+    families.flatMap(([family, comparisons]) => {
+      const tests = comparisons.map((comparison) => ({ ...comparison, ...compareCells(group, outcome, comparison) }));
+      const adjusted = holm(tests.map(({ p }) => p));
+      return zip(tests, adjusted).map(([{ name, terms, delta, lower, upper, p, note }, pHolm]) => {
+        const shown = pHolm !== null && pHolm <= SIGNIFICANT;
+        const row = { task: group.task.task, outcome, family, contrast: name, delta, lower, upper, p, pHolm, shown };
         const verdict = pHolm === null || shown ? [] : ['no difference shown'];
-        const ofForm = members[place]!.terms.some(({ index }) => notScorable.includes(index)) ? [OF_FORM] : [];
-        return withNote({ ...row, pHolm, shown, note }, [...verdict, ...ofForm, ...crossing.notes].join('; '));
+        const ofForm = terms.some(({ evaluation }) => evaluation.unranked?.why === 'not-scorable') ? [OF_FORM] : [];
+        return withNote({ ...row, note }, [...verdict, ...ofForm, ...notes].join('; '));
       });
     }),
   );
 }
 
-export function compareCells(
-  { sample, planned, referenced }: Group,
-  tallies: readonly CellTally[],
-  outcome: ContrastOutcome,
-  { terms, averaged }: ContrastTerms,
-): Difference {
-  const differences = sample.combine(
-    terms.map(({ sign, index }): Term => {
-      const { pairs, decided, wrong } = tallies[index]!;
-      return [sign, { agreementAll: pairs.agreeing, coverage: decided, wrong }[outcome]];
-    }),
-  );
+export function compareCells(group: Group, outcome: ContrastOutcome, { terms, averaged }: Comparison): Difference {
+  const { sample, planned, referenced } = group;
+  const countOf = ({ pairs, decided, wrong }: EvaluatedCell): ParticipantValues =>
+    ({ agreementAll: pairs.agreeing, coverage: decided, wrong })[outcome];
+  const differences = sample.combine(terms.map((term) => [term.sign, countOf(term)]));
   const [items, whyNone] = outcome === 'coverage' ? [planned, NOTHING_PLANNED] : [referenced, NO_REFERENCE];
   const statistic = quotient(differences, sample.combine([[averaged, items]]));
   const { value: delta, lower, upper, note } = estimateOf(sample, statistic, 'difference', whyNone);
   return { delta, lower, upper, p: delta === null ? null : signFlip(differences.values), note };
 }
 
-function familiesOf({ levels, cells }: Crossing): [ContrastFamily, Member[]][] {
+function familiesOf(levels: Crossing['levels'], cells: EvaluatedCell[]): [ContrastFamily, Comparison[]][] {
   const levelPairs = (factor: Factor): LevelPair[] =>
     pairsOf(levels[factor]).map(([first, second]) => ({ factor, first, second }));
-  const effect = (pairs: LevelPair[]): Member => {
-    const terms = cells
-      .map(({ cell, index }) => ({
-        sign: pairs.reduce((sign, { factor, first, second }) => sign * signOf(cell[factor], first, second), 1),
-        index,
-      }))
-      .filter(({ sign }) => sign !== 0);
+  const effect = (pairs: LevelPair[]): Comparison => {
+    const terms = cells.map((one) => ({ ...one, sign: signOf(one.cell, pairs) })).filter(({ sign }) => sign !== 0);
     const name = pairs.map(({ first, second }) => `${first}-${second}`).join('*');
     return { name, terms, averaged: terms.length / 2 ** pairs.length };
   };
   const interactions = pairsOf(FACTORS).flatMap(([one, other]) =>
     levelPairs(one).flatMap((a) => levelPairs(other).map((b) => effect([a, b]))),
   );
-  const simple = pairsOf(cells).flatMap((pair): Member[] => {
-    const [factor, ...others] = FACTORS.filter((name) => pair[0].cell[name] !== pair[1].cell[name]);
-    if (others.length > 0) return [];
-    const order = levels[factor!];
-    const [a, b] = pair.toSorted((x, y) => order.indexOf(x.cell[factor!]) - order.indexOf(y.cell[factor!]));
-    return [{ name: `${describeCell(a!.cell)}-${describeCell(b!.cell)}`, ...oneAgainst(a!.index, b!.index) }];
+  const simple = pairsOf(cells).flatMap(([a, b]) => {
+    const [factor, ...others] = FACTORS.filter((name) => a.cell[name] !== b.cell[name]);
+    if (!factor || others.length > 0) return [];
+    const order = levels[factor];
+    return order.indexOf(a.cell[factor]) < order.indexOf(b.cell[factor]) ? oneAgainst(a, b) : oneAgainst(b, a);
   });
   return [
-    ...FACTORS.map((factor): [Factor, Member[]] => [factor, levelPairs(factor).map((pair) => effect([pair]))]),
+    ...FACTORS.map((factor): [Factor, Comparison[]] => [factor, levelPairs(factor).map((pair) => effect([pair]))]),
     ['interaction', interactions],
     ['simple', simple],
   ];
 }
 
-export function oneAgainst(first: number, second: number): ContrastTerms {
+export function oneAgainst(first: EvaluatedCell, second: EvaluatedCell): Comparison {
   const terms = [
-    { sign: 1, index: first },
-    { sign: -1, index: second },
+    { ...first, sign: 1 },
+    { ...second, sign: -1 },
   ];
-  return { terms, averaged: 1 };
+  return { name: `${describeCell(first.cell)}-${describeCell(second.cell)}`, terms, averaged: 1 };
 }
 
-function signOf(level: string, first: string, second: string): number {
-  return Number(level === first) - Number(level === second);
+/** The product over the pairs of 1 for the first level, -1 for the second, and 0 for any other. */
+function signOf(cell: Cell, pairs: readonly LevelPair[]): number {
+  const signs = pairs.map(
+    ({ factor, first, second }) => Number(cell[factor] === first) - Number(cell[factor] === second),
+  );
+  return signs.reduce((product, sign) => product * sign, 1);
 }
 
 function pairsOf<T>(values: readonly T[]): [T, T][] {

@@ -1,3 +1,4 @@
+import { difference, uniq } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
 import { firstResult } from '../outcomes/lookup.js';
 import type { TaskOutcomes } from '../outcomes/outcomes.js';
@@ -9,22 +10,18 @@ export type Factor = (typeof FACTORS)[number];
 export interface Crossing {
   /** In declared order. */
   levels: Record<Factor, string[]>;
-  /** `index` is the place in the task's cells. */
-  cells: { cell: Cell; index: number }[];
   /** What was left out, and why. */
   notes: string[];
 }
 
 /** Keeps the most ASR systems that share a condition, then the conditions and scorers that all of those have. */
 export function crossingOf(task: TaskOutcomes): Crossing {
-  const all = task.cells.map((cell, index) => ({ cell, index }));
   const lacksTranscript = (cell: Cell): boolean =>
     task.recordings.some((recording) => firstResult(recording, cell).calls.some(({ fault }) => fault?.stage === 'asr'));
   const partial = task.human.filter((asr) => task.cells.some((cell) => cell.asr === asr && lacksTranscript(cell)));
   const usable = task.cells.filter(({ asr }) => !partial.includes(asr));
-  const named = (factor: Factor, test: (cell: Cell) => boolean = () => true): string[] => [
-    ...new Set(usable.filter(test).map((cell) => cell[factor])),
-  ];
+  const named = (factor: Factor, test: (cell: Cell) => boolean = () => true): string[] =>
+    uniq(usable.filter(test).map((cell) => cell[factor]));
   const systemsOf = (condition: string): string[] => named('asr', (cell) => cell.condition === condition);
   const [asr = []] = named('condition')
     .map(systemsOf)
@@ -36,16 +33,9 @@ export function crossingOf(task: TaskOutcomes): Crossing {
   );
   const levels = { asr, scorer, condition };
   const uncrossed = FACTORS.flatMap((factor) =>
-    named(factor)
-      .filter((level) => !levels[factor].includes(level))
-      .map((level) => `${factor} ${level}`),
+    difference(named(factor), levels[factor]).map((level) => `${factor} ${level}`),
   );
-  return {
-    levels,
-    cells: all.filter(({ cell }) => inside(cell) && scorer.includes(cell.scorer)),
-    notes: [
-      ...partial.map((name) => `the human transcript ${name} is left out, since not every participant has one`),
-      ...(uncrossed.length > 0 ? [`only fully crossed levels are used, which leaves out ${uncrossed.join(', ')}`] : []),
-    ],
-  };
+  const notes = partial.map((name) => `the human transcript ${name} is left out, since not every participant has one`);
+  if (uncrossed.length > 0) notes.push(`only fully crossed levels are used, which leaves out ${uncrossed.join(', ')}`);
+  return { levels, notes };
 }

@@ -1,4 +1,5 @@
 import type { ScoreRange } from '../../protocol/scores.js';
+import type { Estimate } from '../evaluation.js';
 import { allNotAvailable, countEstimate, prefixed, ratio, withNote, type Estimates } from './estimate.js';
 import { clopperPearson } from './intervals.js';
 import type { TotalPair } from './total-figures.js';
@@ -19,22 +20,23 @@ export function cutoffFigures(pairs: readonly TotalPair[], cutoff: number | unde
     reference: classOf(reference, cutoff),
     scorer: classOf(scorer, cutoff),
   }));
-  const table = CLASSES.flatMap((reference) =>
-    CLASSES.map((scorer) => [
-      `table.${reference}.${scorer}`,
-      countEstimate(all.filter((pair) => pair.reference === reference && pair.scorer === scorer).length, all.length),
-    ]),
-  );
+  const table: Estimates = {};
+  for (const reference of CLASSES) {
+    for (const scorer of CLASSES) {
+      const alike = all.filter((pair) => pair.reference === reference && pair.scorer === scorer);
+      table[`table.${reference}.${scorer}`] = countEstimate(alike.length, all.length);
+    }
+  }
   const determinate = ({ scorer }: Classed): boolean => scorer !== 'indeterminate';
   const known = all.filter(({ reference }) => reference !== 'indeterminate');
   const answered = known.filter(determinate);
-  const detection = (wanted: Classed['reference']): Estimates[string] =>
+  const detection = (wanted: Classed['reference']): Estimate =>
     matching(
       answered.filter(({ reference }) => reference === wanted),
       `no total that is determinate on both sides is ${wanted} in the reference`,
     );
   return prefixed('cutoff', {
-    ...Object.fromEntries(table),
+    ...table,
     coverage: ratio(all.filter(determinate).length, all.length, 'no recording is planned'),
     agreementAll: matching(known, 'no reference total is determinate'),
     agreementAnswered: matching(answered, 'no total is determinate on both sides'),
@@ -50,7 +52,7 @@ function classOf(range: ScoreRange | null, cutoff: number): Classed['reference']
 }
 
 /** A participant's visits are not independent, so the interval counts participants. */
-function matching(pairs: Classed[], whyNone: string): Estimates[string] {
+function matching(pairs: Classed[], whyNone: string): Estimate {
   const estimate = ratio(pairs.filter(({ reference, scorer }) => reference === scorer).length, pairs.length, whyNone);
   if (estimate.value === null) return estimate;
   const participants = new Set(pairs.map(({ participant }) => participant)).size;

@@ -1,3 +1,4 @@
+import { mapKeys } from 'es-toolkit';
 import type { Estimate } from '../evaluation.js';
 
 /** Estimates by the names of their figures, in the order of their rows. */
@@ -35,7 +36,7 @@ export function allNotAvailable(names: readonly string[], why: string): Estimate
 }
 
 export function prefixed(prefix: string, estimates: Estimates): Estimates {
-  return Object.fromEntries(Object.entries(estimates).map(([name, estimate]) => [`${prefix}.${name}`, estimate]));
+  return mapKeys(estimates, (_, name) => `${prefix}.${name}`);
 }
 
 /** NaN where the denominator is zero, rounding aside. */
@@ -43,6 +44,7 @@ export function divide(numerator: number, denominator: number): number {
   return Math.abs(denominator) < 1e-12 ? NaN : numerator / denominator;
 }
 
+/** Unlike es-toolkit's, it takes typed arrays. */
 export function sum(values: Iterable<number>): number {
   let total = 0;
   for (const value of values) total += value;

@@ -1,4 +1,4 @@
-import type { BlindSample, Evaluation } from '../evaluation.js';
+import type { BlindSample, Evaluation, TaskEvaluation } from '../evaluation.js';
 import type { Outcomes, TaskOutcomes } from '../outcomes/outcomes.js';
 import { adjudicatedFigures } from './adjudicated.js';
 import { byName, evaluateCell } from './cell-evaluation.js';
@@ -31,15 +31,13 @@ function evaluateTask(
   task: TaskOutcomes,
   subgroups: readonly string[],
   { blind, intervals = true }: StatisticsOptions,
-): Pick<Evaluation, 'figures' | 'contrasts'> & { summary: Evaluation['tasks'][number] } {
+): Pick<Evaluation, 'figures' | 'contrasts'> & { summary: TaskEvaluation } {
   const group = groupOf(task, task.recordings, intervals);
   const rulings = blind?.find((sample) => sample.task === task.task);
   const found = groupFigures(group, '', rulings && adjudicatedFigures(task, rulings));
-  const tallies = found.cells.map(({ tally }) => tally);
   const crossing = crossingOf(task);
-  const cells = found.cells.map((figures, index) => evaluateCell(group, index, figures));
-  const notScorable = cells.flatMap(({ unranked }, index) => (unranked?.why === 'not-scorable' ? index : []));
-  const contrasts = contrastsOf(group, tallies, crossing, notScorable);
+  const cells = found.cells.map((figures) => ({ ...figures.tally, evaluation: evaluateCell(group, figures) }));
+  const contrasts = contrastsOf(group, cells, crossing);
   return {
     figures: [...found.rows, ...subgroups.flatMap((column) => subgroupFigures(task, column, intervals))],
     contrasts,
@@ -50,8 +48,8 @@ function evaluateTask(
       participants: group.sample.size,
       recordings: task.recordings.length,
       figures: byName(found.task),
-      cells,
-      ...conclude(group, { cells, tallies, contrasts }),
+      cells: cells.map(({ evaluation }) => evaluation),
+      ...conclude(group, cells, contrasts),
       contrastNotes: crossing.notes,
     },
   };

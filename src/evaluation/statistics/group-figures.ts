@@ -11,7 +11,7 @@ import { taskFigures } from './task-figures.js';
 
 export const NO_CELL: Cell = { asr: '', scorer: '', condition: '' };
 
-export interface GroupFigures {
+interface GroupFigures {
   /** Every row below, in the order of the table. */
   rows: Figure<number | NonInferiorityVerdict>[];
   task: Figure[];
@@ -21,49 +21,44 @@ export interface GroupFigures {
 export interface CellFigures {
   tally: CellTally;
   items: Figure[];
-  /** In the order of the task's scores. */
-  scores: Figure[][];
-  verdict: Figure<NonInferiorityVerdict>[];
+  scores: { score: string; figures: Figure[] }[];
+  verdict: NonInferiorityVerdict | null;
   curve: CellEvaluation['riskCoverage'];
 }
 
 /** Figures from elsewhere that belong among a group's own. */
-interface Extras {
-  task: Estimates;
-  cells: Estimates[];
+export interface ExtraFigures {
+  ofTask: Estimates;
+  ofCell: (cell: Cell) => Estimates;
 }
 
 /** All the figures of the whole cohort, whose `subgroup` is empty, or of one subgroup, which has no tests. */
-export function groupFigures(group: Group, subgroup: string, extras?: Extras): GroupFigures {
-  const { task, cells, scores } = group.task;
+export function groupFigures(group: Group, subgroup: string, extras?: ExtraFigures): GroupFigures {
+  const { task, scores } = group.task;
   const rowsOf = <Value>(cell: Cell, score: string, estimates: Record<string, Estimate<Value>>): Figure<Value>[] =>
     Object.entries(estimates).map(([figure, estimate]) =>
       figureRow({ task, score, subgroup, ...cell, figure }, estimate),
     );
-  const own = rowsOf(NO_CELL, '', { ...taskFigures(group), ...extras?.task });
+  const own = rowsOf(NO_CELL, '', { ...taskFigures(group), ...extras?.ofTask });
   const clinicians = scores.flatMap((score) => rowsOf(NO_CELL, score, clinicianScoreFigures(group, score)));
-  const nonInferiority = nonInferiorityOf(group, subgroup === '');
-  const figures = cells.map((cell, index): CellFigures => {
+  const rows: GroupFigures['rows'] = [...own, ...clinicians];
+  const cells: CellFigures[] = [];
+  for (const { cell, figures: nonInferiority, verdict } of nonInferiorityOf(group, subgroup === '')) {
     const tally = tallyCell(group, cell);
     const confidence = confidenceFigures(group, cell);
-    const { verdict, figures: shortfall } = nonInferiority[index]!;
-    const items = {
-      ...itemFigures(group, cell, tally),
+    const items = rowsOf(cell, '', {
+      ...itemFigures(group, tally),
       ...confidence.figures,
       ...itemRepeatability(group, cell),
-      ...extras?.cells[index],
-      ...shortfall,
-    };
-    return {
-      tally,
-      items: rowsOf(cell, '', items),
-      scores: scores.map((score) => rowsOf(cell, score, scoreFigures(group, cell, score))),
-      verdict: verdict ? rowsOf(cell, '', { 'nonInferiority.verdict': verdict }) : [],
-      curve: confidence.curve,
-    };
-  });
-  const ofCells = figures.flatMap((cell) => [...cell.items, ...cell.verdict, ...cell.scores.flat()]);
-  return { rows: [...own, ...clinicians, ...ofCells], task: own, cells: figures };
+      ...extras?.ofCell(cell),
+      ...nonInferiority,
+    });
+    const verdictRows = verdict ? rowsOf(cell, '', { 'nonInferiority.verdict': verdict }) : [];
+    const byScore = scores.map((score) => ({ score, figures: rowsOf(cell, score, scoreFigures(group, cell, score)) }));
+    rows.push(...items, ...verdictRows, ...byScore.flatMap(({ figures }) => figures));
+    cells.push({ tally, items, scores: byScore, verdict: verdict?.value ?? null, curve: confidence.curve });
+  }
+  return { rows, task: own, cells };
 }
 
 /** Its keys are in the order of the table's columns. */

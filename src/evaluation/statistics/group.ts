@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
 import { firstResult } from '../outcomes/lookup.js';
 import {
@@ -23,12 +24,9 @@ export interface Group {
 }
 
 export function groupOf(task: TaskOutcomes, recordings: readonly RecordingOutcomes[], intervals: boolean): Group {
-  const ids = [...new Set(recordings.map(({ recording }) => recording.participant))].sort();
+  const ids = uniq(recordings.map(({ recording }) => recording.participant)).sort();
   const places = new Map(ids.map((id, place) => [id, place]));
-  const members = recordings.map((recording) => ({
-    participant: places.get(recording.recording.participant)!,
-    recording,
-  }));
+  const members = recordings.map((row) => ({ participant: places.get(row.recording.participant)!, recording: row }));
   const sample = resamplesOf(ids.length, intervals);
   const [planned, referenced] = [sample.zeros(), sample.zeros()];
   forEachItem({ members }, (participant, item) => {

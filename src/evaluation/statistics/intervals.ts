@@ -1,8 +1,9 @@
 import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { once } from 'es-toolkit';
 import type { Estimate } from '../evaluation.js';
 import { divide, ratio, valueOr, variance, withNote } from './estimate.js';
-import { RESAMPLES, once, type ParticipantValues, type Sample } from './resampling.js';
+import { RESAMPLES, type ParticipantValues, type Sample } from './resampling.js';
 
 const FEWEST_PARTICIPANTS = 10;
 const SMALL_SAMPLE = 30;
@@ -11,13 +12,13 @@ const MOST_UNDEFINED = 100;
 /** A figure, and its value in each resample. NaN where undefined. */
 export interface Statistic {
   value: number;
-  replicates(): Float64Array;
+  replicates: () => Float64Array;
   /** The participants with a value here are the ones who contribute. */
   denominator: ParticipantValues;
 }
 
 /** The bootstrap variance over m contributing participants, or why there is none. */
-export type Spread = { m: number; variance: number; why?: undefined } | { m: number; why: string };
+type Spread = { m: number; variance: number; why?: undefined } | { m: number; why: string };
 
 /** The scale on which an interval is symmetric. */
 const SCALES = {

@@ -1,7 +1,8 @@
 import type { Cell } from '../../study/cell.js';
+import type { Estimate } from '../evaluation.js';
 import { firstResult } from '../outcomes/lookup.js';
 import { ATTRIBUTIONS, STATUSES, agrees, type Attribution, type Status } from '../outcomes/outcomes.js';
-import { bounds, countEstimate, notAvailable, ratio, sum, type Estimates } from './estimate.js';
+import { bounds, countEstimate, notAvailable, ratio, type Estimates } from './estimate.js';
 import { forEachOutcome, type Group } from './group.js';
 import { proportion } from './intervals.js';
 import { answeredFigures, detectionFigures, tallyPairs, type Pairs } from './pairs.js';
@@ -9,10 +10,11 @@ import type { ParticipantValues } from './resampling.js';
 
 export const NOTHING_PLANNED = 'no item is planned';
 export const NO_REFERENCE = 'no item has a reference';
-export const NOTHING_ANSWERED = 'no item with a reference was decided';
+const NOTHING_ANSWERED = 'no item with a reference was decided';
 
 /** One cell's items, counted for each participant. */
 export interface CellTally {
+  cell: Cell;
   pairs: Pairs;
   counts: Record<Status, number>;
   attributions: Record<Attribution, number>;
@@ -39,6 +41,7 @@ export function tallyCell(group: Group, cell: Cell): CellTally {
   });
   const pairs = tallyPairs(group, cell);
   return {
+    cell,
     pairs,
     counts,
     attributions,
@@ -50,9 +53,9 @@ export function tallyCell(group: Group, cell: Cell): CellTally {
   };
 }
 
-export function itemFigures(group: Group, cell: Cell, tally: CellTally): Estimates {
+export function itemFigures(group: Group, tally: CellTally): Estimates {
   const { sample, planned, referenced, task } = group;
-  const { pairs, counts } = tally;
+  const { cell, pairs, counts } = tally;
   const [N, A, G] = [planned.total, pairs.answered.total, pairs.agreeing.total];
   const higher = pairs.where(
     (reference, score) => score !== null && score > reference && !agrees(task, score, reference),
@@ -81,17 +84,16 @@ export function itemFigures(group: Group, cell: Cell, tally: CellTally): Estimat
 }
 
 /** Out of all quotations. A list's quotations are those of its entries. */
-function absentQuotations({ members }: Group, cell: Cell): Estimates[string] {
-  const quotations = members.map(({ recording }) => {
+function absentQuotations({ members }: Group, cell: Cell): Estimate {
+  const quotations = members.flatMap(({ recording }) => {
     const { entries, items } = firstResult(recording, cell);
     const quoting = entries ?? items.filter(({ planned }) => !planned.leftOut);
-    return quoting.filter(({ heard }) => heard !== null);
+    return quoting.filter(({ heard }) => heard !== null).map(({ quotationAbsent }) => quotationAbsent);
   });
-  const absent = quotations.map((quoted) => quoted.filter(({ quotationAbsent }) => quotationAbsent).length);
-  return countEstimate(sum(absent), sum(quotations.map((quoted) => quoted.length)));
+  return countEstimate(quotations.filter(Boolean).length, quotations.length);
 }
 
-function facetAgreement(group: Group, cell: Cell, facet: string): Estimates[string] {
+function facetAgreement(group: Group, cell: Cell, facet: string): Estimate {
   const { sample } = group;
   const [same, compared] = [sample.zeros(), sample.zeros()];
   forEachOutcome(group, cell, (participant, { planned, decision, facets }) => {

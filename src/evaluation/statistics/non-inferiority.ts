@@ -1,4 +1,5 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
+import { zip } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
 import type { Estimate, NonInferiorityVerdict } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';
@@ -12,7 +13,8 @@ const FEWEST_PARTICIPANTS = 50;
 /** Skewed differences make the test optimistic. This threshold aims at a real one-sided error near 2.5%. */
 const THRESHOLD = 0.005;
 
-export interface NonInferiority {
+interface NonInferiority {
+  cell: Cell;
   figures: Estimates;
   /** Absent in a subgroup, which has no tests. */
   verdict?: Estimate<NonInferiorityVerdict>;
@@ -20,19 +22,17 @@ export interface NonInferiority {
 
 /** For each cell: whether it agrees with the two clinicians about as often as they agree with each other. */
 export function nonInferiorityOf(group: Group, tested: boolean): NonInferiority[] {
-  const statistics = group.task.cells.map((cell) => shortfall(group, cell));
-  const ps = tested ? statistics.map((statistic) => test(group, statistic)) : [];
-  const adjusted = holm(ps.map(({ value }) => value ?? 1));
-  return statistics.map((statistic, cell) => {
-    const delta = estimateOf(group.sample, statistic, 'difference', NOT_DOUBLE_RATED);
-    const p = ps[cell];
-    if (!p) return { figures: prefixed('nonInferiority', { delta }) };
-    const pHolm = p.value === null ? null : adjusted[cell]!;
-    const verdict = adjusted[cell]! <= THRESHOLD ? 'non-inferior' : 'not shown';
-    return {
-      figures: prefixed('nonInferiority', { delta, p, pHolm: { ...p, value: pHolm } }),
-      verdict: { ...p, value: pHolm === null ? null : verdict },
-    };
+  const cells = group.task.cells.map((cell) => {
+    const statistic = shortfall(group, cell);
+    return { cell, statistic, delta: estimateOf(group.sample, statistic, 'difference', NOT_DOUBLE_RATED) };
+  });
+  if (!tested) return cells.map(({ cell, delta }) => ({ cell, figures: prefixed('nonInferiority', { delta }) }));
+  const tests = cells.map(({ cell, delta, statistic }) => ({ cell, delta, p: test(group, statistic) }));
+  const adjusted = holm(tests.map(({ p }) => p.value));
+  return zip(tests, adjusted).map(([{ cell, delta, p }, pHolm]) => {
+    const figures = prefixed('nonInferiority', { delta, p, pHolm: { ...p, value: pHolm } });
+    if (pHolm === null) return { cell, figures, verdict: { ...p, value: null } };
+    return { cell, figures, verdict: { ...p, value: pHolm <= THRESHOLD ? 'non-inferior' : 'not shown' } };
   });
 }
 

@@ -1,17 +1,19 @@
+import { uniq } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
+import type { Estimate } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { COEFFICIENTS, coefficientsOf } from './coefficients.js';
 import { allNotAvailable, type Estimates } from './estimate.js';
 import { forEachItem, forEachOutcome, type Group } from './group.js';
 import { estimateOf, proportion, statisticsOf } from './intervals.js';
-import type { ParticipantValues, Term } from './resampling.js';
+import type { ParticipantValues } from './resampling.js';
 
-export const NO_ITEMS = 'only totals are compared';
+const NO_ITEMS = 'only totals are compared';
 
 /** Each participant's items with this reference and this score. A null score is an unanswered item. */
-export interface PairCount {
+interface PairCount<Score = number | null> {
   reference: number;
-  score: number | null;
+  score: Score;
   items: ParticipantValues;
 }
 
@@ -19,10 +21,11 @@ export interface PairCount {
 export interface Pairs {
   /** By reference and then by score. */
   counts: PairCount[];
+  answeredCounts: PairCount<number>[];
   answered: ParticipantValues;
   agreeing: ParticipantValues;
   /** The items whose pair passes a test. */
-  where(test: (reference: number, score: number | null) => boolean): ParticipantValues;
+  where: (test: (reference: number, score: number | null) => boolean) => ParticipantValues;
 }
 
 export function tallyPairs(group: Group, scorer: Cell | 'second rater'): Pairs {
@@ -30,18 +33,15 @@ export function tallyPairs(group: Group, scorer: Cell | 'second rater'): Pairs {
   const table = new Map<number, Map<number | null, Float64Array>>();
   const add = (participant: number, reference: number | null, score: number | null): void => {
     if (reference === null) return;
-    const row = table.get(reference) ?? table.set(reference, new Map()).get(reference)!;
-    const items = row.get(score) ?? row.set(score, sample.zeros()).get(score)!;
+    const row = table.get(reference) ?? new Map<number | null, Float64Array>();
+    const items = row.get(score) ?? sample.zeros();
+    if (!row.has(score)) table.set(reference, row.set(score, items));
     items[participant]!++;
   };
   if (scorer === 'second rater') {
-    forEachItem(group, (participant, { reference, second }) => {
-      add(participant, reference, second);
-    });
+    forEachItem(group, (participant, { reference, second }) => add(participant, reference, second));
   } else {
-    forEachOutcome(group, scorer, (participant, { planned, points }) => {
-      add(participant, planned.reference, points);
-    });
+    forEachOutcome(group, scorer, (participant, { planned, points }) => add(participant, planned.reference, points));
   }
   const counts = [...table]
     .flatMap(([reference, row]) =>
@@ -49,9 +49,10 @@ export function tallyPairs(group: Group, scorer: Cell | 'second rater'): Pairs {
     )
     .sort((a, b) => a.reference - b.reference || (a.score ?? Infinity) - (b.score ?? Infinity));
   const where: Pairs['where'] = (test) =>
-    sample.combine(counts.filter((pair) => test(pair.reference, pair.score)).map((pair): Term => [1, pair.items]));
+    sample.combine(counts.filter((pair) => test(pair.reference, pair.score)).map((pair) => [1, pair.items]));
   return {
     counts,
+    answeredCounts: counts.flatMap(({ score, ...pair }) => (score === null ? [] : { ...pair, score })),
     answered: where((_, score) => score !== null),
     agreeing: where((reference, score) => score !== null && agrees(task, score, reference)),
     where,
@@ -72,7 +73,7 @@ export function detectionFigures({ task, sample }: Group, pairs: Pairs, over: 'a
   const [sensitivity, specificity] =
     over === 'all' ? ['sensitivityAll', 'specificityAll'] : ['sensitivity', 'specificity'];
   if (task.basis === 'totals') return allNotAvailable([sensitivity, specificity], NO_ITEMS);
-  const detect = (wanted: (points: number) => boolean, what: string): Estimates[string] =>
+  const detect = (wanted: (points: number) => boolean, what: string): Estimate =>
     proportion(
       sample,
       pairs.where((reference, score) => wanted(reference) && score !== null && wanted(score)),
@@ -87,9 +88,9 @@ export function detectionFigures({ task, sample }: Group, pairs: Pairs, over: 'a
 
 function coefficientFigures({ task, sample }: Group, pairs: Pairs, whyNone: string): Estimates {
   if (task.basis === 'totals') return allNotAvailable(COEFFICIENTS, NO_ITEMS);
-  const answered = pairs.counts.filter((pair) => pair.score !== null);
-  const points = [...new Set(answered.flatMap((pair) => [pair.reference, pair.score!]))].sort((a, b) => a - b);
-  const places = answered.map((pair) => points.indexOf(pair.reference) * points.length + points.indexOf(pair.score!));
+  const answered = pairs.answeredCounts;
+  const points = uniq(answered.flatMap((pair) => [pair.reference, pair.score])).sort((a, b) => a - b);
+  const places = answered.map((pair) => points.indexOf(pair.reference) * points.length + points.indexOf(pair.score));
   const table = { points, counts: new Array<number>(points.length ** 2).fill(0) };
   const categories = Math.round(task.scale.max / task.scale.step) + 1;
   const why = answered.length === 0 ? whyNone : 'both sides gave one and the same score throughout';

@@ -1,3 +1,4 @@
+import { once } from 'es-toolkit';
 import { sum } from './estimate.js';
 
 export const RESAMPLES = 2000;
@@ -8,10 +9,10 @@ export interface ParticipantValues {
   values: Float64Array;
   total: number;
   /** Its sum in each resample, worked out when first asked for. */
-  replicates(): Float64Array;
+  replicates: () => Float64Array;
 }
 
-export type Term = readonly [weight: number, column: ParticipantValues];
+type Term = readonly [weight: number, column: ParticipantValues];
 
 /** Some participants and their resamples, which every cell and figure shares. */
 export interface Sample {
@@ -36,11 +37,10 @@ export function resamplesOf(size: number, intervals: boolean): Sample {
     intervals,
     zeros: () => new Float64Array(size),
     column: (values) => build(values, () => resample(values, draws())),
-    combine: (terms) =>
-      build(
-        weigh(size, terms, (column) => column.values),
-        () => weigh(RESAMPLES, terms, (column) => column.replicates()),
-      ),
+    combine: (terms) => {
+      const values = weigh(size, terms, (column) => column.values);
+      return build(values, () => weigh(RESAMPLES, terms, (column) => column.replicates()));
+    },
   };
 }
 
@@ -80,7 +80,10 @@ function resample(values: Float64Array, { words, batch }: Draws): Float64Array {
   const median = values.toSorted()[values.length >> 1]!;
   const alike = new Map<number, Int32Array[]>();
   values.forEach((value, participant) => {
-    if (value !== median) (alike.get(value) ?? alike.set(value, []).get(value)!).push(words[participant]!);
+    if (value === median) return;
+    const rows = alike.get(value) ?? [];
+    rows.push(words[participant]!);
+    alike.set(value, rows);
   });
   const sums = new Float64Array(RESAMPLES).fill(median * values.length);
   const counts = new Uint8Array(RESAMPLES);
@@ -114,9 +117,4 @@ function weigh(
     for (let index = 0; index < length; index++) sums[index]! += weight * values[index]!;
   }
   return sums;
-}
-
-export function once<T>(make: () => T): () => T {
-  let made: T | undefined;
-  return () => (made ??= make());
 }

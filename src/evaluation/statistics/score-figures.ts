@@ -27,11 +27,10 @@ export function scoreFigures(group: Group, cell: Cell, score: string): Estimates
 
 /** The second rater's totals against the primary rater's, over the recordings that the second rater has. */
 export function clinicianScoreFigures({ sample, members }: Group, score: string): Estimates {
-  const pairs = members.flatMap(({ participant, recording: { secondScores, referenceScores } }) =>
-    secondScores
-      ? [{ participant, scorer: secondScores.get(score) ?? null, reference: referenceScores.get(score) ?? null }]
-      : [],
-  );
+  const pairs = members.flatMap(({ participant, recording: { secondScores, referenceScores } }) => {
+    const reference = referenceScores.get(score) ?? null;
+    return secondScores ? { participant, scorer: secondScores.get(score) ?? null, reference } : [];
+  });
   return pairs.length === 0 ? {} : prefixed('clinicians', totalFigures(sample, pairs));
 }
 
@@ -46,14 +45,11 @@ function totalAgreement({ task, sample }: Group, pairs: readonly TotalPair[]): E
   };
   const [planned, decided] = [where(() => true), where((scorer) => scorer !== null)];
   const referenced = where((_, reference) => reference !== null);
-  const answered = where((scorer, reference) => scorer !== null && reference !== null);
-  const agreeing = where(
-    (scorer, reference) => scorer !== null && reference !== null && agrees(task, scorer, reference),
-  );
-  const wrong = sample.combine([
-    [1, answered],
-    [-1, agreeing],
-  ]);
+  const answeredWhere = (test: (isAgreed: boolean) => boolean): ParticipantValues =>
+    where((scorer, reference) => scorer !== null && reference !== null && test(agrees(task, scorer, reference)));
+  const answered = answeredWhere(() => true);
+  const agreeing = answeredWhere((isAgreed) => isAgreed);
+  const wrong = answeredWhere((isAgreed) => !isAgreed);
   const noReference = 'no recording has a reference for this score';
   return {
     coverage: proportion(sample, decided, planned, 'no recording is planned'),

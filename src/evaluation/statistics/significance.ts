@@ -9,29 +9,29 @@ export function signFlip(differences: ArrayLike<number>): number {
   const limit = (sum(sizes) - Math.abs(sum(Array.from(differences)))) / 2;
   const mass = new Float64Array(limit + 1);
   mass[0] = 1;
-  let reach = 0;
+  let highest = 0;
   for (const size of sizes) {
-    reach = Math.min(limit, reach + size);
-    split(mass, reach | 0, size | 0);
+    highest = Math.min(limit, highest + size);
+    split(mass, highest | 0, size | 0);
   }
   return Math.min(1, 2 * sum(mass));
 }
 
-/** Holm's adjustment of one family, in the order given. */
-export function holm(ps: readonly number[]): number[] {
+/** Holm's adjustment of one family, in the order given. A test with no p counts as 1, and stays null. */
+export function holm(ps: readonly (number | null)[]): (number | null)[] {
   const adjusted = [...ps];
-  const ascending = ps.map((p, place) => ({ p, place })).sort((a, b) => a.p - b.p);
+  const ascending = ps.map((p, place) => ({ p: p ?? 1, place })).sort((a, b) => a.p - b.p);
   let greatest = 0;
   for (const [rank, { p, place }] of ascending.entries()) {
     greatest = Math.max(greatest, Math.min(1, (ps.length - rank) * p));
-    adjusted[place] = greatest;
+    if (ps[place] !== null) adjusted[place] = greatest;
   }
   return adjusted;
 }
 
 /** Half of each mass stays, and half moves up by `size`. */
-function split(mass: Float64Array, reach: number, size: number): void {
-  let at = reach;
+function split(mass: Float64Array, highest: number, size: number): void {
+  let at = highest;
   for (; at >= size; at--) mass[at] = (mass[at]! + mass[at - size]!) / 2;
   for (; at >= 0; at--) mass[at]! /= 2;
 }

@@ -1,3 +1,5 @@
+import { maxBy, uniq } from 'es-toolkit';
+import type { Estimate } from '../evaluation.js';
 import { agrees, comparedItems } from '../outcomes/outcomes.js';
 import { countEstimate, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
 import type { Group } from './group.js';
@@ -28,13 +30,12 @@ export function taskFigures(group: Group): Estimates {
   };
 }
 
-function baseline({ task, referenced }: Group, { counts }: Pairs): Estimates[string] {
+function baseline({ task, referenced }: Group, { counts }: Pairs): Estimate {
   const itemsWith = (test: (reference: number) => boolean): number =>
     sum(counts.filter(({ reference }) => test(reference)).map(({ items }) => items.total));
-  const [commonest] = [...new Set(counts.map(({ reference }) => reference))]
-    .map((points) => ({ points, items: itemsWith((reference) => reference === points) }))
-    .sort((a, b) => b.items - a.items);
-  if (!commonest) return ratio(0, 0, NO_REFERENCE);
-  const agreeing = itemsWith((reference) => agrees(task, commonest.points, reference));
-  return withNote(ratio(agreeing, referenced.total, ''), `always answering ${commonest.points}, at coverage 1`);
+  const given = uniq(counts.map(({ reference }) => reference));
+  const commonest = maxBy(given, (points) => itemsWith((reference) => reference === points));
+  if (commonest === undefined) return ratio(0, 0, NO_REFERENCE);
+  const agreeing = itemsWith((reference) => agrees(task, commonest, reference));
+  return withNote(ratio(agreeing, referenced.total, ''), `always answering ${commonest}, at coverage 1`);
 }

@@ -1,7 +1,9 @@
+import { mapValues, sumBy } from 'es-toolkit';
 import type { ScoreRange } from '../../protocol/scores.js';
+import type { Estimate } from '../evaluation.js';
 import { exactly } from '../outcomes/outcomes.js';
 import { iccOfMeanSquares } from './coefficients.js';
-import { allNotAvailable, bounds, countEstimate, divide, sum, valueOr, withNote, type Estimates } from './estimate.js';
+import { allNotAvailable, bounds, countEstimate, divide, valueOr, withNote, type Estimates } from './estimate.js';
 import { estimateOf, quotient, statisticsOf } from './intervals.js';
 import type { ParticipantValues, Sample } from './resampling.js';
 
@@ -31,36 +33,24 @@ export function totalFigures(sample: Sample, pairs: readonly TotalPair[]): Estim
     return x === null || y === null ? [] : [{ participant, x, y }];
   });
   const subset = `${complete.length} of ${pairs.length}`;
-  return {
-    completePairs: countEstimate(complete.length, pairs.length),
-    ...boundFigures(pairs),
-    ...Object.fromEntries(
-      Object.entries(pointFigures(sample, complete)).map(([name, estimate]) => [
-        name,
-        withNote({ ...estimate, denominator: complete.length }, subset),
-      ]),
-    ),
-  };
+  const ofComplete = mapValues(pointFigures(sample, complete), (estimate) =>
+    withNote({ ...estimate, denominator: complete.length }, subset),
+  );
+  return { completePairs: countEstimate(complete.length, pairs.length), ...boundFigures(pairs), ...ofComplete };
 }
 
 function boundFigures(pairs: readonly TotalPair[]): Estimates {
   const names = ['biasBounds', 'maeBounds'];
   if (pairs.length === 0) return allNotAvailable(names, 'no recording is planned');
-  if (pairs.some(({ scorer, reference }) => !scorer || !reference)) {
-    return allNotAvailable(names, 'the score has no value in some recordings');
-  }
-  const mean = (of: (least: number, greatest: number) => number): number =>
-    sum(pairs.map(({ scorer: s, reference: r }) => of(s!.lower - r!.upper, s!.upper - r!.lower))) / pairs.length;
-  return {
-    biasBounds: bounds(
-      mean((least) => least),
-      mean((_, greatest) => greatest),
-    ),
-    maeBounds: bounds(
-      mean((least, greatest) => Math.max(0, least, -greatest)),
-      mean((least, greatest) => Math.max(greatest, -least)),
-    ),
-  };
+  const gaps = pairs.flatMap(({ scorer, reference }) =>
+    scorer && reference ? { least: scorer.lower - reference.upper, greatest: scorer.upper - reference.lower } : [],
+  );
+  if (gaps.length < pairs.length) return allNotAvailable(names, 'the score has no value in some recordings');
+  const mean = (of: (gap: { least: number; greatest: number }) => number): number => sumBy(gaps, of) / gaps.length;
+  const [leastBias, greatestBias] = [mean(({ least }) => least), mean(({ greatest }) => greatest)];
+  const leastError = mean(({ least, greatest }) => Math.max(0, least, -greatest));
+  const greatestError = mean(({ least, greatest }) => Math.max(greatest, -least));
+  return { biasBounds: bounds(leastBias, greatestBias), maeBounds: bounds(leastError, greatestError) };
 }
 
 function pointFigures(sample: Sample, complete: { participant: number; x: number; y: number }[]): Estimates {
@@ -70,8 +60,10 @@ function pointFigures(sample: Sample, complete: { participant: number; x: number
     return sample.column(values);
   };
   const [k, d] = [column(() => 1), column((x, y) => x - y)];
+  const absoluteErrors = column((x, y) => Math.abs(x - y));
   // Measured from the first pair, so that a side that never varies has a variance of exactly 0.
-  const [dx, dy] = [(x: number) => x - complete[0]!.x, (y: number) => y - complete[0]!.y];
+  const [origin = { x: 0, y: 0 }] = complete;
+  const [dx, dy] = [(x: number) => x - origin.x, (y: number) => y - origin.y];
   const columns = [
     k,
     d,
@@ -85,27 +77,18 @@ function pointFigures(sample: Sample, complete: { participant: number; x: number
     const moments = momentsOf(sums);
     return { icc: iccOf(moments), ccc: cccOf(moments), pearson: pearsonOf(moments) };
   });
-  const coefficient = (name: 'icc' | 'ccc' | 'pearson', why: string): Estimates[string] => {
+  const coefficient = (name: 'icc' | 'ccc' | 'pearson', why: string): Estimate => {
     const estimate = estimateOf(sample, statistic(name), 'coefficient', k.total < 2 ? TOO_FEW : why);
     return estimate.lower === null ? estimate : withNote(estimate, 'approximate interval');
   };
   const moments = momentsOf(columns.map(({ total }) => total));
   const sd = Math.sqrt(Math.max(0, differenceVariance(moments)));
-  const meanOf = (of: (x: number, y: number) => number): Estimates[string] =>
-    valueOr(column(of).total / k.total, NONE_COMPLETE);
+  const meanOf = (of: (x: number, y: number) => number): Estimate => valueOr(column(of).total / k.total, NONE_COMPLETE);
   return {
     meanScorer: meanOf((x) => x),
     meanReference: meanOf((_, y) => y),
     bias: estimateOf(sample, quotient(d, k), 'difference', NONE_COMPLETE),
-    mae: estimateOf(
-      sample,
-      quotient(
-        column((x, y) => Math.abs(x - y)),
-        k,
-      ),
-      'positive',
-      NONE_COMPLETE,
-    ),
+    mae: estimateOf(sample, quotient(absoluteErrors, k), 'positive', NONE_COMPLETE),
     sd: valueOr(sd, TOO_FEW),
     limitsOfAgreement: k.total < 2 ? valueOr(NaN, TOO_FEW) : bounds(moments.bias - 1.96 * sd, moments.bias + 1.96 * sd),
     icc: coefficient('icc', 'the totals do not vary'),
