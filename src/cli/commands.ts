@@ -5,16 +5,16 @@ import { addCheckCommands } from './commands/check.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addCustodyCommands } from './commands/custody.js';
 import { addDemoCommand } from './commands/demo.js';
+import { addEvaluateCommand } from './commands/evaluate.js';
 import { addInitCommand, addModelsCommand } from './commands/init.js';
 import { addReferencesCommand } from './commands/references.js';
 import { addReviewCommands } from './commands/review.js';
 import { addShowCommand } from './commands/show.js';
-import { addEvaluateCommand } from './commands/evaluate.js';
 import { addRunCommand, addStageCommands } from './commands/stages.js';
 import { addStatusCommand } from './commands/status.js';
 import { addSubmitCommand } from './commands/submit.js';
 
-/** In the order that `--help` lists them. */
+/** In the order that `--help` lists them. Every command loads all of these, so they import no large library. */
 export const COMMANDS: ((program: Command) => void)[] = [
   addDemoCommand,
   addInitCommand,

@@ -1,7 +1,9 @@
-import { type Case, type CasesResult, percent, type ReadCase } from '../workflows/cases.js';
+import { counted, percent } from '../wording/figures.js';
+import type { Case, CasesResult, ReadCase } from '../workflows/cases.js';
 import type { IsolateResult } from '../workflows/isolate.js';
 import type { ReplayResult } from '../workflows/replay.js';
-import { count, print, printProblems, table } from './print.js';
+import { cellLabel, itemLabel } from './labels.js';
+import { print, printProblems, table } from './print.js';
 import { printStage } from './print-stage.js';
 
 type Trial = IsolateResult['repeat']['trials'][number];
@@ -19,46 +21,49 @@ export function printCases(
   for (const one of read)
     print(...caseLines(one), '--- input', ...one.input.map(({ content }) => content), '--- raw reply', one.reply, '');
   if (options.id !== undefined) return;
-  if (read.length > 0) return print(`${read.length} of ${count(selected, 'case')}. Another --seed draws others.`);
-  const rows = cases.map((one) => [
-    ...[one.id, whereOf(one), cellOf(one), scoreOf(one), one.reference, String(one.confidence ?? '-')],
-    [
-      one.tagToday ? `${one.tag}, now ${one.tagToday}` : one.tag !== 'valid' && one.tag,
-      one.standing !== 'current' && one.standing,
-      one.rulings.length > 0 && 'ruled on',
-    ]
-      .filter(Boolean)
-      .join(', '),
-  ]);
-  printList(['case', 'recording', 'cell', 'decision', 'reference', 'confidence', ''], rows, options);
-  if (rates) {
-    const { value, declared } = rates.threshold;
-    const lines = rates.cells.map((cell) => [
-      ...[
-        cell.task,
-        cellOf({ cell }),
-        cell.items,
-        percent(cell.coverage),
-        `${cell.wrong} (${percent(cell.wrongRate)})`,
-      ],
-      ...[
-        cell.confidentRate === null ? 'N/A' : `${cell.confident} (${percent(cell.confidentRate)})`,
-        cell.outOfDomain,
-        cell.adversarial,
-      ],
-    ]);
-    print(
-      `Wrong decisions on valid input. ${rates.domain}`,
-      `Confident is ${value} or more${declared ? '' : ', as the study declares no reviewThreshold'}; N/A where a scorer states no confidence.`,
-      ...table(['task', 'cell', 'items', 'coverage', 'wrong', 'confident', 'out of domain', 'adversarial'], lines),
-      '',
-    );
+  if (read.length > 0) {
+    print(`${read.length} of ${counted(selected, 'case')}. Another --seed draws others.`);
+    return;
   }
+  printList(['case', 'recording', 'cell', 'decision', 'reference', 'confidence', ''], cases.map(caseRow), options);
+  if (rates) printRates(rates);
   print(
-    `${count(kept, 'case')} kept, ${added} of them new${selected < kept ? `; the filters leave ${selected}` : ''}.`,
+    `${counted(kept, 'case')} kept, ${added} of them new${selected < kept ? `; the filters leave ${selected}` : ''}.`,
+    selected > 0 && 'Read one with `earwitness cases show ID`, or take it apart with `earwitness cases isolate ID`.',
   );
-  if (selected > 0)
-    print('Read one with `earwitness cases show ID`, or take it apart with `earwitness cases isolate ID`.');
+}
+
+function caseRow(one: Case): (string | number)[] {
+  const remarks = [
+    one.tagToday ? `${one.tag}, now ${one.tagToday}` : one.tag !== 'valid' && one.tag,
+    one.standing !== 'current' && one.standing,
+    one.rulings.length > 0 && 'ruled on',
+  ];
+  const remark = remarks.filter(Boolean).join(', ');
+  return [
+    one.id,
+    itemLabel(one),
+    cellLabel(one.cell),
+    scoreOf(one),
+    one.reference,
+    String(one.confidence ?? '-'),
+    remark,
+  ];
+}
+
+function printRates({ cells, domain, threshold: { value, declared } }: NonNullable<CasesResult['rates']>): void {
+  const rows = cells.map((cell) => {
+    const { task, items, coverage, outOfDomain, adversarial } = cell;
+    const wrong = `${cell.wrong} (${percent(cell.wrongRate)})`;
+    const confident = cell.confidentRate === null ? 'N/A' : `${cell.confident} (${percent(cell.confidentRate)})`;
+    return [task, cellLabel(cell), items, percent(coverage), wrong, confident, outOfDomain, adversarial];
+  });
+  print(
+    `Wrong decisions on valid input. ${domain}`,
+    `Confident is ${value} or more${declared ? '' : ', as the study declares no reviewThreshold'}; N/A where a scorer states no confidence.`,
+    ...table(['task', 'cell', 'items', 'coverage', 'wrong', 'confident', 'out of domain', 'adversarial'], rows),
+    '',
+  );
 }
 
 export function printIsolation(result: IsolateResult): void {
@@ -77,33 +82,25 @@ export function printIsolation(result: IsolateResult): void {
     input.quotationInView !== null && `The scorer's quotation is ${input.quotationInView ? '' : 'not '}in it.`,
     reported !== null && `About ${sentAbout} tokens were sent, and the server counted ${reported}.`,
   ];
-  const rows = probes.trials.map(({ edit, description, skipped, trial }) =>
-    trial ? [edit, trial.result, scoreOf(trial), description] : [edit, 'not made', '', skipped!],
+  const rows = probes.trials.map(({ edit, description, skipped = '', trial }) =>
+    trial ? [edit, trial.result, scoreOf(trial), description] : [edit, 'not made', '', skipped],
   );
+  const entered = input.view ?? result.case.input.map(({ content }) => content).join('\n');
   printProblems(result.warnings);
   print(
     ...caseLines(result.case),
     '',
-    ...(result.otherVersions.length > 0
-      ? [
-          `The model is no longer the one that erred: ${result.otherVersions.join(', ')} answered. Its replies count in no verdict.`,
-          '',
-        ]
-      : []),
+    result.otherVersions.length > 0 &&
+      `The model is no longer the one that erred: ${result.otherVersions.join(', ')} answered. Its replies count in no verdict.\n`,
     `1. Repeat: ${repeat.verdict}. ${notRun ?? `The identical request gave: ${repeat.trials.map(scoreOf).join(', ')}.`}`,
     `2. Input: ${facts.filter(Boolean).join(' ')}`,
     ...excerpt('The artifact', input.artifact, heard),
-    ...excerpt(
-      'What entered the model',
-      input.view ?? result.case.input.map(({ content }) => content).join('\n'),
-      heard,
-    ),
+    ...excerpt('What entered the model', entered, heard),
     `3. Confidence: ${placed[confidence.verdict]}`,
-    `4. Probes: ${probes.verdict}. The decision stays wrong on ${probes.stillWrong} of ${count(probes.answered, 'nearby input')}.`,
+    `4. Probes: ${probes.verdict}. The decision stays wrong on ${probes.stillWrong} of ${counted(probes.answered, 'nearby input')}.`,
     ...(rows.length > 0 ? table(['edit', 'result', 'decision', ''], rows) : []),
-    ...(probes.trials.some(({ typed }) => typed)
-      ? ['  Typed edits may change what is right, so they are not in that count.']
-      : []),
+    probes.trials.some(({ typed }) => typed) &&
+      '  Typed edits may change what is right, so they are not in that count.',
     '',
     result.caveat,
   );
@@ -115,17 +112,18 @@ export function printReplay(
   options: { all?: boolean },
 ): void {
   printProblems(warnings);
-  const rows = cases.map((one) => [
-    ...[one.id, whereOf(one), cellOf(one), scoreOf(one.before), one.now ? scoreOf(one.now) : '', one.reference],
-    one.why ? `${one.result}: ${one.why}` : one.result,
-  ]);
+  const rows = cases.map((one) => {
+    const now = one.now ? scoreOf(one.now) : '';
+    const result = one.why ? `${one.result}: ${one.why}` : one.result;
+    return [one.id, itemLabel(one), cellLabel(one.cell), scoreOf(one.before), now, one.reference, result];
+  });
   printList(['case', 'recording', 'cell', 'before', 'now', 'reference', 'result'], rows, options);
   printStage(calls);
   const others = (['failed', 'skipped', 'resolved'] as const)
     .filter((key) => counts[key] > 0)
     .map((key) => `, ${counts[key]} ${key}`);
   print(
-    `${count(cases.length, 'case')} on ${scorer}: ${counts.fixed} fixed, ${counts.stillWrong} still wrong, ${counts.changed} changed${others.join('')}.`,
+    `${counted(cases.length, 'case')} on ${scorer}: ${counts.fixed} fixed, ${counts.stillWrong} still wrong, ${counts.changed} changed${others.join('')}.`,
     'Cases are past errors, not a sample: only the grid shows what a scorer newly gets wrong.',
   );
 }
@@ -135,37 +133,30 @@ function caseLines(one: Case): string[] {
   const probabilities = Object.entries(one.labelProbabilities ?? {}).map(
     ([label, chance]) => `${label} ${chance.toFixed(3)}`,
   );
+  const withProbabilities = probabilities.length > 0 ? `; label probabilities: ${probabilities.join(', ')}` : '';
+  const engine = runtime.engine ? ` ${JSON.stringify(runtime.engine)}` : '';
+  const memory = `${(runtime.memoryBytes / 2 ** 30).toFixed(0)} GiB`;
+  const rulings = one.rulings.map(({ reviewer, score, note, causes }) => {
+    const parts = [`${score}, by ${reviewer}`, ...causes.map(({ asr, cause }) => `${asr}: ${cause}`), note];
+    return parts.filter(Boolean).join('; ');
+  });
   const fields: [string, unknown][] = [
     ['verdict', one.verdict],
     ['target', one.target],
     ['heard', one.heard],
     ['reason', one.reason],
-    [
-      'confidence',
-      `${one.confidence ?? 'none stated'}${probabilities.length > 0 ? `; label probabilities: ${probabilities.join(', ')}` : ''}`,
-    ],
+    ['confidence', `${one.confidence ?? 'none stated'}${withProbabilities}`],
     ['look first', one.attribution],
-    ...one.rulings.map(({ reviewer, score, note, causes }): [string, string] => [
-      'ruling',
-      [`${score}, by ${reviewer}`, ...causes.map(({ asr, cause }) => `${asr}: ${cause}`), note]
-        .filter(Boolean)
-        .join('; '),
-    ]),
+    ...rulings.map((ruling): [string, string] => ['ruling', ruling]),
     ['input', `artifact ${one.inputHash.artifact.slice(0, 12)}, messages ${one.inputHash.messages.slice(0, 12)}`],
-    [
-      'model',
-      `${one.modelVersion ?? 'version not stated'}${runtime.engine ? ` ${JSON.stringify(runtime.engine)}` : ''}`,
-    ],
+    ['model', `${one.modelVersion ?? 'version not stated'}${engine}`],
     ['runtime', `Earwitness ${runtime.earwitness}, Node ${runtime.node}; ${Number(one.latencyMs.toFixed(1))} ms`],
-    [
-      'hardware',
-      `${runtime.platform}, ${runtime.cpu}, ${count(runtime.cores, 'core')}, ${(runtime.memoryBytes / 2 ** 30).toFixed(0)} GiB`,
-    ],
+    ['hardware', `${runtime.platform}, ${runtime.cpu}, ${counted(runtime.cores, 'core')}, ${memory}`],
     ...one.why.map((why, place): [string, string] => [place === 0 ? one.tag : '', why]),
     ['tag today', one.tagToday],
   ];
   return [
-    `Case ${one.id} (${one.standing}): ${whereOf(one)}, ${cellOf(one)}`,
+    `Case ${one.id} (${one.standing}): ${itemLabel(one)}, ${cellLabel(one.cell)}`,
     ...fields.filter(([, value]) => value).map(([name, value]) => `  ${name.padEnd(13)} ${String(value)}`),
   ];
 }
@@ -173,11 +164,8 @@ function caseLines(one: Case): string[] {
 function printList(header: string[], rows: (string | number)[][], { all }: { all?: boolean }): void {
   if (rows.length === 0) return;
   const shown = all ? rows : rows.slice(0, MOST_LISTED);
-  print(
-    table(header, shown).join('\n'),
-    ...(shown.length < rows.length ? [`  and ${rows.length - shown.length} more; --all lists them`] : []),
-    '',
-  );
+  const hidden = rows.length - shown.length;
+  print(table(header, shown).join('\n'), hidden > 0 && `  and ${hidden} more; --all lists them`, '');
 }
 
 /** A long text is cut to the stretch around the scorer's quotation, or to its start. */
@@ -190,14 +178,6 @@ function excerpt(title: string, text: string, quotation: string | null): string[
     .trimEnd()
     .split('\n');
   return [`   ${title}${cut}:`, ...lines.map((line) => `   | ${line}`)];
-}
-
-function whereOf({ recording: { participant, task, visit }, item }: Pick<Case, 'recording' | 'item'>): string {
-  return `${participant} ${task}${visit && ` visit ${visit}`} ${item === null ? 'total' : `item ${item}`}`;
-}
-
-function cellOf({ cell }: Pick<Case, 'cell'>): string {
-  return `${cell.asr}|${cell.scorer}|${cell.condition}`;
 }
 
 function scoreOf({ decision, points, status, fault }: Pick<Trial, 'decision' | 'points'> & Partial<Trial>): string {

@@ -1,7 +1,9 @@
+import { counted } from '../wording/figures.js';
 import type { ScoreResult } from '../workflows/score.js';
 import type { StageResult } from '../workflows/steps/stage.js';
 import { EXIT } from './command.js';
-import { count, money, print, printProblems } from './print.js';
+import { cellLabel } from './labels.js';
+import { fixedMoney, print, printProblems } from './print.js';
 
 const WHY = {
   cell: 'the cell left the study',
@@ -14,31 +16,24 @@ export function printStage(result: StageResult | ScoreResult): void {
   const { stage, done, alreadyDone, failed, refused, notTried, noInput, cost } = result;
   printProblems(result.warnings);
   const parts = [
-    stage === 'freeze' ? `${count(done, 'transcript')} frozen` : `${count(done, 'call')} made`,
+    stage === 'freeze' ? `${counted(done, 'transcript')} frozen` : `${counted(done, 'call')} made`,
     alreadyDone > 0 && `${alreadyDone} already done`,
     failed > 0 && `${failed} failed`,
     refused > 0 && `${refused} refused for good`,
     notTried > 0 && `${notTried} not tried`,
     noInput > 0 && `${noInput} with no ${stage === 'freeze' ? 'source' : 'frozen transcript'}`,
-    cost > 0 && `cost ${money(cost)}`,
+    cost > 0 && `cost ${fixedMoney(cost)}`,
   ];
   print(`${stage}: ${parts.filter(Boolean).join(', ')}.`);
   for (const { name, failures, stopped } of result.systems) {
     const others = failures.filter(({ message }) => message !== stopped?.message);
-    print(
-      ...others.map(
-        ({ calls, reason, message }) => `  ${name}: no reply to ${count(calls, 'call')} (${reason}). ${message}`,
-      ),
-    );
+    for (const { calls, reason, message } of others)
+      print(`  ${name}: no reply to ${counted(calls, 'call')} (${reason}). ${message}`);
     if (stopped) print(`  ${name} stopped (${stopped.reason}). ${stopped.message}`);
   }
   if ('invalid' in result) {
-    print(
-      ...result.invalid.map(
-        ({ scorer, calls, reason }) =>
-          `  ${scorer}: ${count(calls, 'invalid reply', 'invalid replies')} (${reason}), kept as results.`,
-      ),
-    );
+    for (const { scorer, calls, reason } of result.invalid)
+      print(`  ${scorer}: ${counted(calls, 'invalid reply', 'invalid replies')} (${reason}), kept as results.`);
     sumUpOutOfDate(result.outOfDate);
   }
   if (failed + notTried > 0) print('Run the command again to go on; nothing finished is done twice.');
@@ -50,7 +45,7 @@ export function sumUpOutOfDate(groups: ScoreResult['outOfDate']): void {
   const calls = groups.reduce((sum, group) => sum + group.calls, 0);
   const reasons = new Set(groups.map(({ why, detail }) => detail ?? WHY[why]));
   print(
-    `Out of date, and kept: ${count(calls, 'call')} (${[...reasons].join('; ')}). \`earwitness status\` lists them.`,
+    `Out of date, and kept: ${counted(calls, 'call')} (${[...reasons].join('; ')}). \`earwitness status\` lists them.`,
   );
 }
 
@@ -58,7 +53,7 @@ export function printOutOfDate(groups: ScoreResult['outOfDate']): void {
   if (groups.length === 0) return;
   print('Out of date, and kept; undoing the edit brings them back:');
   for (const { task, cell, calls, why, detail } of groups) {
-    print(`  ${task} ${cell.asr}|${cell.scorer}|${cell.condition}: ${count(calls, 'call')}, ${detail ?? WHY[why]}.`);
+    print(`  ${task} ${cellLabel(cell)}: ${counted(calls, 'call')}, ${detail ?? WHY[why]}.`);
   }
 }
 

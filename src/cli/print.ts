@@ -1,5 +1,7 @@
 import { describeProblem, type Problem } from '../errors.js';
 
+type Row = (string | number)[];
+
 const MOST_OF_ONE_WARNING = 5;
 
 /** Users' text stays text: a transcript or an id cannot send a terminal commands. */
@@ -10,8 +12,10 @@ export function printable(text: string): string {
   );
 }
 
-export function print(...lines: string[]): void {
-  if (lines.length > 0) process.stdout.write(`${printable(lines.join('\n'))}\n`);
+/** A line that is `false` is left out. */
+export function print(...lines: (string | false)[]): void {
+  const shown = lines.filter((line) => line !== false);
+  if (shown.length > 0) process.stdout.write(`${printable(shown.join('\n'))}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -21,35 +25,33 @@ export function printJson(value: unknown): void {
 /** Prints every error, and the first few warnings of each kind unless `all` is set, on standard error. */
 export function printProblems(problems: readonly Problem[], { all = false } = {}): void {
   const seen = new Map<string, number>();
-  const lines = problems.flatMap((problem) => {
-    if (problem.severity === 'warning') seen.set(problem.code, (seen.get(problem.code) ?? 0) + 1);
-    const hidden = !all && problem.severity === 'warning' && seen.get(problem.code)! > MOST_OF_ONE_WARNING;
-    return hidden ? [] : `${problem.severity}: ${describeProblem(problem)}\n`;
-  });
-  for (const [code, count] of all ? [] : seen) {
-    if (count > MOST_OF_ONE_WARNING)
-      lines.push(`warning: and ${count - MOST_OF_ONE_WARNING} more like that (${code}); --json lists them.\n`);
+  const lines: string[] = [];
+  for (const problem of problems) {
+    if (!all && problem.severity === 'warning') {
+      const nth = (seen.get(problem.code) ?? 0) + 1;
+      seen.set(problem.code, nth);
+      if (nth > MOST_OF_ONE_WARNING) continue;
+    }
+    lines.push(`${problem.severity}: ${describeProblem(problem)}\n`);
+  }
+  for (const [code, warnings] of seen) {
+    const hidden = warnings - MOST_OF_ONE_WARNING;
+    if (hidden > 0) lines.push(`warning: and ${hidden} more like that (${code}); --json lists them.\n`);
   }
   process.stderr.write(printable(lines.join('')));
 }
 
-/** Lines of aligned columns. A column of numbers is aligned to the right. */
-export function table(header: string[], rows: (string | number)[][]): string[] {
-  const widths = header.map((title, column) =>
-    rows.reduce((most, row) => Math.max(most, String(row[column]).length), title.length),
-  );
-  const numeric = header.map((_, column) => rows.every((row) => typeof row[column] === 'number'));
-  const pad = (cell: string | number, column: number): string =>
-    numeric[column] ? String(cell).padStart(widths[column]!) : String(cell).padEnd(widths[column]!);
-  return [header, ...rows].map((row) => `  ${row.map(pad).join('  ')}`.trimEnd());
-}
-
-export function count(number: number, one: string, many = `${one}s`): string {
-  // toLocaleString would take 20 ms to load its locale.
-  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${number === 1 ? one : many}`;
+/** Lines of aligned columns. A column of numbers is aligned to the right, as are those with a title in `figures`. */
+export function table(header: string[], rows: Row[], figures: readonly string[] = []): string[] {
+  const columns = header.map((title, place) => {
+    const width = rows.reduce((most, row) => Math.max(most, String(row[place]).length), title.length);
+    const toRight = figures.includes(title) || rows.every((row) => typeof row[place] === 'number');
+    return (row: Row) => (toRight ? String(row[place]).padStart(width) : String(row[place]).padEnd(width));
+  });
+  return [header, ...rows].map((row) => `  ${columns.map((write) => write(row)).join('  ')}`.trimEnd());
 }
 
 /** An amount in the study's currency, with enough digits to show a small one. */
-export function money(amount: number): string {
+export function fixedMoney(amount: number): string {
   return amount.toFixed(amount > 0 && amount < 0.1 ? 4 : 2);
 }

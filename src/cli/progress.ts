@@ -20,7 +20,9 @@ export class ProgressDisplay {
     const remaining =
       progress.secondsLeft === undefined ? (elapsed / done) * (total - done) : progress.secondsLeft * 1000;
     const left =
-      done > 0 && done < total && elapsed > 500 && remaining < Infinity ? `, about ${duration(remaining)} left` : '';
+      done > 0 && done < total && elapsed > 500 && remaining < Infinity
+        ? `, about ${roughDuration(remaining)} left`
+        : '';
     const text = `${done}/${total}${failed > 0 ? `, ${failed} failed` : ''}${left}`;
     if (process.stderr.isTTY) {
       this.bar ??= startBar(total, { stage, text });
@@ -52,7 +54,7 @@ function startBar(total: number, payload: object): CliProgress.SingleBar {
   return bar;
 }
 
-function duration(milliseconds: number): string {
+function roughDuration(milliseconds: number): string {
   const seconds = Math.ceil(milliseconds / 1000);
   if (seconds < 90) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);

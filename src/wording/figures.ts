@@ -1,9 +1,19 @@
-import type { Estimate } from '../evaluation/evaluation.js';
-import type { Cell } from '../study/cell.js';
-
 export const NOT_AVAILABLE = 'N/A';
 
+/** Why a cell is not ranked, as a table says it. */
+export const UNRANKED_LABELS = {
+  human: 'human transcript',
+  'not-scorable': 'not scorable',
+  'no-replies': 'no replies',
+};
+
 type Maybe = number | null | undefined;
+
+export interface CellNames {
+  asr: string;
+  scorer: string;
+  condition: string;
+}
 
 /** A share as a percentage. Only all is 100% and only none is 0%, however near the rest come. */
 export function percent(share: Maybe, digits = 1): string {
@@ -37,14 +47,14 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 
 /** Empty where there is no interval. */
 export function interval(
-  { lower, upper }: Pick<Estimate, 'lower' | 'upper'>,
+  { lower, upper }: Record<'lower' | 'upper', number | null>,
   format: (bound: Maybe) => string,
 ): string {
   return lower === null && upper === null ? '' : `${format(lower)} to ${format(upper)}`;
 }
 
 /** Empty where the figure is no ratio. */
-export function fraction({ numerator, denominator }: Estimate): string {
+export function fraction({ numerator, denominator }: Record<'numerator' | 'denominator', number | null>): string {
   return numerator === null || denominator === null ? '' : `${whole(numerator)} of ${whole(denominator)}`;
 }
 
@@ -55,11 +65,12 @@ export function probability(p: Maybe): string {
 /** A total, or the range that its unresolved items leave open. */
 export function total(range: { lower: number; upper: number; exact?: boolean } | null): string {
   if (range === null) return NOT_AVAILABLE;
-  const [lower, upper] = [range.lower, range.upper].map((bound) => String(Number(bound.toFixed(2))));
+  const lower = Number(range.lower.toFixed(2));
+  const upper = Number(range.upper.toFixed(2));
   if (range.lower === -Infinity) return range.upper === Infinity ? 'any' : `${upper} or less`;
   if (range.upper === Infinity) return `${lower} or more`;
   if (range.lower < range.upper) return `${lower} to ${upper}`;
-  return range.exact === false ? `${lower} or N/A` : lower!;
+  return range.exact === false ? `${lower} or N/A` : String(lower);
 }
 
 export function listed(words: readonly string[]): string {
@@ -67,7 +78,7 @@ export function listed(words: readonly string[]): string {
 }
 
 /** Names the cells of one task, leaving the condition out where there is only one. */
-export function cellNamer(cells: readonly Cell[]): (cell: Cell) => string {
+export function cellNamer(cells: readonly CellNames[]): (cell: CellNames) => string {
   const several = new Set(cells.map(({ condition }) => condition)).size > 1;
   return ({ asr, scorer, condition }) => `${asr} + ${scorer}${several ? ` (${condition})` : ''}`;
 }

@@ -15,7 +15,6 @@ import {
 import type { StudyOptions } from './steps/options.js';
 
 export type { Case, ReadCase };
-export { percent } from '../wording/figures.js';
 
 export interface CasesOptions extends StudyOptions, CaseFilters {
   /** Only this case, with its input and raw reply. */

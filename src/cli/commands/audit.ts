@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import type { AuditOptions, AuditResult } from '../../workflows/audit.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
+import { cellLabel, recordingLabel } from '../labels.js';
 import { print } from '../print.js';
 
 type Finding = AuditResult['findings'][number];
+type Findings = [Finding, ...Finding[]];
 type Example = Finding['examples'][number] & { reply?: string };
 
 const MOST_EXAMPLES = 5;
@@ -27,25 +29,25 @@ function printAudit({ summary, findings, checks, controls }: AuditResult): void 
   if (controls.length > 0) {
     print('Controls', ...controls.map(({ status, task, message }) => `  ${status.padEnd(7)}  ${task}: ${message}`), '');
   }
-  const alike = new Map<string, Finding[]>();
+  const alike = new Map<string, Findings>();
   for (const found of findings) {
     const key = JSON.stringify([found.code, found.task, found.cure]);
-    alike.set(key, [...(alike.get(key) ?? []), found]);
+    const earlier = alike.get(key);
+    alike.set(key, earlier ? [...earlier, found] : [found]);
   }
   for (const group of alike.values()) print(...describeGroup(group), '');
   const skipped = checks.filter(({ status }) => status === 'skipped');
   if (controls.length === 0 && skipped.length > 0) print(`${skipped.length} checks could not be run.`);
-  if (
-    findings.some(({ examples }) => examples.some((example: Example) => example.call && example.reply === undefined))
-  ) {
+  const examples: Example[] = findings.flatMap((found) => found.examples);
+  if (examples.some(({ call, reply }) => call && reply === undefined)) {
     print('--replies prints the raw replies, and `earwitness show PARTICIPANT TASK` their transcripts and prompts.');
   }
   print(summary);
 }
 
 /** One check often trips on many cells for one cause, so they share a heading, and the examples go round the cells. */
-function describeGroup(group: Finding[]): string[] {
-  const { code, task, message, cure } = group[0]!;
+function describeGroup(group: Findings): string[] {
+  const [{ code, task, message, cure }] = group;
   const heading = `${code}${task ? ` (${task})` : ''}:`;
   const examples = group
     .flatMap((found) => found.examples.map((example, place) => ({ example, place })))
@@ -61,9 +63,9 @@ function describeGroup(group: Finding[]): string[] {
 
 function describeExample({ recording, item, cell, file, note, reply }: Example): string[] {
   const where = [
-    recording && `${recording.participant} ${recording.task}${recording.visit && ` visit ${recording.visit}`}`,
+    recording && recordingLabel(recording),
     item && `item ${item}`,
-    cell && `${cell.asr}|${cell.scorer}|${cell.condition}`,
+    cell && cellLabel(cell),
     !recording && file,
   ];
   return [

@@ -2,19 +2,26 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { CasesOptions } from '../../workflows/cases.js';
 import type { IsolateOptions } from '../../workflows/isolate.js';
 import type { ReplayOptions } from '../../workflows/replay.js';
-import { EXIT, parseAmount, parseCount, perform, studyCommand, withCallOptions, withFilters } from '../command.js';
+import {
+  collect,
+  EXIT,
+  parseAmount,
+  parseCount,
+  perform,
+  studyCommand,
+  withCallOptions,
+  withFilters,
+} from '../command.js';
+import { printCases, printIsolation, printReplay } from '../print-cases.js';
 import { stageExitCode } from '../print-stage.js';
 
 type Flags = { json?: boolean; all?: boolean };
-
-const printing = (): Promise<typeof import('../print-cases.js')> => import('../print-cases.js');
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function addCasesCommand(program: Command): void {
   const list = (options: CasesOptions & Flags): Promise<void> =>
     perform(options, {
       run: async () => (await import('../../workflows/cases.js')).cases(options),
-      print: async (result) => (await printing()).printCases(result, options),
+      print: (result) => printCases(result, options),
     });
 
   // `cases` reads the options that it shares with its subcommands, wherever they stand.
@@ -47,7 +54,7 @@ export function addCasesCommand(program: Command): void {
       return perform(options, {
         run: async (interaction) =>
           (await import('../../workflows/isolate.js')).isolateCase({ ...options, ...interaction, id }),
-        print: async (result) => (await printing()).printIsolation(result),
+        print: printIsolation,
         exitCode: ({ calls }) => stageExitCode(calls),
       });
     });
@@ -66,16 +73,13 @@ export function addCasesCommand(program: Command): void {
       const { scorer: scorers = [], ...options } = command.optsWithGlobals<
         Omit<ReplayOptions, 'scorer'> & Flags & { scorer?: string[] }
       >();
-      if (scorers.length !== 1) command.error('error: name the one scorer to run the cases on, with --scorer NAME');
+      const [scorer, ...others] = scorers;
+      if (scorer === undefined || others.length > 0)
+        command.error('error: name the one scorer to run the cases on, with --scorer NAME');
       return perform(options, {
         run: async (interaction) =>
-          (await import('../../workflows/replay.js')).replayCases({
-            ...options,
-            ...interaction,
-            ids,
-            scorer: scorers[0]!,
-          }),
-        print: async (result) => (await printing()).printReplay(result, options),
+          (await import('../../workflows/replay.js')).replayCases({ ...options, ...interaction, ids, scorer }),
+        print: (result) => printReplay(result, options),
         exitCode: ({ calls, ok }) => stageExitCode(calls) || (ok ? EXIT.done : EXIT.checkFailed),
       });
     });

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { counted } from '../../wording/figures.js';
 import type { CheckResult } from '../../workflows/check.js';
 import type { PlanResult } from '../../workflows/plan.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
-import { count, money, print, printProblems, table } from '../print.js';
+import { fixedMoney, print, printProblems, table } from '../print.js';
 import { sumUpOutOfDate } from '../print-stage.js';
 
 export function addCheckCommands(program: Command): void {
@@ -34,56 +35,40 @@ function printCheck({ problems, participants, recordings, context, hosts, progra
     ...programs.map(
       ({ name, program, agreed }) => `Program: ${name} runs ${program}${agreed ? '' : ' (you will be asked first)'}`,
     ),
-    `${count(recordings, 'recording')} of ${count(participants, 'participant')}: ${count(errors, 'error')}, ${count(problems.length - errors, 'warning')}.`,
+    `${counted(recordings, 'recording')} of ${counted(participants, 'participant')}: ${counted(errors, 'error')}, ${counted(problems.length - errors, 'warning')}.`,
   );
 }
 
 function printPlan({ asr, scorers, calls, cost, sends, outOfDate, warnings }: PlanResult): void {
   printProblems(warnings);
   const price = (system: { cost: number | null; host: string | null }): string =>
-    system.cost === null ? (system.host ? 'no price' : '-') : money(system.cost);
+    system.cost === null ? (system.host ? 'no price' : '-') : fixedMoney(system.cost);
   const toCall = [...asr, ...scorers].filter((system) => system.calls > 0);
   const unpriced = toCall.filter((system) => system.cost === null && system.host).map(({ name }) => name);
   const priced = toCall.some((system) => system.cost !== null)
-    ? `, for about ${money(cost)} by the study's prices`
+    ? `, for about ${fixedMoney(cost)} by the study's prices`
     : '';
-  const leaving = sends.filter(({ leavesMachine }) => leavesMachine);
+  const asrRows = asr.map((system) => {
+    const minutes = Math.round(system.audioSeconds / 6) / 10;
+    return [system.name, system.calls, system.done, minutes, price(system)];
+  });
+  const scorerRows = scorers.map((system) => {
+    const { name, calls, done, promptTokens, replyTokens } = system;
+    return [name, calls, done, promptTokens, replyTokens, price(system)];
+  });
   print(
-    ...table(
-      ['ASR system', 'to do', 'done', 'audio minutes', 'cost'],
-      asr.map((system) => [
-        system.name,
-        system.calls,
-        system.done,
-        Math.round(system.audioSeconds / 6) / 10,
-        price(system),
-      ]),
-    ),
+    ...table(['ASR system', 'to do', 'done', 'audio minutes', 'cost'], asrRows),
     '',
-    ...table(
-      ['scorer', 'to do', 'done', 'prompt tokens', 'reply tokens', 'cost'],
-      scorers.map((system) => [
-        system.name,
-        system.calls,
-        system.done,
-        system.promptTokens,
-        system.replyTokens,
-        price(system),
-      ]),
-    ),
+    ...table(['scorer', 'to do', 'done', 'prompt tokens', 'reply tokens', 'cost'], scorerRows),
     '',
-    `${count(calls, 'call')} to make${priced}.`,
-    ...(unpriced.length > 0
-      ? [`The study gives no price for ${unpriced.join(', ')}, so that cost is not counted.`]
-      : []),
-    ...(scorers.some(({ promptTokens }) => promptTokens > 0)
-      ? ['Tokens are estimates, without any reasoning tokens.']
-      : []),
+    `${counted(calls, 'call')} to make${priced}.`,
+    unpriced.length > 0 && `The study gives no price for ${unpriced.join(', ')}, so that cost is not counted.`,
+    scorers.some(({ promptTokens }) => promptTokens > 0) && 'Tokens are estimates, without any reasoning tokens.',
     ...sends.map(
       (send) =>
-        `${send.host} would get ${send.data} in ${count(send.calls, 'call')} (${send.name})${send.allowed ? '.' : ', but allowHosts does not list it.'}`,
+        `${send.host} would get ${send.data} in ${counted(send.calls, 'call')} (${send.name})${send.allowed ? '.' : ', but allowHosts does not list it.'}`,
     ),
-    ...(leaving.length === 0 ? ['Nothing would leave this machine.'] : []),
+    !sends.some(({ leavesMachine }) => leavesMachine) && 'Nothing would leave this machine.',
   );
   sumUpOutOfDate(outOfDate);
 }

@@ -1,12 +1,14 @@
 import type { Command } from 'commander';
 import type { CompareOptions, CompareResult } from '../../workflows/compare.js';
 import { perform, studyCommand } from '../command.js';
+import { cellLabel, itemLabel } from '../labels.js';
 import { print, table } from '../print.js';
 
 type Flags = Omit<CompareOptions, 'old' | 'new'> & { json?: boolean; all?: boolean };
-type ItemState = NonNullable<CompareResult['items']>[number]['old'];
+type MovedItem = NonNullable<CompareResult['items']>[number];
 
 const MOST_ITEMS = 20;
+const ITEM_HEADER = ['item', 'cell', 'old', 'new', 'direction', 'why'];
 
 const workflow = (): Promise<typeof import('../../workflows/compare.js')> => import('../../workflows/compare.js');
 
@@ -27,13 +29,7 @@ async function printComparison(result: CompareResult, { all }: Flags): Promise<v
   const account = (await workflow()).accountOf(result);
   const figures = account.table.rows.filter(({ headline }) => all || headline).map(({ cells }) => cells);
   const moved = result.items ?? [];
-  const items = moved
-    .slice(0, all ? undefined : MOST_ITEMS)
-    .map((row) => [
-      `${row.participant} ${row.task}${row.visit && ` visit ${row.visit}`} ${row.item === null ? 'total' : `item ${row.item}`}`,
-      `${row.asr}|${row.scorer}|${row.condition}${row.repeat > 1 ? ` repeat ${row.repeat}` : ''}`,
-      ...[describeItem(row.old), describeItem(row.new), row.direction, row.why.join(', ')],
-    ]);
+  const items = (all ? moved : moved.slice(0, MOST_ITEMS)).map(itemRow);
   const section = (title: string, lines: string[], shown = lines.length): string[] =>
     shown > 0 ? [title, ...lines, ''] : [];
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
@@ -41,11 +37,7 @@ async function printComparison(result: CompareResult, { all }: Flags): Promise<v
   const lines = [
     ...section('What changed', indented(account.changes)),
     ...section(all ? 'Figures' : 'Main figures', table(account.table.header, figures), figures.length),
-    ...section(
-      'Items (scorer / reference)',
-      table(['item', 'cell', 'old', 'new', 'direction', 'why'], items),
-      items.length,
-    ),
+    ...section('Items (scorer / reference)', table(ITEM_HEADER, items), items.length),
     ...section('Conclusions that flipped', indented(account.flips)),
     ...account.counts,
     ...(hidden ? ['--all lists the other figures and items, and --json has subgroups and contrasts too.'] : []),
@@ -55,6 +47,18 @@ async function printComparison(result: CompareResult, { all }: Flags): Promise<v
   print(lines.join('\n'));
 }
 
-function describeItem(state: ItemState): string {
+function itemRow(row: MovedItem): string[] {
+  const item = itemLabel({ recording: row, item: row.item });
+  return [
+    item,
+    cellLabel(row, row.repeat),
+    describeItem(row.old),
+    describeItem(row.new),
+    row.direction,
+    row.why.join(', '),
+  ];
+}
+
+function describeItem(state: MovedItem['old']): string {
   return state ? `${state.points ?? state.status} / ${state.leftOut || (state.reference ?? 'none')}` : '-';
 }

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import { counted } from '../../wording/figures.js';
 import type { StudyOptions } from '../../workflows/steps/options.js';
 import type { VerifyOptions, VerifyResult } from '../../workflows/verify.js';
 import type { WithdrawResult } from '../../workflows/withdraw.js';
 import { EXIT, perform, studyCommand } from '../command.js';
-import { count, print, printProblems, table } from '../print.js';
+import { print, printProblems, table } from '../print.js';
 
 export function addCustodyCommands(program: Command): void {
   studyCommand(program, 'verify', 'check every hash and seal, and that all scorers got the same evidence')
@@ -22,9 +23,9 @@ export function addCustodyCommands(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/seal.js')).seal(options),
         print({ digest, file, listing, participants, transcripts, calls }) {
-          if (options.list) return print(listing.trimEnd());
-          const held = `${count(transcripts, 'transcript')} and ${count(calls, 'call')} of ${count(participants, 'participant')}`;
-          print(digest, `Sealed ${held}. The list is in ${file}.`);
+          const held = `${counted(transcripts, 'transcript')} and ${counted(calls, 'call')} of ${counted(participants, 'participant')}`;
+          if (options.list) print(listing.trimEnd());
+          else print(digest, `Sealed ${held}. The list is in ${file}.`);
         },
       }),
     );
@@ -46,24 +47,22 @@ function printVerify({ ok, problems, artifacts, records, calls, sameEvidenceGrou
     ...seals.map(
       (seal) =>
         `Seal ${seal.digest} of ${seal.sealedAt.slice(0, 10)}: ${seal.ok ? 'holds' : 'BROKEN'}; ` +
-        `${count(seal.intact, 'file')} intact, ${seal.withdrawn} withdrawn, ${seal.added} added since.`,
+        `${counted(seal.intact, 'file')} intact, ${seal.withdrawn} withdrawn, ${seal.added} added since.`,
     ),
     ok
-      ? `Verified ${count(artifacts, 'artifact')} and ${count(records, 'record')}. In ${count(calls, 'call')} on ${count(sameEvidenceGroups, 'prompt')}, every scorer got the same messages.`
-      : `Not verified: ${count(problems.filter(({ severity }) => severity === 'error').length, 'fault')}.`,
+      ? `Verified ${counted(artifacts, 'artifact')} and ${counted(records, 'record')}. In ${counted(calls, 'call')} on ${counted(sameEvidenceGroups, 'prompt')}, every scorer got the same messages.`
+      : `Not verified: ${counted(problems.filter(({ severity }) => severity === 'error').length, 'fault')}.`,
   );
 }
 
 function printWithdrawal({ participant, erased, unreachable }: WithdrawResult): void {
   const files = Object.entries(erased).map(([kind, number]) => `${number} in ${kind}`);
+  const rows = unreachable.map(({ kind, what }) => [kind, what]);
   print(
     `${participant} is withdrawn, and no later run brings them back. Files erased: ${files.join(', ')}.`,
     '`earwitness evaluate` makes the report again without them.',
     '',
     'Earwitness cannot reach these; see to them yourself:',
-    ...table(
-      ['kind', 'where'],
-      unreachable.map(({ kind, what }) => [kind, what]),
-    ),
+    ...table(['kind', 'where'], rows),
   );
 }

@@ -27,8 +27,8 @@ export function addDemoCommand(program: Command): void {
           const { demo } = await import('../../workflows/demo.js');
           return demo({ ...options, ...interaction, study: dir ?? options.study });
         },
-        async print(result) {
-          await printRun(result);
+        print(result) {
+          printRun(result);
           if (result.evaluate && options.llm === undefined) printHowToAddModel(dir ?? options.study);
         },
         exitCode: runExitCode,

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { EvaluateOptions } from '../../workflows/evaluate.js';
 import { perform, studyCommand, withFilters } from '../command.js';
+import { printEvaluation } from '../print-evaluation.js';
 
 export function addEvaluateCommand(program: Command): void {
   withFilters(
@@ -11,7 +12,7 @@ export function addEvaluateCommand(program: Command): void {
     .action((options: EvaluateOptions & { json?: boolean }) =>
       perform(options, {
         run: async () => (await import('../../workflows/evaluate.js')).evaluate(options),
-        print: async (result) => (await import('../print-evaluation.js')).printEvaluation(result),
+        print: printEvaluation,
       }),
     );
 }

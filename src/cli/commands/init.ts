@@ -1,7 +1,10 @@
 import type { Command } from 'commander';
+import { counted } from '../../wording/figures.js';
 import type { InitOptions, InitResult } from '../../workflows/init.js';
 import { collect, perform, studyCommand } from '../command.js';
-import { count, print, table } from '../print.js';
+import { print, table } from '../print.js';
+
+type InitFlags = Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; json?: boolean };
 
 export function addInitCommand(program: Command): void {
   studyCommand(program, 'init [dir]', 'lay out a new study')
@@ -9,37 +12,27 @@ export function addInitCommand(program: Command): void {
     .option('--list', 'list the ready protocols, and make nothing')
     .option('--from <folder>', 'draft the cohort from the recordings in this folder')
     .option('--pattern <pattern>', 'how they are named (default: "{participant}_{task}")')
-    .action(
-      async (
-        dir: string | undefined,
-        options: Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; json?: boolean },
-      ) => {
-        const { init, readyProtocols } = await import('../../workflows/init.js');
-        if (!options.list)
-          return perform(options, {
-            run: () => init({ ...options, dir: dir ?? options.study ?? '.' }),
-            print: printInit,
-          });
+    .action(async (dir: string | undefined, options: InitFlags) => {
+      const { init, readyProtocols } = await import('../../workflows/init.js');
+      if (!options.list) {
         return perform(options, {
-          run: () => Promise.resolve({ protocols: readyProtocols() }),
-          print: ({ protocols }) =>
-            print(
-              ...table(
-                ['protocol', 'test'],
-                protocols.map(({ name, title }) => [name, title]),
-              ),
-            ),
+          run: () => init({ ...options, dir: dir ?? options.study ?? '.' }),
+          print: printInit,
         });
-      },
-    );
+      }
+      return perform(options, {
+        run: () => Promise.resolve({ protocols: readyProtocols() }),
+        print({ protocols }) {
+          const rows = protocols.map(({ name, title }) => [name, title]);
+          print(...table(['protocol', 'test'], rows));
+        },
+      });
+    });
 }
 
 export function addModelsCommand(program: Command): void {
-  studyCommand(
-    program.command('models').description("the study's local models"),
-    'pull',
-    'get their weights, so that later runs need no network',
-  )
+  const group = program.command('models').description("the study's local models");
+  studyCommand(group, 'pull', 'get their weights, so that later runs need no network')
     .option('--asr <name...>', 'only these ASR systems')
     .option('--scorer <name...>', 'only these scorers')
     .action((options: { json?: boolean }) =>
@@ -47,11 +40,7 @@ export function addModelsCommand(program: Command): void {
         run: async (interaction) =>
           (await import('../../workflows/models.js')).pullModels({ ...options, ...interaction }),
         print: ({ models }) =>
-          print(
-            ...(models.length > 0
-              ? models.map(({ name, folder }) => `${name}: ${folder}`)
-              : ['The study has no local model.']),
-          ),
+          print(models.map(({ name, folder }) => `${name}: ${folder}`).join('\n') || 'The study has no local model.'),
       }),
     );
 }
@@ -64,11 +53,11 @@ function printInit({ dir, tasks, recordings, unmatched }: InitResult): void {
   ]);
   print(`Made a study in ${dir}`, '', ...table(['task', 'file', 'from the ready protocol'], rows), '');
   if (unmatched.length > 0)
-    print(`${count(unmatched.length, 'file')} did not fit the pattern:`, ...unmatched.map((file) => `  ${file}`), '');
+    print(`${counted(unmatched.length, 'file')} did not fit the pattern:`, ...unmatched.map((file) => `  ${file}`), '');
   print(
     'Next:',
     recordings > 0
-      ? `  1. Look over cohort.csv, which has ${count(recordings, 'recording')}.`
+      ? `  1. Look over cohort.csv, which has ${counted(recordings, 'recording')}.`
       : '  1. List your recordings in cohort.csv.',
     "  2. Put your test's own items and rules in protocols/; the ready ones hold ours. `init --list` shows the others.",
     '  3. Choose ASR systems and scorers in study.yaml.',

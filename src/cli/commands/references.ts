@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
+import { counted } from '../../wording/figures.js';
 import type { MappedWorkbook, ReferencesCheck } from '../../workflows/references.js';
 import type { GridOptions, StudyOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
-import { count, print, printProblems, table } from '../print.js';
+import { print, printProblems, table } from '../print.js';
 
 type Json = { json?: boolean };
 
@@ -35,13 +36,10 @@ export function addReferencesCommand(program: Command): void {
 }
 
 function printDraft({ file, mapping, added, unread = [] }: MappedWorkbook): void {
+  const columns = `${unread.slice(0, MOST_UNREAD).join(', ')}${unread.length > MOST_UNREAD ? ', ...' : '.'}`;
   print(
     mapping,
-    ...(unread.length > 0
-      ? [
-          `It does not read ${count(unread.length, 'column')}: ${unread.slice(0, MOST_UNREAD).join(', ')}${unread.length > MOST_UNREAD ? ', ...' : '.'}`,
-        ]
-      : []),
+    unread.length > 0 && `It does not read ${counted(unread.length, 'column')}: ${columns}`,
     added
       ? 'Added this to references.yaml.'
       : 'Nothing was written: references.yaml maps this file already, or there is no study here.',
@@ -76,17 +74,8 @@ function printCheck({ tasks, workbooks, warnings }: ReferencesCheck): void {
   const rows = tasks.map((counts) => {
     const { read, missing } = counts.holds === 'items' ? counts.items : counts.totals;
     const { task, holds, recordings, scored, doubleRated, onlyInReferences, totalMismatches } = counts;
-    return [
-      task,
-      holds,
-      recordings,
-      scored,
-      doubleRated,
-      read,
-      missing,
-      onlyInReferences.length,
-      totalMismatches.length,
-    ];
+    const [notInCohort, differing] = [onlyInReferences.length, totalMismatches.length];
+    return [task, holds, recordings, scored, doubleRated, read, missing, notInCohort, differing];
   });
   const raters = tasks
     .filter(({ primaryRaters }) => primaryRaters.length > 0)
@@ -102,7 +91,7 @@ function printCheck({ tasks, workbooks, warnings }: ReferencesCheck): void {
     ...listOf(`In the cohort, with no ${task} scores from the primary rater`, holds === 'none' ? [] : onlyInCohort),
     ...listOf(`With ${task} scores, and not in the cohort`, onlyInReferences),
   ]);
-  const files = count(Math.max(0, workbooks.length - 1), 'workbook');
+  const files = counted(Math.max(0, workbooks.length - 1), 'workbook');
   print(...table(header, rows), '', ...raters, ...unmatched, `Read ${files} with no errors.`);
   if (workbooks.length < 2) print('To map one, run: earwitness references draft FILE');
 }

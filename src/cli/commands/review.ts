@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Problem } from '../../errors.js';
+import { counted, whole } from '../../wording/figures.js';
 import type { MarkOptions } from '../../workflows/mark.js';
 import type { ExportOptions, ReviewOptions } from '../../workflows/review.js';
-import { parseCount, perform, studyCommand, withFilters } from '../command.js';
-import { count, print, printProblems } from '../print.js';
+import { collect, parseCount, perform, studyCommand, withFilters } from '../command.js';
+import { print, printProblems } from '../print.js';
 
 interface AppFlags {
   json?: boolean;
@@ -19,12 +20,12 @@ interface App {
 
 export function addReviewCommands(program: Command): void {
   withServing(studyCommand(program, 'mark', 'cut long sessions into tasks by ear, and write the cuts to the cohort'))
-    .option('--participant <id>', 'only this participant', (id, earlier: string[] = []) => [...earlier, id])
+    .option('--participant <id>', 'only this participant', collect)
     .action((options: MarkOptions & AppFlags) =>
       serve(
         options,
         async () => (await import('../../workflows/mark.js')).mark(options),
-        ({ sessions }) => `${count(sessions, 'session')} to listen to. Each cut is saved to the cohort at once.`,
+        ({ sessions }) => `${counted(sessions, 'session')} to listen to. Each cut is saved to the cohort at once.`,
       ),
     );
 
@@ -37,8 +38,8 @@ export function addReviewCommands(program: Command): void {
       async () => (await import('../../workflows/review.js')).review(options),
       ({ blind, items, disagreements }) =>
         blind
-          ? `Blind review of ${count(items, 'item')}. Each ruling is saved at once.`
-          : `${count(items, 'item')} to review, ${disagreements.toLocaleString('en')} with a disagreement. Each ruling is saved at once.`,
+          ? `Blind review of ${counted(items, 'item')}. Each ruling is saved at once.`
+          : `${counted(items, 'item')} to review, ${whole(disagreements)} with a disagreement. Each ruling is saved at once.`,
     ),
   );
 
@@ -53,7 +54,7 @@ export function addReviewCommands(program: Command): void {
       print(packet) {
         printProblems(packet.warnings);
         print(
-          `Wrote ${packet.file} (${(packet.bytes / 1e6).toFixed(1)} MB): ${count(packet.items, packet.blind ? 'blind item' : 'item')} from ${count(packet.participants, 'participant')}.`,
+          `Wrote ${packet.file} (${(packet.bytes / 1e6).toFixed(1)} MB): ${counted(packet.items, packet.blind ? 'blind item' : 'item')} from ${counted(packet.participants, 'participant')}.`,
           "It holds participants' ids and speech, unencrypted. Send it as you would send the recordings.",
           'The reviewer opens it by double-click, and returns a file for `earwitness review import FILE`.',
         );
@@ -68,11 +69,9 @@ export function addReviewCommands(program: Command): void {
         run: async () => (await import('../../workflows/review.js')).importRulings({ ...options, files }),
         print({ added, items, known, reviewers, warnings }) {
           printProblems(warnings);
-          if (added === 0)
-            return print(known > 0 ? 'The study has these rulings already.' : 'There are no rulings to import.');
-          print(
-            `Imported rulings on ${count(items, 'item')}, by ${reviewers.join(', ')}. \`earwitness evaluate\` adds them to the report.`,
-          );
+          const nothingNew = known > 0 ? 'The study has these rulings already.' : 'There are no rulings to import.';
+          const imported = `Imported rulings on ${counted(items, 'item')}, by ${reviewers.join(', ')}.`;
+          print(added === 0 ? nothingNew : `${imported} \`earwitness evaluate\` adds them to the report.`);
         },
       });
     },
@@ -133,10 +132,13 @@ function serve<Running extends App>(
 /** Where this fails, the printed link is enough. */
 function openInBrowser(url: string): void {
   const { platform, env } = process;
-  if (platform !== 'win32' && platform !== 'darwin' && !env.DISPLAY && !env.WAYLAND_DISPLAY) return;
-  const [program, ...args] =
-    platform === 'win32' ? ['rundll32', 'url.dll,FileProtocolHandler'] : [platform === 'darwin' ? 'open' : 'xdg-open'];
-  spawn(program!, [...args, url], { stdio: 'ignore', detached: true })
+  if (platform === 'win32') launch('rundll32', ['url.dll,FileProtocolHandler', url]);
+  else if (platform === 'darwin') launch('open', [url]);
+  else if (env.DISPLAY || env.WAYLAND_DISPLAY) launch('xdg-open', [url]);
+}
+
+function launch(program: string, args: string[]): void {
+  spawn(program, args, { stdio: 'ignore', detached: true })
     .on('error', () => undefined)
     .unref();
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { ShownRecording } from '../../workflows/show.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
+import { cellLabel, recordingLabel } from '../labels.js';
 import { print, printable } from '../print.js';
 
 type Part = 'artifact' | 'prompt' | 'reply';
@@ -38,32 +39,24 @@ function printSections(all: Section[], options: ShowOptions): void {
   if (!whole && sections.length === 1 && only?.text !== undefined) {
     process.stdout.write(process.stdout.isTTY ? `${printable(only.text)}\n` : (only.bytes ?? only.text));
   } else if (!only) print('There is nothing to show until a transcript is frozen.');
-  else for (const { heading, text } of sections) print(`=== ${heading}`, ...(text === undefined ? [] : [text]), '');
+  else for (const { heading, text } of sections) print(`=== ${heading}`, text ?? false, '');
 }
 
 function sectionsOf({ recording, artifacts, prompts, calls }: ShownRecording): Section[] {
-  const { participant, task, visit } = recording;
-  const name = `${participant} ${task}${visit ? ` visit ${visit}` : ''}`;
+  const name = recordingLabel(recording);
   return [
     ...artifacts.map(({ asr, state, failure, text, base64 }): Section => {
       const bytes = base64 === undefined ? undefined : Buffer.from(base64, 'base64');
-      return {
-        part: 'artifact',
-        heading: `${name}: artifact by ${asr}, ${state}${failure ? `. ${failure.message}` : ''}`,
-        text,
-        bytes,
-      };
+      const heading = `${name}: artifact by ${asr}, ${state}${failure ? `. ${failure.message}` : ''}`;
+      return { part: 'artifact', heading, text, bytes };
     }),
     ...prompts.map(({ asr, condition, messages }): Section => {
-      return {
-        part: 'prompt',
-        heading: `${name}: prompt for ${asr}, ${condition}`,
-        text: messages.map(({ content }) => content).join('\n'),
-      };
+      const text = messages.map(({ content }) => content).join('\n');
+      return { part: 'prompt', heading: `${name}: prompt for ${asr}, ${condition}`, text };
     }),
-    ...calls.map(({ asr, scorer, condition, repeat, status, reason, message, record }): Section => {
+    ...calls.map(({ repeat, status, reason, message, record, ...cell }): Section => {
       const verdict = `${status}${reason ? ` (${reason})` : ''}${message ? `. ${message}` : ''}`;
-      const heading = `${name}: reply of ${asr}|${scorer}|${condition}${repeat > 1 ? ` repeat ${repeat}` : ''}, ${verdict}`;
+      const heading = `${name}: reply of ${cellLabel(cell, repeat)}, ${verdict}`;
       return { part: 'reply', heading, text: record?.outcome.kind === 'reply' ? record.outcome.body : undefined };
     }),
   ];

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
+import { counted } from '../../wording/figures.js';
 import type { StatusResult } from '../../workflows/status.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
-import { count, print, printProblems, table } from '../print.js';
+import { print, printProblems, table } from '../print.js';
 import { printOutOfDate } from '../print-stage.js';
+
+const CALL_STATES = ['planned', 'valid', 'invalid', 'failed', 'to do', 'no transcript'];
 
 export function addStatusCommand(program: Command): void {
   withFilters(studyCommand(program, 'status', "the grid's progress")).action(
@@ -15,57 +18,37 @@ export function addStatusCommand(program: Command): void {
   );
 }
 
-function printStatus({
-  transcripts,
-  cells,
-  failures,
-  outOfDate,
-  withdrawnParticipants,
-  jobs,
-  warnings,
-}: StatusResult): void {
-  printProblems(warnings);
+function printStatus(status: StatusResult): void {
+  const { withdrawnParticipants: withdrawn } = status;
+  const transcripts = status.transcripts.map(({ task, asr, planned, frozen, failed, pending, noSource }) => {
+    return [task, asr, planned, frozen, failed, pending, noSource];
+  });
+  const calls = status.cells.map(
+    ({ task, asr, scorer, condition, planned, valid, invalid, failed, pending, waiting }) => {
+      return [task, asr, scorer, condition, planned, valid, invalid, failed, pending, waiting];
+    },
+  );
+  const failures = status.failures.map(
+    (row) => `${row.name}: ${row.count} failed (${row.reason}${row.final ? ', not tried again' : ''}). ${row.message}`,
+  );
+  printProblems(status.warnings);
   print(
     'Transcripts',
-    ...table(
-      ['task', 'ASR system', 'planned', 'frozen', 'failed', 'to do', 'no source'],
-      transcripts.map((row) => [row.task, row.asr, row.planned, row.frozen, row.failed, row.pending, row.noSource]),
-    ),
+    ...table(['task', 'ASR system', 'planned', 'frozen', 'failed', 'to do', 'no source'], transcripts),
+  );
+  print(
     '',
     'Scoring calls',
-    ...table(
-      ['task', 'ASR system', 'scorer', 'condition', 'planned', 'valid', 'invalid', 'failed', 'to do', 'no transcript'],
-      cells.map((row) => [
-        row.task,
-        row.asr,
-        row.scorer,
-        row.condition,
-        row.planned,
-        row.valid,
-        row.invalid,
-        row.failed,
-        row.pending,
-        row.waiting,
-      ]),
-    ),
-    ...failures.map(
-      (row) =>
-        `${row.name}: ${row.count} failed (${row.reason}${row.final ? ', not tried again' : ''}). ${row.message}`,
-    ),
-    ...(withdrawnParticipants > 0 ? [`${count(withdrawnParticipants, 'participant')} withdrawn.`] : []),
+    ...table(['task', 'ASR system', 'scorer', 'condition', ...CALL_STATES], calls),
+    ...failures,
   );
-  printOutOfDate(outOfDate);
-  const summary = (states: Record<string, number>): string =>
-    Object.entries(states)
-      .map(([state, shards]) => `${shards} ${state.toLowerCase()}`)
-      .join(', ') || 'Slurm does not list it';
-  if (jobs.length > 0)
-    print(
-      '',
-      'Slurm jobs',
-      ...table(
-        ['stage', 'job', 'state'],
-        jobs.map(({ stage, id, states }) => [stage, id, summary(states)]),
-      ),
-    );
+  if (withdrawn > 0) print(`${counted(withdrawn, 'participant')} withdrawn.`);
+  printOutOfDate(status.outOfDate);
+  const jobs = status.jobs.map(({ stage, id, states }) => [stage, id, describeStates(states)]);
+  if (jobs.length > 0) print('', 'Slurm jobs', ...table(['stage', 'job', 'state'], jobs));
+}
+
+function describeStates(states: Record<string, number>): string {
+  const counts = Object.entries(states).map(([state, shards]) => `${shards} ${state.toLowerCase()}`);
+  return counts.join(', ') || 'Slurm does not list it';
 }

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
+import { counted } from '../../wording/figures.js';
 import type { SubmitOptions, SubmitResult } from '../../workflows/submit.js';
 import { collect, parseAmount, parseCount, perform, studyCommand, withFilters } from '../command.js';
-import { count, print, printProblems } from '../print.js';
+import { print, printProblems } from '../print.js';
 
 export function addSubmitCommand(program: Command): void {
   withFilters(
@@ -27,10 +28,11 @@ export function addSubmitCommand(program: Command): void {
 
 function printSubmission({ dryRun, folder, jobs, warnings }: SubmitResult): void {
   printProblems(warnings);
-  for (const [index, { stage, id, shards, script }] of jobs.entries()) {
-    const after = index > 0 ? `--dependency=afterany:${jobs[index - 1]!.stage.toUpperCase()}_JOB ` : '';
+  let after = '';
+  for (const { stage, id, shards, script } of jobs) {
     if (dryRun) print(`# sbatch ${after}${folder}/${stage}.sh`, script);
-    else print(`${stage}: job ${id}${stage === 'evaluate' ? '' : `, in ${count(shards, 'shard')}`}`);
+    else print(`${stage}: job ${id}${stage === 'evaluate' ? '' : `, in ${counted(shards, 'shard')}`}`);
+    after = `--dependency=afterany:${stage.toUpperCase()}_JOB `;
   }
   print(
     dryRun

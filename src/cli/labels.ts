@@ -1,0 +1,19 @@
+import type { CellNames } from '../wording/figures.js';
+
+interface RecordingNames {
+  participant: string;
+  task: string;
+  visit: string;
+}
+
+export function recordingLabel({ participant, task, visit }: RecordingNames): string {
+  return `${participant} ${task}${visit && ` visit ${visit}`}`;
+}
+
+export function itemLabel({ recording, item }: { recording: RecordingNames; item: number | null }): string {
+  return `${recordingLabel(recording)} ${item === null ? 'total' : `item ${item}`}`;
+}
+
+export function cellLabel({ asr, scorer, condition }: CellNames, repeat = 1): string {
+  return `${asr}|${scorer}|${condition}${repeat > 1 ? ` repeat ${repeat}` : ''}`;
+}
