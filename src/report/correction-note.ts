@@ -1,8 +1,9 @@
+import { countBy, uniq } from 'es-toolkit';
 import { CHANGE_KINDS } from '../evaluation/compare/changes.js';
 import type { Comparison } from '../evaluation/compare/compare.js';
 import type { FigureState } from '../evaluation/compare/moved-figures.js';
 import { describeCell } from '../study/cell.js';
-import { counted, distinct, listed, percent, whole } from '../wording/figures.js';
+import { counted, listed, NOT_AVAILABLE, percent, whole } from '../wording/figures.js';
 
 /** A comparison in words, for the terminal and the correction note. It holds no id, no subgroup and no speech. */
 export interface Account {
@@ -23,12 +24,11 @@ export function accountOf({ changes, flips, figures, contrasts, items }: Compari
     task ? `${task}: ${message}` : message;
   const cohort = figures.filter(({ subgroup }) => subgroup === '');
   const rows = cohort.map((row) => {
-    const coverages = distinct([row.old, row.new].flatMap((state) => (state ? percent(state.coverage) : [])));
-    const cells = [
-      ...[row.task, row.asr ? describeCell(row) : '', row.score ? `${row.figure} (${row.score})` : row.figure],
-      ...[describeState(row.figure, row.old), describeState(row.figure, row.new), row.direction],
-      ...[coverages.join(' to '), row.why.join(', ')],
-    ];
+    const coverages = uniq([row.old, row.new].flatMap((state) => (state ? percent(state.coverage) : [])));
+    const cell = row.asr ? describeCell(row) : '';
+    const figure = row.score ? `${row.figure} (${row.score})` : row.figure;
+    const [old, now] = [describeState(row.figure, row.old), describeState(row.figure, row.new)];
+    const cells = [row.task, cell, figure, old, now, row.direction, coverages.join(' to '), row.why.join(', ')];
     return { headline: HEADLINE.has(row.figure) && row.score === '' && row.direction !== 'bounds', cells };
   });
   const still = figures.length + contrasts.length + (items?.length ?? 0) === 0;
@@ -76,12 +76,10 @@ export function noteOf(comparison: Comparison, date: string, reason: string | un
 
 function describeState(figure: string, state: FigureState | null): string {
   if (!state) return '-';
-  const show = (value: FigureState['value']): string =>
-    typeof value !== 'number'
-      ? (value ?? 'N/A')
-      : SHARES.test(figure)
-        ? percent(value)
-        : String(Number(value.toFixed(3)));
+  const show = (value: FigureState['value']): string => {
+    if (typeof value !== 'number') return value ?? NOT_AVAILABLE;
+    return SHARES.test(figure) ? percent(value) : String(Number(value.toFixed(3)));
+  };
   const { value, lower, upper } = state;
   if (lower === null && upper === null) return show(value);
   return `${value === null ? '' : `${show(value)} `}(${show(lower)} to ${show(upper)})`;
@@ -89,9 +87,7 @@ function describeState(figure: string, state: FigureState | null): string {
 
 function describeItems(items: Comparison['items']): string {
   if (!items) return 'Items are not compared, since a copy for sharing renames its participants.';
-  const kinds = distinct(items.map(({ why }) => why.join(' and ')));
-  const parts = kinds.map(
-    (kind) => `${whole(items.filter(({ why }) => why.join(' and ') === kind).length)} by ${kind}`,
-  );
+  const byCause = countBy(items, ({ why }) => why.join(' and '));
+  const parts = Object.entries(byCause).map(([cause, rows]) => `${whole(rows)} by ${cause}`);
   return `Rows of items.csv: ${whole(items.length)}${parts.length > 0 ? ` (${parts.join(', ')})` : ''}.`;
 }

@@ -1,8 +1,8 @@
+import { sumBy, uniq } from 'es-toolkit';
 import { callPath, folderNameOf, freezePath, recordFolderPath } from '../metadata/layout.js';
 import { readSeals } from '../metadata/seal.js';
 import type { Store } from '../metadata/store.js';
 import { recordingsOf, type ScorePlan } from '../plan/plan.js';
-import { distinct } from '../wording/figures.js';
 
 /** A seal, and how many of the `records` behind a report it lists: one made early vouches for few of them. */
 export interface SealCover {
@@ -29,8 +29,5 @@ export function sealsOver(plan: ScorePlan, store: Store): SealCover[] {
 /** The probes and replays on record for the plan's participants. */
 export function countProbes(plan: ScorePlan, store: Store): number {
   const participants = plan.tasks.flatMap(({ recordings }) => recordings.map(({ recording }) => recording.participant));
-  return distinct(participants).reduce(
-    (sum, id) => sum + store.files.list(recordFolderPath(folderNameOf(id), 'probes')).length,
-    0,
-  );
+  return sumBy(uniq(participants), (id) => store.files.list(recordFolderPath(folderNameOf(id), 'probes')).length);
 }

@@ -1,6 +1,6 @@
+import { uniq } from 'es-toolkit';
 import type { CellEvaluation, Contrast, ContrastFamily, ContrastOutcome } from '../evaluation/evaluation.js';
 import { describeCell } from '../study/cell.js';
-import { distinct } from '../wording/figures.js';
 import { levelsOf } from './featured.js';
 import type { ReportTask } from './report.js';
 
@@ -39,13 +39,13 @@ export function effectsOf(task: ReportTask, contrasts: readonly Contrast[]): { e
   const all = new Map<string, Effect>();
   for (const row of contrasts.filter((contrast) => contrast.task === task.task)) {
     const key = `${row.family} ${row.contrast}`;
-    if (!all.has(key)) all.set(key, { family: row.family, ...read(row), outcomes: [] });
-    all.get(key)!.outcomes.push(row);
+    const outcomes = [...(all.get(key)?.outcomes ?? []), row];
+    all.set(key, { family: row.family, ...read(row), outcomes });
   }
   const effects = [...all.values()];
   const main = effects.filter(({ family }) => family !== 'interaction' && family !== 'simple');
   // With one factor alone, each simple contrast is a main effect over again.
-  const repeats = distinct(main.map(({ family }) => family)).length === 1 && effects.length === 2 * main.length;
+  const repeats = uniq(main.map(({ family }) => family)).length === 1 && effects.length === 2 * main.length;
   const shown = repeats || effects.length > MOST_EFFECTS ? main : effects;
   return { effects: shown, omitted: repeats ? 0 : effects.length - shown.length };
 }
@@ -56,17 +56,10 @@ function contrastReader({ cells }: ReportTask): (contrast: Contrast) => Pair {
   const broken = (some: readonly CellEvaluation[]): boolean =>
     some.every(({ unranked }) => unranked?.why === 'not-scorable');
   for (const factor of FACTORS) {
-    const levels = levelsOf(cells, factor).map((name) => ({
-      name,
-      cells: cells.filter(({ cell }) => cell[factor] === name),
-    }));
+    const levels = levelsOf(cells, factor);
+    const isBroken = (level: string): boolean => broken(cells.filter(({ cell }) => cell[factor] === level));
     for (const a of levels) {
-      for (const b of levels) {
-        pairs.set(`${a.name}-${b.name}`, {
-          name: `${a.name} − ${b.name}`,
-          notScorable: broken(a.cells) || broken(b.cells),
-        });
-      }
+      for (const b of levels) pairs.set(`${a}-${b}`, { name: `${a} − ${b}`, notScorable: isBroken(a) || isBroken(b) });
     }
   }
   const varying = FACTORS.filter((factor) => levelsOf(cells, factor).length > 1);
@@ -83,9 +76,7 @@ function contrastReader({ cells }: ReportTask): (contrast: Contrast) => Pair {
   return ({ family, contrast }) => {
     if (family !== 'interaction') return lookUp(contrast);
     const parts = contrast.split('*').map(lookUp);
-    return {
-      name: parts.map(({ name }) => `(${name})`).join(' × '),
-      notScorable: parts.some(({ notScorable }) => notScorable),
-    };
+    const name = parts.map((part) => `(${part.name})`).join(' × ');
+    return { name, notScorable: parts.some(({ notScorable }) => notScorable) };
   };
 }

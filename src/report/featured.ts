@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import type { CellEvaluation } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
-import { counted, distinct } from '../wording/figures.js';
+import { counted, NOT_AVAILABLE, UNRANKED_LABELS } from '../wording/figures.js';
 import type { ReportTask } from './report.js';
 
 const MOST_FEATURED = 8;
@@ -27,10 +28,22 @@ export function featuredCells(task: ReportTask): { cells: CellEvaluation[]; note
 
 /** In the plan's order. */
 export function levelsOf(cells: readonly CellEvaluation[], factor: keyof Cell): string[] {
-  return distinct(cells.map(({ cell }) => cell[factor]));
+  return uniq(cells.map(({ cell }) => cell[factor]));
 }
 
+export type ScoredCell = CellEvaluation & Record<'agreementAll' | 'coverage', { value: number }>;
+
 /** Whether its agreement says how well it judges, and not that it has no reference or no usable reply. */
-export function isScored({ agreementAll, unranked }: CellEvaluation): boolean {
-  return agreementAll.value !== null && (!unranked || unranked.why === 'human');
+export function isScored(cell: CellEvaluation): cell is ScoredCell {
+  const { agreementAll, coverage, unranked } = cell;
+  return agreementAll.value !== null && coverage.value !== null && (!unranked || unranked.why === 'human');
+}
+
+export function whyUnscored({ unranked }: CellEvaluation): string {
+  return unranked && unranked.why !== 'human' ? UNRANKED_LABELS[unranked.why] : NOT_AVAILABLE;
+}
+
+/** A figure that counts items, such as `N` or `clinicians.pairs`. It is N/A or absent where there are none. */
+export function countOf({ figures }: Pick<CellEvaluation, 'figures'>, name: string): number {
+  return figures.get(name)?.value ?? 0;
 }

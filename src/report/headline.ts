@@ -1,3 +1,4 @@
+import { sum } from 'es-toolkit';
 import type { CellEvaluation, Conclusion, Contrast, Figure, Lead } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import {
@@ -12,7 +13,7 @@ import {
   probability,
   whole,
 } from '../wording/figures.js';
-import { closestCells, levelsOf } from './featured.js';
+import { closestCells, countOf, levelsOf } from './featured.js';
 import type { ReportTask } from './report.js';
 
 /** Why a difference between two ASR systems is never put down to word errors, or to any one thing. */
@@ -45,15 +46,10 @@ export function headlineOf(task: ReportTask): Headline {
   const { best, next } = conclusion;
   const unit = unitOf(task);
   const tied = closestCells(task).map(({ cell }) => name(cell));
-  const opening = !next
-    ? `${name(best.cell)} is the only complete system that can be ranked.`
-    : tied.length > 1
-      ? `${listed(tied.length > 3 ? [...tied.slice(0, 2), `${tied.length - 2} more`] : tied)} came equally close to the clinician.`
-      : `${name(best.cell)} came closest to the clinician.`;
   const sentences = [
-    opening,
+    next ? describeClosest(tied) : `${name(best.cell)} is the only complete system that can be ranked.`,
     describeBest(best, unit, tied.length > 1 ? 'The first' : 'It'),
-    ...describeReach(task, unit),
+    ...describeThinReference(task, unit),
     ...describeBaseline(best, task.figures.get('baseline')),
     ...(task.basis === 'totals' ? describeDistance(best) : []),
     ...describeLosses(best, unit),
@@ -67,26 +63,33 @@ export function headlineOf(task: ReportTask): Headline {
 export function compareEvidence(task: ReportTask, contrasts: readonly Contrast[]): string[] {
   if (task.conclusion.kind === 'none' && task.conclusion.why !== 'nothing-ranked') return [];
   const systems = levelsOf(task.cells, 'asr');
-  const own = contrasts.filter((row) => row.task === task.task && row.family === 'asr' && row.delta !== null);
+  const own = contrasts.filter(
+    (row): row is Contrast & { delta: number } => row.task === task.task && row.family === 'asr' && row.delta !== null,
+  );
   return systems.flatMap((first) =>
     systems.flatMap((second) => {
       const [agreement, coverage] = ['agreementAll', 'coverage'].map((outcome) =>
         own.find((row) => row.outcome === outcome && row.contrast === `${first}-${second}`),
       );
       if (!agreement || !coverage) return [];
-      const sign = agreement.delta! < 0 ? -1 : 1;
+      const sign = agreement.delta < 0 ? -1 : 1;
       const [closer, further] = sign > 0 ? [first, second] : [second, first];
-      const covered = sign * coverage.delta!;
+      const covered = sign * coverage.delta;
       const coverageGap =
         covered === 0
           ? 'at equal coverage'
           : `at a coverage ${points(Math.abs(covered))} points ${covered > 0 ? 'higher' : 'lower'}`;
-      const gaps = `${points(sign * agreement.delta!)} percentage points (${adjusted(agreement.pHolm)}), ${coverageGap}`;
+      const gaps = `${points(sign * agreement.delta)} percentage points (${adjusted(agreement.pHolm)}), ${coverageGap}`;
       return agreement.shown
         ? `The evidence of ${closer} scored closer to the clinician than that of ${further}, by ${gaps}.`
         : `Between the evidence of ${closer} and of ${further} there is no difference shown: the first is ahead by ${gaps}.`;
     }),
   );
+}
+
+function describeClosest(tied: string[]): string {
+  const names = tied.length > 3 ? [...tied.slice(0, 2), `${tied.length - 2} more`] : tied;
+  return `${listed(names)} came ${tied.length > 1 ? 'equally close' : 'closest'} to the clinician.`;
 }
 
 function adjusted(p: number | null): string {
@@ -120,15 +123,15 @@ function describeLead(lead: Lead, name: (cell: Cell) => string): string {
 
 /** A total that misses by one counts as wrong, so agreement alone would say too little. */
 function describeDistance({ scores: [main] }: CellEvaluation): string[] {
-  const [mae, bias, pairs] = ['mae', 'bias', 'completePairs'].map((figure) => main!.figures.get(figure)!);
-  if (!mae!.value) return [];
+  const [mae, bias, pairs] = ['mae', 'bias', 'completePairs'].map((figure) => main?.figures.get(figure));
+  if (!mae?.value || !pairs) return [];
   return [
-    `Its totals were out by ${decimal(mae!.value, 1)} on average, with a bias of ${decimal(bias!.value, 1)} (${fraction(pairs!)} complete).`,
+    `Its totals were out by ${decimal(mae.value, 1)} on average, with a bias of ${decimal(bias?.value, 1)} (${fraction(pairs)} complete).`,
   ];
 }
 
 function describeLosses({ lost, figures }: CellEvaluation, unit: string): string[] {
-  const all = Object.values(lost).reduce((sum, items) => sum + items);
+  const all = sum(Object.values(lost));
   if (all === 0) return [];
   const unanimous = figures.get('attribution.referenceSuspect.unanimous')?.value;
   return [
@@ -141,14 +144,15 @@ function describeLosses({ lost, figures }: CellEvaluation, unit: string): string
 }
 
 /** Coverage is of the plan and agreement of the reference, so a thin reference shows in neither. */
-function describeReach({ figures }: ReportTask, unit: string): string[] {
-  const [referenced, planned] = ['R', 'N'].map((name) => figures.get(name)?.value ?? 0) as [number, number];
+function describeThinReference(task: ReportTask, unit: string): string[] {
+  const [referenced, planned] = [countOf(task, 'R'), countOf(task, 'N')];
   if (referenced >= 0.9 * planned) return [];
   return [`Only ${whole(referenced)} of the ${counted(planned, `planned ${unit}`)} have a reference to agree with.`];
 }
 
 function describeBaseline({ agreementAll }: CellEvaluation, baseline: Figure | undefined): string[] {
-  if (typeof baseline?.value !== 'number' || baseline.value < agreementAll.value!) return [];
+  if (typeof baseline?.value !== 'number' || agreementAll.value === null || baseline.value < agreementAll.value)
+    return [];
   return [
     `That is no better than always giving the commonest score, which agrees on ${percent(baseline.value)} at 100% coverage.`,
   ];

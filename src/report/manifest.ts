@@ -1,9 +1,9 @@
+import { uniq } from 'es-toolkit';
 import { sha256OfValue } from '../artifacts/hash.js';
 import type { Manifest } from '../evaluation/compare/manifest.js';
 import { callsOf, repeatsOf } from '../evaluation/outcomes/lookup.js';
 import type { Form } from '../protocol/form.js';
 import { describeCell } from '../study/cell.js';
-import { distinct } from '../wording/figures.js';
 import { headlineOf } from './headline.js';
 import type { Report, ReportTask } from './report.js';
 
@@ -37,8 +37,8 @@ function describeTask(task: ReportTask): Manifest['tasks'][number] {
       const summaries = calls.flatMap(({ summary }) => summary ?? []);
       return {
         ...cell,
-        promptVersions: distinct(summaries.map(({ promptVersion }) => promptVersion)).sort(),
-        modelVersions: distinct(summaries.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
+        promptVersions: uniq(summaries.map(({ promptVersion }) => promptVersion)).sort(),
+        modelVersions: uniq(summaries.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
       };
     }),
     conclusion: {
@@ -54,7 +54,7 @@ function describeTask(task: ReportTask): Manifest['tasks'][number] {
 function rulesDigest(forms: readonly Form[]): string {
   return sha256OfValue(
     forms.map(({ name, items, basal, stop, scores }) => {
-      const groups = distinct(items.map(({ group }) => group));
+      const groups = uniq(items.map(({ group }) => group));
       const shapes = items.map(({ practice, group, attrs }) => [practice, groups.indexOf(group), [...attrs]]);
       return { name, items: shapes, basal, stop, scores };
     }),

@@ -1,7 +1,9 @@
+import { sumBy, uniq } from 'es-toolkit';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Runtime } from '../metadata/records.js';
 import type { Condition } from '../study/study.js';
-import { counted, decimal, distinct, listed, percent, whole } from '../wording/figures.js';
+import { counted, decimal, listed, percent, whole } from '../wording/figures.js';
+import { countOf } from './featured.js';
 import { NO_CAUSE } from './headline.js';
 import type { Report, ReportTask } from './report.js';
 import type { Usage } from './usage.js';
@@ -21,7 +23,7 @@ export function methodsOf(report: Report): string[] {
 type Sentences = (string | false | undefined)[];
 
 function describeFlow({ participants, tasks, omissions, filtered, study }: Report): Sentences {
-  const recordings = tasks.reduce((sum, task) => sum + task.recordings, 0);
+  const recordings = sumBy(tasks, (task) => task.recordings);
   const describeTask = ({ protocol, recordings }: ReportTask): string =>
     `${whole(recordings)} of “${protocol.name}”${protocol.forms.length > 1 ? ` in ${protocol.forms.length} forms` : ''}`;
   const flow = omissions.filter(({ code }) => ['excluded', 'withdrawn', 'old-takes', 'unlisted'].includes(code));
@@ -37,7 +39,7 @@ function describeFlow({ participants, tasks, omissions, filtered, study }: Repor
 function describeTranscription({ usage, study, seals }: Report): Sentences {
   const systems = usage.filter(({ stage }) => stage === 'asr');
   const human = study.asr.filter((system) => system.human).map(({ name }) => name);
-  const decoders = distinct(systems.flatMap((system) => system.decoders));
+  const decoders = uniq(systems.flatMap((system) => system.decoders));
   const seconds = Math.max(0, ...systems.map(({ audioSeconds }) => audioSeconds));
   return [
     `Recordings were transcribed, once each, by ${listed(systems.map(describeSystem))}.`,
@@ -54,9 +56,9 @@ function describeTranscription({ usage, study, seals }: Report): Sentences {
 
 function describeScoring({ usage, study, tasks, promptVersions }: Report): Sentences {
   const scorers = usage.filter(({ stage }) => stage === 'scorer');
-  const context = distinct(tasks.flatMap(({ protocol }) => protocol.context));
+  const context = uniq(tasks.flatMap(({ protocol }) => protocol.context));
   const earlier = promptVersions.filter(({ current }) => !current);
-  const machines = distinct(usage.flatMap(({ runtimes }) => runtimes.map(describeMachine)));
+  const machines = uniq(usage.flatMap(({ runtimes }) => runtimes.map(describeMachine)));
   return [
     `Transcripts were scored by ${listed(scorers.map(describeSystem))}.`,
     `Scorers were shown ${listed(study.conditions.map(describeCondition))}.`,
@@ -73,14 +75,13 @@ function describeScoring({ usage, study, tasks, promptVersions }: Report): Sente
 }
 
 function describeReferences({ tasks, review }: Report): Sentences {
-  const value = (task: ReportTask, name: string): number => task.figures.get(name)?.value ?? 0;
   const describe = (task: ReportTask): string => {
-    const double = value(task, 'clinicians.pairs');
+    const double = countOf(task, 'clinicians.pairs');
     const raters = task.raters.primary > 1 ? `, from ${task.raters.primary} primary raters` : '';
-    return `${whole(value(task, 'R'))} of ${whole(value(task, 'N'))} ${task.basis} in ${task.task}${raters}${double > 0 ? ` (${whole(double)} scored by a second rater)` : ''}`;
+    return `${whole(countOf(task, 'R'))} of ${whole(countOf(task, 'N'))} ${task.basis} in ${task.task}${raters}${double > 0 ? ` (${whole(double)} scored by a second rater)` : ''}`;
   };
-  if (tasks.every((task) => value(task, 'R') === 0)) return ['No reference scores were available.'];
-  const blind = review.tasks.reduce((sum, task) => sum + task.blind, 0);
+  if (tasks.every((task) => countOf(task, 'R') === 0)) return ['No reference scores were available.'];
+  const blind = sumBy(review.tasks, (task) => task.blind);
   return [
     `The reference was the primary rater’s score, read only at evaluation. It covered ${listed(tasks.map(describe))}.`,
     review.reviewed > 0 &&
@@ -105,7 +106,7 @@ function describeAnalysis({ tasks }: Report): Sentences {
 function describeSystem({ name, settings, modelVersions, dates, runtimes, stage, calls }: Usage): string {
   const unsaid = (engine: JsonObject = {}): JsonObject =>
     Object.fromEntries(Object.entries(engine).filter(([key, value]) => settings[key] !== value));
-  const engines = distinct(runtimes.flatMap(({ engine }) => describeSettings(unsaid(engine)) || []));
+  const engines = uniq(runtimes.flatMap(({ engine }) => describeSettings(unsaid(engine)) || []));
   const facts = [
     describeSettings(settings),
     modelVersions.length > 0 &&
@@ -118,21 +119,15 @@ function describeSystem({ name, settings, modelVersions, dates, runtimes, stage,
 }
 
 function describeSettings(settings: JsonObject): string {
-  const entries = Object.entries(settings).filter(([, value]) => value !== undefined && value !== null);
-  const describe = ([key, value]: (typeof entries)[number]): string => {
+  const prominence = (key: string): number => ['model', 'provider'].indexOf(key);
+  const entries = Object.entries(settings).sort(([a], [b]) => prominence(b) - prominence(a));
+  const parts = entries.map(([key, value]) => {
+    if (value === undefined || value === null) return '';
     if (typeof value !== 'object') return `${key} ${shorten(String(value))}`;
-    return Array.isArray(value)
-      ? value.length > 0
-        ? `${key} ${JSON.stringify(value)}`
-        : ''
-      : describeSettings(value!);
-  };
-  const first = ([key]: (typeof entries)[number]): number => ['model', 'provider'].indexOf(key);
-  return entries
-    .toSorted((a, b) => first(b) - first(a))
-    .map(describe)
-    .filter(Boolean)
-    .join(', ');
+    if (!Array.isArray(value)) return describeSettings(value);
+    return value.length > 0 ? `${key} ${JSON.stringify(value)}` : '';
+  });
+  return parts.filter(Boolean).join(', ');
 }
 
 function describeCondition({ name, view, omit, asr, promptFile, promptSha256 }: Condition): string {

@@ -1,15 +1,16 @@
+import { uniq } from 'es-toolkit';
 import type { Problem } from '../errors.js';
 import type { Audit } from '../evaluation/audit/audit.js';
 import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';
 import type { Evaluation, TaskEvaluation } from '../evaluation/evaluation.js';
-import type { TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
+import type { RecordingOutcomes, TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
 import type { RulingsSummary } from '../evaluation/rulings/summary.js';
 import type { ServerRecord } from '../metadata/records.js';
 import type { Plan } from '../plan/plan.js';
 import type { Protocol } from '../protocol/protocol.js';
 import type { References } from '../references/references.js';
 import type { Filters } from '../study/filters.js';
-import { distinct } from '../wording/figures.js';
+import { countParticipants } from '../study/recording.js';
 import type { SealCover } from './custody.js';
 import { digestsOf, type TaskDigests } from './digests.js';
 import { type ReviewFindings, reviewOf } from './review.js';
@@ -46,9 +47,10 @@ export interface ReportInputs extends Pick<Report, 'seals' | 'probes' | 'audit'>
   servers: ServerRecord[];
 }
 
-export interface ReportTask extends TaskEvaluation {
+export interface ReportTask extends Omit<TaskEvaluation, 'outcomes'> {
   protocol: Pick<Protocol, 'name' | 'shape' | 'restricted' | 'context' | 'forms'>;
-  outcomes: TaskOutcomes;
+  /** Without the plan and its evidence, which hold paths. */
+  outcomes: Omit<TaskOutcomes, 'planned' | 'protocol' | 'recordings'> & { recordings: ReportRecording[] };
   /** How many people gave the primary and the second scores. */
   raters: {
     primary: number;
@@ -60,23 +62,23 @@ export interface ReportTask extends TaskEvaluation {
   digests?: TaskDigests;
 }
 
+export type ReportRecording = Omit<RecordingOutcomes, 'evidence'>;
+
 export function buildReport(
   evaluation: Evaluation & { plan: Plan },
   { references, rulings, seals, probes, servers, audit }: ReportInputs,
 ): Report {
   const { outcomes, figures, contrasts, plan } = evaluation;
   const { title, notice, software, asr, scorers, conditions, repeats } = plan;
-  const recordings = plan.tasks.flatMap((task) => task.recordings);
   return {
     shared: false,
     study: { title, notice, software, asr, scorers, conditions, repeats },
-    participants: new Set(recordings.map(({ recording }) => recording.participant)).size,
-    tasks: evaluation.tasks.map((task, place) => ({
+    participants: countParticipants(plan.tasks.flatMap((task) => task.recordings.map(({ recording }) => recording))),
+    tasks: evaluation.tasks.map((task) => ({
       ...task,
-      protocol: plan.tasks[place]!.protocol,
-      outcomes: outcomes.tasks[place]!,
+      protocol: task.outcomes.protocol,
       raters: ratersOf(references, task.task),
-      digests: digestsOf(plan.tasks[place]!, references.tasks.get(task.task)),
+      digests: digestsOf(task.outcomes.planned, references.tasks.get(task.task)),
     })),
     figures,
     contrasts,
@@ -103,5 +105,5 @@ function ratersOf(references: References, task: string): ReportTask['raters'] {
   const pairs = sessions.flatMap(({ primary, second }) =>
     primary?.rater && second?.rater ? `${second.rater} against ${primary.rater}` : [],
   );
-  return { primary: count('primary'), second: count('second'), pairs: distinct(pairs).sort() };
+  return { primary: count('primary'), second: count('second'), pairs: uniq(pairs).sort() };
 }

@@ -10,13 +10,8 @@ export interface ReviewFindings extends Pick<RulingsSummary, 'reviewed' | 'diges
 }
 
 export function reviewOf({ reviewed, digest, stale, reviewers, tasks }: RulingsSummary): ReviewFindings {
-  return {
-    reviewed,
-    digest,
-    stale,
-    reviewers: reviewers.length,
-    tasks: tasks.map((task) => ({ ...task, differing: differingIn(task) })),
-  };
+  const named = tasks.map((task) => ({ ...task, differing: differingIn(task) }));
+  return { reviewed, digest, stale, reviewers: reviewers.length, tasks: named };
 }
 
 function differingIn({ differing }: TaskRulings): Remark {
@@ -24,10 +19,6 @@ function differingIn({ differing }: TaskRulings): Remark {
     const sides = rulings.map(({ reviewer, score }) => `${reviewer} says ${score}`);
     return `${describeRecording(recording)}, ${item === null ? 'total' : `item ${item}`}: ${sides.join('; ')}`;
   });
-  return {
-    code: 'reviewers-differ',
-    count: details.length,
-    text: `Reviewers differ on ${counted(details.length, 'item')}.`,
-    details,
-  };
+  const text = `Reviewers differ on ${counted(details.length, 'item')}.`;
+  return { code: 'reviewers-differ', count: details.length, text, details };
 }

@@ -1,9 +1,10 @@
+import { sumBy, uniq } from 'es-toolkit';
 import type { LeftOut, SupersededCalls } from '../plan/plan.js';
 import type { References } from '../references/references.js';
 import { describeCell } from '../study/cell.js';
 import type { Filters } from '../study/filters.js';
-import { describeRecording, type RecordingId } from '../study/recording.js';
-import { counted, distinct, listed, sessionName, total } from '../wording/figures.js';
+import { countParticipants, describeRecording, type RecordingId } from '../study/recording.js';
+import { counted, listed, sessionName, total } from '../wording/figures.js';
 
 /** A sentence that names nobody, and the people or places that it is about. */
 export interface Remark {
@@ -28,7 +29,7 @@ export function omissionsOf(
   superseded: readonly SupersededCalls[],
 ): Remark[] {
   const recordings = (ids: RecordingId[]): string =>
-    `${counted(ids.length, 'recording')} of ${counted(distinct(ids.map((id) => id.participant)).length, 'participant')}`;
+    `${counted(ids.length, 'recording')} of ${counted(countParticipants(ids), 'participant')}`;
   const remarks: Remark[] = [
     {
       code: 'excluded',
@@ -66,11 +67,11 @@ export function omissionsOf(
 }
 
 function supersededRemarks(superseded: readonly SupersededCalls[]): Remark[] {
-  return distinct(superseded.map(({ why }) => why)).map((why) => {
+  return uniq(superseded.map(({ why }) => why)).map((why) => {
     const groups = superseded.filter((group) => group.why === why);
-    const calls = groups.reduce((sum, group) => sum + group.calls, 0);
-    const cells = counted(distinct(groups.map(({ cell }) => describeCell(cell))).length, 'cell');
-    const people = counted(distinct(groups.flatMap(({ participants }) => participants)).length, 'participant');
+    const calls = sumBy(groups, (group) => group.calls);
+    const cells = counted(uniq(groups.map(({ cell }) => describeCell(cell))).length, 'cell');
+    const people = counted(uniq(groups.flatMap(({ participants }) => participants)).length, 'participant');
     return {
       code: `superseded-${why}`,
       count: calls,

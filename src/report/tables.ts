@@ -1,8 +1,9 @@
+import { groupBy, sumBy } from 'es-toolkit';
 import type { Contrast, Figure } from '../evaluation/evaluation.js';
 import { itemsAndTotal, outcomesByItem } from '../evaluation/outcomes/lookup.js';
-import type { ItemOutcome, RecordingOutcomes, Result } from '../evaluation/outcomes/outcomes.js';
+import type { ItemOutcome, Result } from '../evaluation/outcomes/outcomes.js';
 import type { CsvValue } from '../formats/write-table.js';
-import type { Report } from './report.js';
+import type { Report, ReportRecording } from './report.js';
 
 /** One tidy table, as a CSV file and as a sheet of the workbook. */
 export interface TidyTable {
@@ -15,33 +16,28 @@ export interface TidyTable {
 /** Enough of a call's id to tell it from the study's other calls. */
 const CALL_ID_LENGTH = 12;
 
+const FIGURE_KEYS = ['task', 'score', 'subgroup', 'asr', 'scorer', 'condition', 'figure'] as const;
+const FIGURE_COLUMNS = [...FIGURE_KEYS, 'value', 'lower', 'upper', 'numerator', 'denominator', 'note'] as const;
+
 /** Each row of a cell carries that cell's coverage, so that no filter or pivot can part agreement from it. */
 export function figuresTable({ figures }: Report): TidyTable {
   const groupOf = ({ task, subgroup, asr, scorer, condition }: Figure<unknown>): string =>
     [task, subgroup, asr, scorer, condition].join('\0');
-  const groups = new Map<string, Figure<unknown>[]>();
-  for (const row of figures.filter(({ figure }) => figure === 'coverage' || figure.endsWith('.coverage'))) {
-    groups.set(groupOf(row), [...(groups.get(groupOf(row)) ?? []), row]);
-  }
+  const coverages = figures.filter(({ figure }) => figure === 'coverage' || figure.endsWith('.coverage'));
+  const groups: Partial<Record<string, Report['figures']>> = groupBy(coverages, groupOf);
   // A cut-off, a second clinician and a blind sample each have a coverage of their own, and so may a score.
-  const coverages = figures.map((row) => {
-    const candidates = groups.get(groupOf(row))?.filter(({ score }) => score === '' || score === row.score) ?? [];
+  const coverageOf = (row: Figure<unknown>): CsvValue => {
+    const candidates = groups[groupOf(row)]?.filter(({ score }) => score === '' || score === row.score) ?? [];
     const own = candidates.find(
       ({ figure }) => figure !== 'coverage' && row.figure.startsWith(figure.slice(0, -'coverage'.length)),
     );
-    return (own ?? candidates.findLast(({ figure }) => figure === 'coverage'))?.value as CsvValue;
-  });
-  const columns = [
-    ...['task', 'score', 'subgroup', 'asr', 'scorer', 'condition', 'figure'],
-    ...['value', 'lower', 'upper', 'numerator', 'denominator', 'note'],
-  ] as (keyof Figure)[];
+    return (own ?? candidates.findLast(({ figure }) => figure === 'coverage'))?.value;
+  };
   return {
     name: 'figures',
-    header: [...columns, 'coverage'],
+    header: [...FIGURE_COLUMNS, 'coverage'],
     size: figures.length,
-    *rows() {
-      for (const [place, row] of figures.entries()) yield [...columns.map((column) => row[column]), coverages[place]];
-    },
+    rows: () => figures.map((row) => [...FIGURE_COLUMNS.map((column) => row[column]), coverageOf(row)]),
   };
 }
 
@@ -58,9 +54,7 @@ export function contrastsTable({ contrasts }: Report): TidyTable {
 }
 
 export function itemsTable({ tasks }: Report): TidyTable {
-  const sizes = tasks.flatMap(({ outcomes }) =>
-    outcomes.recordings.map((row) => itemsAndTotal(row).length * row.results.length),
-  );
+  const recordings = tasks.flatMap(({ outcomes }) => outcomes.recordings);
   return {
     name: 'items',
     header: [
@@ -68,21 +62,18 @@ export function itemsTable({ tasks }: Report): TidyTable {
       ...['status', 'decision', 'points', 'reference', 'heard', 'confidence'],
       ...['form', 'secondRater', 'leftOut', 'attribution', 'note', 'call'],
     ],
-    size: sizes.reduce((sum, size) => sum + size, 0),
+    size: sumBy(recordings, (row) => itemsAndTotal(row).length * row.results.length),
     *rows() {
-      for (const { task, outcomes } of tasks) {
-        for (const row of outcomes.recordings) {
-          for (const ofItem of outcomesByItem(itemsAndTotal(row), row.results).values()) {
-            for (const { result, outcome } of ofItem) yield itemRow(task, row, result, outcome);
-          }
-        }
+      for (const row of recordings) {
+        const byItem = outcomesByItem(itemsAndTotal(row), row.results);
+        for (const { result, outcome } of [...byItem.values()].flat()) yield itemRow(row, result, outcome);
       }
     },
   };
 }
 
-function itemRow(task: string, row: RecordingOutcomes, { cell, repeat }: Result, outcome: ItemOutcome): CsvValue[] {
-  const { participant, visit } = row.recording;
+function itemRow(row: ReportRecording, { cell, repeat }: Result, outcome: ItemOutcome): CsvValue[] {
+  const { task, participant, visit } = row.recording;
   const { planned, call } = outcome;
   const note = call.fault
     ? `${call.fault.stage}: ${call.fault.reason}`

@@ -1,10 +1,11 @@
+import { maxBy, omit, pick, sum, uniq, uniqBy } from 'es-toolkit';
 import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
+import { callsOf } from '../evaluation/outcomes/lookup.js';
 import type { CallSummary, Outcomes } from '../evaluation/outcomes/outcomes.js';
 import type { Runtime, ServerRecord } from '../metadata/records.js';
-import type { PlannedScorer, ScorePlan, SupersededCalls } from '../plan/plan.js';
+import type { Evidence, PlannedScorer, SupersededCalls } from '../plan/plan.js';
 import type { BaselineHints } from '../protocol/form.js';
 import type { Resources } from '../runtime/attempt.js';
-import { distinct } from '../wording/figures.js';
 
 /** What the records of the current plan say of one ASR system or scorer. */
 export interface Usage {
@@ -48,43 +49,39 @@ export interface PromptVersion {
 type Call = Omit<CallSummary, 'promptVersion' | 'finishReason'> & { decoder?: string; audioSeconds?: number };
 
 export function usageOf({ plan, tasks }: Outcomes, servers: readonly ServerRecord[]): Usage[] {
-  const scored = new Map(plan.scorers.map(({ name }): [string, Call[]] => [name, []]));
-  for (const { results } of tasks.flatMap(({ recordings }) => recordings)) {
-    for (const { cell, calls } of results) {
-      for (const { summary } of calls) if (summary) scored.get(cell.scorer)!.push(summary);
-    }
-  }
+  const recordings = tasks.flatMap((task) => task.recordings);
+  const results = recordings.flatMap((row) => row.results);
+  const evidence = recordings.flatMap((row) => row.evidence);
   return [
-    ...plan.asr.map((system) => summarise('asr', system, transcriptions(plan, system.name))),
+    ...plan.asr.map((system) => summarise('asr', system, transcriptions(evidence, system.name))),
     ...plan.scorers.map((scorer) => {
       const own = servers.filter(
         (server) => server.scorer === scorer.name && canonicalJson(server.settings) === canonicalJson(scorer.settings),
       );
-      return summarise('scorer', { ...scorer, settings: ownSettings(scorer) }, scored.get(scorer.name)!, own);
+      const calls = callsOf(results.filter(({ cell }) => cell.scorer === scorer.name));
+      const recorded = calls.flatMap(({ summary }) => summary ?? []);
+      return summarise('scorer', { ...scorer, settings: ownSettings(scorer) }, recorded, own);
     }),
   ];
 }
 
 /** A baseline's settings include what the first protocol tells it, which is no setting of the whole study. */
 function ownSettings({ baseline, settings }: PlannedScorer): JsonObject {
-  const hints: string[] = ['match', 'credit', 'miss', 'repeat', 'gist', 'words'] satisfies (keyof BaselineHints)[];
-  return baseline ? Object.fromEntries(Object.entries(settings).filter(([key]) => !hints.includes(key))) : settings;
+  const hints = ['match', 'credit', 'miss', 'repeat', 'gist', 'words'] satisfies (keyof BaselineHints)[];
+  return baseline ? omit(settings, hints) : settings;
 }
 
-function transcriptions(plan: ScorePlan, asr: string): Call[] {
-  return plan.tasks.flatMap((task) =>
-    task.recordings.flatMap(({ evidence }) => {
-      const found = evidence.find((own) => own.asr === asr);
-      if (found?.state !== 'frozen') return [];
-      const { modelVersion, cost, runtime, resources, frozenAt, attempts, decoded } = found.record;
-      return {
-        ...{ modelVersion, cost, runtime, resources, finishedAt: frozenAt, attempts: attempts.length },
-        ...{ decoder: decoded?.decoder, audioSeconds: decoded?.seconds },
-        latencyMs: attempts.at(-1)?.latencyMs ?? 0,
-        tokens: { prompt: null, completion: null },
-      };
-    }),
-  );
+function transcriptions(evidence: readonly Evidence[], asr: string): Call[] {
+  const records = evidence.flatMap((found) => (found.asr === asr && found.state === 'frozen' ? found.record : []));
+  return records.map(({ frozenAt, attempts, decoded, ...record }) => ({
+    ...pick(record, ['modelVersion', 'cost', 'runtime', 'resources']),
+    finishedAt: frozenAt,
+    attempts: attempts.length,
+    decoder: decoded?.decoder,
+    audioSeconds: decoded?.seconds,
+    latencyMs: attempts.at(-1)?.latencyMs ?? 0,
+    tokens: { prompt: null, completion: null },
+  }));
 }
 
 function summarise(
@@ -95,11 +92,12 @@ function summarise(
 ): Usage {
   const known = (value: (call: Call) => number | null | undefined): number[] =>
     calls.map(value).filter((found) => typeof found === 'number');
-  const sum = (values: number[]): number | null => (values.length ? values.reduce((a, b) => a + b) : null);
-  const most = (values: number[]): number | undefined =>
-    values.length ? values.reduce((a, b) => Math.max(a, b)) : undefined;
-  const days = distinct(calls.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
+  const total = (values: number[]): number | null => (values.length > 0 ? sum(values) : null);
+  const most = (values: number[]): number | undefined => maxBy(values, (value) => value);
+  const days = uniq(calls.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
+  const [first, last] = [days.at(0), days.at(-1)];
   const latencies = Float64Array.from(calls, ({ latencyMs }) => latencyMs).sort();
+  const runtimes = calls.map(({ runtime }) => runtime);
   const costs = known(({ cost }) => cost);
   const processes = [...calls.flatMap(({ resources }) => resources ?? []), ...servers];
   return {
@@ -109,23 +107,23 @@ function summarise(
     settings: system.settings,
     calls: calls.length,
     retried: calls.filter(({ attempts }) => attempts > 1).length,
-    modelVersions: distinct(calls.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
-    dates: calls.length ? { first: days[0]!, last: days.at(-1)! } : undefined,
+    modelVersions: uniq(calls.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
+    dates: first && last ? { first, last } : undefined,
     latencyMs: calls.length ? { median: quantile(latencies, 0.5), p95: quantile(latencies, 0.95) } : undefined,
-    cost: sum(costs),
+    cost: total(costs),
     priced: costs.length,
     tokens: {
-      prompt: sum(known((call) => call.tokens.prompt)),
-      completion: sum(known((call) => call.tokens.completion)),
+      prompt: total(known((call) => call.tokens.prompt)),
+      completion: total(known((call) => call.tokens.completion)),
     },
     shortfalls: calls.filter(({ promptShortfall }) => promptShortfall).length,
-    runtimes: [...new Map(calls.map(({ runtime }) => [JSON.stringify(runtime), runtime])).values()],
+    runtimes: uniqBy(runtimes, (runtime) => JSON.stringify(runtime)),
     resources: {
       loadSeconds: most(processes.flatMap(({ loadSeconds }) => loadSeconds ?? [])),
       peakMemoryBytes: most(processes.flatMap(({ peakMemoryBytes }) => peakMemoryBytes ?? [])),
     },
-    decoders: distinct(calls.flatMap(({ decoder }) => decoder ?? [])),
-    audioSeconds: sum(known(({ audioSeconds }) => audioSeconds)) ?? 0,
+    decoders: uniq(calls.flatMap(({ decoder }) => decoder ?? [])),
+    audioSeconds: sum(known(({ audioSeconds }) => audioSeconds)),
   };
 }
 
@@ -136,12 +134,12 @@ function quantile(sorted: Float64Array, share: number): number {
 }
 
 /** The prompt versions behind the figures, then those that were tried before them. */
-export function promptVersionsOf({ plan, tasks }: Outcomes, superseded: readonly SupersededCalls[]): PromptVersion[] {
+export function promptVersionsOf({ tasks }: Outcomes, superseded: readonly SupersededCalls[]): PromptVersion[] {
   return tasks.flatMap(({ task, recordings }) => {
     const uses = new Map<string, { current: boolean; conditions: Set<string>; calls: number; people: Set<string> }>();
     const note = (version: string, current: boolean, condition: string, calls: number, people: string[]): void => {
-      if (!uses.has(version)) uses.set(version, { current, conditions: new Set(), calls: 0, people: new Set() });
-      const use = uses.get(version)!;
+      const use = uses.get(version) ?? { current, conditions: new Set(), calls: 0, people: new Set() };
+      uses.set(version, use);
       use.conditions.add(condition);
       use.calls += calls;
       for (const person of people) use.people.add(person);
@@ -157,9 +155,9 @@ export function promptVersionsOf({ plan, tasks }: Outcomes, superseded: readonly
       if (old.task !== task || uses.get(old.promptVersion)?.current) continue;
       note(old.promptVersion, false, old.cell.condition, old.calls, old.participants);
     }
-    return [...uses].map(([version, { current, conditions, calls, people }]) => ({
-      ...{ task, version, current, calls, conditions: [...conditions], participants: people.size },
-      triedOn: current ? [] : [...people].sort(),
-    }));
+    return [...uses].map(([version, { current, conditions, calls, people }]) => {
+      const triedOn = current ? [] : [...people].sort();
+      return { task, version, current, calls, conditions: [...conditions], participants: people.size, triedOn };
+    });
   });
 }

@@ -3,8 +3,7 @@ import { whole } from '../wording/figures.js';
 import { NO_CAUSE, headlineOf } from './headline.js';
 import { methodsOf } from './methods.js';
 import type { Report } from './report.js';
-import type { Worksheet } from './spreadsheet.js';
-import { writeOnThread } from './spreadsheet-thread.js';
+import { type Worksheet, writeSpreadsheet } from './spreadsheet.js';
 import type { TidyTable } from './tables.js';
 
 /** Well under Excel's 1,048,576, since a spreadsheet program takes minutes to open a sheet of that size. */
@@ -12,13 +11,8 @@ export const MOST_SHEET_ROWS = 200_000;
 
 /** The report's numbers as a workbook: the findings, the grid, the three tables, errors on valid input, and costs. */
 export async function writeWorkbook(path: string, report: Report, tables: readonly TidyTable[]): Promise<void> {
-  await writeOnThread(path, [
-    summarySheet(report),
-    gridSheet(report),
-    ...tables.map(tableSheet),
-    errorSheet(report),
-    usageSheet(report),
-  ]);
+  const sheets = [summarySheet(report), gridSheet(report), ...tables.map(tableSheet)];
+  await writeSpreadsheet(path, [...sheets, errorSheet(report), usageSheet(report)]);
 }
 
 function summarySheet(report: Report): Worksheet {
@@ -40,12 +34,8 @@ function summarySheet(report: Report): Worksheet {
     ...methodsOf(report).map((paragraph) => ['Methods', paragraph]),
     ['Software', software],
   ];
-  return {
-    name: 'summary',
-    header: ['Earwitness', title ?? 'Report'],
-    prose: true,
-    rows: rows.filter(([, text]) => text),
-  };
+  const filled = rows.filter(([, text]) => text);
+  return { name: 'summary', header: ['Earwitness', title ?? 'Report'], prose: true, rows: filled };
 }
 
 function gridSheet({ tasks }: Report): Worksheet {

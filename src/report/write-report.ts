@@ -1,5 +1,6 @@
 import { mkdir, mkdtemp, open, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { mapValues } from 'es-toolkit';
 import { listFolder } from '../artifacts/files.js';
 import { explainWriteError } from '../artifacts/publish.js';
 import { codeOf, InputError } from '../errors.js';
@@ -33,12 +34,8 @@ export function refuseForeignFiles(folder: string): void {
   const taken = Object.values(REPORT_FILES).filter((name) => names.includes(name));
   if (taken.length === 0) return;
   const message = `It holds ${listed(taken)}, and no ${REPORT_FILES.manifest} to show that an evaluation wrote there.`;
-  throw new InputError({
-    code: 'not-a-report',
-    file: folder,
-    message,
-    cure: 'Give --out another folder, or clear this one.',
-  });
+  const cure = 'Give --out another folder, or clear this one.';
+  throw new InputError({ code: 'not-a-report', file: folder, message, cure });
 }
 
 /** Writes every file in a hidden folder and then moves each into place, so that a kill leaves no half file. */
@@ -64,23 +61,17 @@ export async function writeReport(report: Report, folder: string): Promise<Repor
 
 async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
   const tables = { figures: figuresTable(report), contrasts: contrastsTable(report), items: itemsTable(report) };
-  const writeTheRest = async (): Promise<void> => {
-    for (const name of ['figures', 'contrasts', 'items'] as const) {
-      await writeCsv(files[name], tables[name].header, tables[name].rows());
-    }
-    const { renderPage } = await import('./page/page.js');
-    await writeFile(files.page, renderPage(report));
-    await writeFile(files.manifest, `${JSON.stringify(manifestOf(report), null, 2)}\n`);
-  };
-  // Both must have ended before a failure removes the folder that they write to.
-  const ends = await Promise.allSettled([writeWorkbook(files.workbook, report, Object.values(tables)), writeTheRest()]);
-  for (const end of ends) if (end.status === 'rejected') throw end.reason;
+  await writeWorkbook(files.workbook, report, Object.values(tables));
+  for (const name of ['figures', 'contrasts', 'items'] as const) {
+    await writeCsv(files[name], tables[name].header, tables[name].rows());
+  }
+  const { renderPage } = await import('./page/page.js');
+  await writeFile(files.page, renderPage(report));
+  await writeFile(files.manifest, `${JSON.stringify(manifestOf(report), null, 2)}\n`);
 }
 
 function filesIn(folder: string): ReportFiles {
-  return Object.fromEntries(
-    Object.entries(REPORT_FILES).map(([key, name]) => [key, join(folder, name)]),
-  ) as ReportFiles;
+  return mapValues(REPORT_FILES, (name) => join(folder, name));
 }
 
 async function flush(path: string): Promise<void> {

@@ -1,10 +1,11 @@
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { collectProblems, type Problem } from '../errors.js';
 import { auditEvaluation } from '../evaluation/audit/audit.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
-import { type RulingsSummary, summariseRulings } from '../evaluation/rulings/summary.js';
+import { summariseRulings } from '../evaluation/rulings/summary.js';
 import { Inventory } from '../metadata/inventory.js';
 import { REPORTS_FOLDER } from '../metadata/layout.js';
 import { Store } from '../metadata/store.js';
@@ -15,13 +16,11 @@ import { countProbes, sealsOver } from '../report/custody.js';
 import { noteReportFolder, SHARE_FOLDER } from '../report/folders.js';
 import { buildReport } from '../report/report.js';
 import { sharedCopy } from '../report/share.js';
-import { readySpreadsheetThread } from '../report/spreadsheet-thread.js';
 import { type Summary, summaryOf } from '../report/summary.js';
 import { makeReportFolder, refuseForeignFiles, type ReportFiles, writeReport } from '../report/write-report.js';
 import type { GridOptions } from './steps/options.js';
 
 export type { CellSummary, TaskSummary } from '../report/summary.js';
-export { percent } from '../wording/figures.js';
 
 export interface EvaluateOptions extends GridOptions {
   /** The folder to write to. By default the study's `reports`, or `reports/share`. */
@@ -41,13 +40,12 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateR
 }
 
 export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Promise<EvaluateResult> {
-  readySpreadsheetThread();
   const store = new Store(plan.dir);
-  let rulings!: RulingsSummary;
-  const evaluation = await evaluatePlan(plan, { blind: (outcomes) => (rulings = summariseRulings(outcomes)).blind });
+  const rulingsOn = memoize(summariseRulings);
+  const evaluation = await evaluatePlan(plan, { blind: (outcomes) => rulingsOn(outcomes).blind });
   const full = buildReport(evaluation, {
     references: evaluation.references,
-    rulings,
+    rulings: rulingsOn(evaluation.outcomes),
     audit: await auditEvaluation(evaluation),
     seals: sealsOver(plan, store),
     probes: countProbes(plan, store),

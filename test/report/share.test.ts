@@ -1,8 +1,11 @@
+import { inspect } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { sha256 } from '../../src/artifacts/hash.js';
+import { sharedCopy } from '../../src/report/share.js';
 import { evaluate } from '../../src/workflows/evaluate.js';
 import { runGrid, WORKBOOK } from '../evaluation/run-grid.js';
 import { makeStudy, NAMING } from '../support/study.js';
+import { madeUpReport } from './made-up.js';
 import { literalScorer, pageOf, rule, textsIn, twoSystemStudy } from './outputs.js';
 
 const IDS = Array.from({ length: 8 }, (_, place) => `PATIENT${place + 1}`);
@@ -82,4 +85,22 @@ test('new names follow from results, so that they give away neither ids nor thei
   const [header, ...rows] = study.read('cohort.csv').trim().split('\n');
   study.write('cohort.csv', [header, ...rows.reverse()].join('\n'));
   expect(await shared()).toBe(first);
+});
+
+test('a field that is added to the report stays out of the copy until it is listed', async () => {
+  const report = await madeUpReport({ participants: 2 });
+  report.figures = structuredClone(report.figures);
+  const [task] = report.tasks;
+  const [recording] = task.outcomes.recordings;
+  const [result] = recording.results;
+  const parts = [
+    [report, report.study, report.figures[0], report.contrasts[0], report.usage[0], report.promptVersions[0]],
+    [report.audit, report.audit.checks[0], report.errorRates, report.errorRates.cells[0], report.review.tasks[0]],
+    [task, task.raters, task.outcomes, task.protocol.forms[0], task.cells[0], task.cells[0].scores[0].totals[0]],
+    [recording, recording.recording, recording.items[0], result, result.calls[0], result.items[0]],
+  ];
+  for (const part of parts.flat()) part.addedLater = 'SECRET';
+  const copy = inspect(sharedCopy(report), { depth: null, maxArrayLength: null });
+  expect(copy).toContain('anon-AA');
+  expect(copy).not.toMatch(/SECRET|P1001/);
 });

@@ -1,7 +1,8 @@
+import { uniqBy } from 'es-toolkit';
 import type { Audit } from '../../evaluation/audit/audit.js';
 import type { AuditFinding, Example } from '../../evaluation/audit/findings.js';
 import { describeRecording } from '../../study/recording.js';
-import { cellNamer, counted, distinct, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
+import { cellNamer, counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';
 import { html, withCode, type HtmlContent } from './html.js';
@@ -16,30 +17,24 @@ export function auditBanner({ verdict, summary }: Audit): HtmlContent {
 }
 
 export function auditSection({ audit }: Report): HtmlContent {
-  const tripped = distinct(audit.findings.map(({ code }) => code)).map((code) => {
+  const tripped = uniqBy(audit.findings, ({ code }) => code).map(({ code, cure }) => {
     const findings = audit.findings.filter((finding) => finding.code === code);
     const summary = `${code}: ${counted(findings.length, 'finding')}`;
-    return folded(summary, findings.length, [
-      html`<p>${withCode(findings[0]!.cure)}</p>`,
-      bullets(findings.map(describeFinding)),
-    ]);
+    return folded(summary, findings.length, [html`<p>${withCode(cure)}</p>`, bullets(findings.map(describeFinding))]);
   });
   const rows = audit.checks.map(({ code, title, status }) => [
     code,
     title,
     status === 'tripped' ? html`<mark>${status}</mark>` : status,
   ]);
+  const checks = htmlTable({ label: 'Audit checks', header: ['Code', 'Passes where', 'Result'], rows, prose: true });
   return [
     html`<p>
       ${audit.summary} The audit passes made-up replies through this study’s own protocols and references, and looks for
       the known signs of a false result. <code>earwitness audit</code> also verifies every hash, seal and source.
     </p>`,
     tripped,
-    folded(
-      'Every check',
-      rows.length,
-      htmlTable({ label: 'Audit checks', header: ['Code', 'Passes where', 'Result'], rows, prose: true }),
-    ),
+    folded('Every check', rows.length, checks),
   ];
 }
 
@@ -47,10 +42,8 @@ function describeFinding({ task, message, examples }: AuditFinding): HtmlContent
   const where = examples.slice(0, EXAMPLES_SHOWN).map(describeExample).filter(Boolean);
   const more =
     examples.length > where.length && where.length > 0 ? `, and ${whole(examples.length - where.length)} more` : '';
-  return stack(
-    html`${task && html`<b>${task}.</b> `}${message}`,
-    where.length > 0 && `See ${where.join('; ')}${more}.`,
-  );
+  const finding = html`${task && html`<b>${task}.</b> `}${message}`;
+  return stack(finding, where.length > 0 && `See ${where.join('; ')}${more}.`);
 }
 
 function describeExample({ recording, item, file }: Example): string {
@@ -71,15 +64,8 @@ export function errorRateTable(task: ReportTask, { errorRates: { cells, domain, 
       : stack(percent(cell.confidentRate), `${whole(cell.confident)} of ${whole(cell.items)}`),
     ...[cell.withoutConfidence, cell.outOfDomain, cell.adversarial].map(whole),
   ]);
-  const header = [
-    'Cell',
-    'Coverage',
-    'Wrong',
-    'Wrong and confident',
-    'Wrong, with no confidence',
-    'Wrong, out of domain',
-    'Wrong, adversarial',
-  ];
+  const inNoRate = ['Wrong, out of domain', 'Wrong, adversarial'];
+  const header = ['Cell', 'Coverage', 'Wrong', 'Wrong and confident', 'Wrong, with no confidence', ...inNoRate];
   const notes = [
     `Valid input: ${domain}`,
     `Confident means ${threshold.value} or more${threshold.declared ? ', the declared threshold for review' : '; the study declares no threshold of its own'}. ` +

@@ -1,3 +1,4 @@
+import { upperFirst } from 'es-toolkit';
 import { STATUSES } from '../../evaluation/outcomes/outcomes.js';
 import { cellNamer, counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../headline.js';
@@ -9,6 +10,7 @@ import { folded, htmlTable } from './parts.js';
 const MOST_OPEN_ROWS = 16;
 const SMALL_SAMPLE = 30;
 const LEAST_FOR_INTERVALS = 10;
+const STAGES = { asr: 'transcription', scorer: 'scoring' };
 
 const COEFFICIENTS: FigureColumn[] = [
   ['Kappa', 'kappa', AS.number],
@@ -59,11 +61,7 @@ export function statusTables(task: ReportTask): Html {
     ['Unanswered', 'G', (_, cell) => whole(cell.lost.unanswered)],
   ];
   const statuses: FigureColumn[] = [
-    ...STATUSES.map((status): FigureColumn => [
-      status[0]!.toUpperCase() + status.slice(1),
-      `count.${status}`,
-      AS.count,
-    ]),
+    ...STATUSES.map((status): FigureColumn => [upperFirst(status), `count.${status}`, AS.count]),
     ['Validity', 'validity', AS.share],
     ['Coverage at the first attempt', 'coverageFirstAttempt', AS.share],
   ];
@@ -82,13 +80,7 @@ export function statusTables(task: ReportTask): Html {
 function faultTable(task: ReportTask): Html {
   const name = cellNamer(task.outcomes.cells);
   const rows = task.cells.flatMap(({ cell, faults }) =>
-    faults.map(({ status, stage, reason, calls }) => [
-      name(cell),
-      status,
-      stage === 'asr' ? 'transcription' : 'scoring',
-      reason,
-      whole(calls),
-    ]),
+    faults.map(({ status, stage, reason, calls }) => [name(cell), status, STAGES[stage], reason, whole(calls)]),
   );
   if (rows.length === 0) return html``;
   const title = 'Calls that gave no valid reply, and why';
@@ -98,7 +90,7 @@ function faultTable(task: ReportTask): Html {
 
 /** The figures that fewer readers need. */
 export function furtherTables(task: ReportTask): Html {
-  const { facets, scale, margin, repeats } = task.outcomes;
+  const { facets, scale, margin, repeats, scores } = task.outcomes;
   const graded: FigureColumn[] = [
     ['Linear kappa', 'kappaLinear', AS.number],
     ['Quadratic kappa', 'kappaQuadratic', AS.number],
@@ -144,7 +136,7 @@ export function furtherTables(task: ReportTask): Html {
     },
     {
       title: repeats > 1 ? `Repeatability over ${repeats} repeats` : 'Repeatability',
-      score: repeats > 1 ? 0 : undefined,
+      score: repeats > 1 ? scores[0] : undefined,
       columns: [
         ['Stability', 'stability', AS.share],
         ['Nominal alpha', 'repeats.alphaNominal', AS.number],

@@ -1,8 +1,8 @@
+import { partition, uniq } from 'es-toolkit';
 import type { Contrast, Figure } from '../../evaluation/evaluation.js';
 import { describeCell } from '../../study/cell.js';
 import {
   cellNamer,
-  distinct,
   interval,
   listed,
   NOT_AVAILABLE,
@@ -31,24 +31,17 @@ export function effectTable(task: ReportTask, effects: readonly Effect[]): HtmlC
             ? 'a gap of form, not of judgement'
             : `${row.shown ? 'shown' : 'no difference shown'}, p ${probability(row.pHolm)}`,
         );
-  const rows = effects.map(({ family, name, outcomes, notScorable }) => [
-    stack(name, FAMILIES[family], notScorable && 'one side is not scorable'),
-    ...Object.keys(OUTCOMES).map((wanted) =>
-      write(
-        outcomes.find(({ outcome }) => outcome === wanted),
-        notScorable,
-      ),
-    ),
-  ]);
+  const rows = effects.map(({ family, name, outcomes, notScorable }) => {
+    const contrasts = Object.keys(OUTCOMES).map((wanted) => outcomes.find(({ outcome }) => outcome === wanted));
+    const head = stack(name, FAMILIES[family], notScorable && 'one side is not scorable');
+    return [head, ...contrasts.map((row) => write(row, notScorable))];
+  });
   const title = 'The paired effects as numbers';
   const notes = [
     'Percentage points, with 95% intervals and Holm-adjusted p. “No difference shown” does not mean that there is none.',
   ];
-  return folded(
-    title,
-    rows.length,
-    htmlTable({ label: `${task.task}: ${title}`, header: ['Contrast', ...Object.values(OUTCOMES)], rows, notes }),
-  );
+  const header = ['Contrast', ...Object.values(OUTCOMES)];
+  return folded(title, rows.length, htmlTable({ label: `${task.task}: ${title}`, header, rows, notes }));
 }
 
 export function clinicianTable(task: ReportTask): HtmlContent {
@@ -57,13 +50,9 @@ export function clinicianTable(task: ReportTask): HtmlContent {
   if (figure('agreementAnswered').value === null) return notAvailableNote(title, reasonOf(figure('agreementAnswered')));
   const header = ['Raters', 'Coverage', 'Agreement', 'Kappa', 'AC1', 'Nominal alpha'];
   const coefficients = ['kappa', 'ac1', 'alphaNominal'].map(figure);
-  const row = [
-    'second against primary',
-    AS.share(figure('coverage')),
-    AS.share(figure('agreementAnswered')),
-    ...coefficients.map(AS.number),
-  ];
-  const reasons = distinct(coefficients.filter(({ value }) => value === null).map(reasonOf));
+  const shares = ['coverage', 'agreementAnswered'].map(figure);
+  const row = ['second against primary', ...shares.map(AS.share), ...coefficients.map(AS.number)];
+  const reasons = uniq(coefficients.filter(({ value }) => value === null).map(reasonOf));
   const notes = [
     `Coverage here is the share of planned ${unitOf(task)}s that both clinicians scored.`,
     task.raters.pairs.length > 0 &&
@@ -81,25 +70,22 @@ export function subgroupTable(task: ReportTask, figures: Report['figures']): Htm
   const name = cellNamer(task.outcomes.cells);
   const wanted = own.filter(({ figure }) => ['agreementAll', 'coverage', 'wrong'].includes(figure));
   const found = new Map(wanted.map((row) => [`${row.figure} ${describeCell(row)} ${row.subgroup}`, row]));
-  const rows = levels
-    .filter(({ value }) => value !== null)
-    .map(({ subgroup, value }) => [
-      subgroup.endsWith('=') ? `${subgroup}(blank)` : subgroup,
-      whole(value),
-      ...cells.map(({ cell }) => {
-        const of = (figure: string): Figure | undefined => found.get(`${figure} ${describeCell(cell)} ${subgroup}`);
-        return stack(
-          percent(of('agreementAll')?.value),
-          `${percent(of('coverage')?.value, 0)} coverage`,
-          `${whole(of('wrong')?.numerator)} wrong`,
-        );
-      }),
-    ]);
+  const [described, undescribed] = partition(levels, ({ value }) => value !== null);
+  const rows = described.map(({ subgroup, value }) => [
+    subgroup.endsWith('=') ? `${subgroup}(blank)` : subgroup,
+    whole(value),
+    ...cells.map(({ cell }) => {
+      const of = (figure: string): Figure | undefined => found.get(`${figure} ${describeCell(cell)} ${subgroup}`);
+      return stack(
+        percent(of('agreementAll')?.value),
+        `${percent(of('coverage')?.value, 0)} coverage`,
+        `${whole(of('wrong')?.numerator)} wrong`,
+      );
+    }),
+  ]);
   const notes = [
     `Agreement over all, with coverage and wrong decisions; ${NOT_AVAILABLE} where a subgroup has no reference. Subgroups are described and not tested. The workbook has every figure for each, with intervals.${note}`,
-    ...levels
-      .filter(({ value }) => value === null)
-      .map((row) => `${row.subgroup}: ${NOT_AVAILABLE}, because ${row.note}.`),
+    ...undescribed.map((row) => `${row.subgroup}: ${NOT_AVAILABLE}, because ${row.note}.`),
   ];
   const header = ['Subgroup', 'Participants', ...cells.map(({ cell }) => name(cell))];
   return folded('Subgroups', rows.length, htmlTable({ label: `${task.task}: subgroups`, header, rows, notes }));

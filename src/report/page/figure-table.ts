@@ -1,14 +1,15 @@
+import { uniq } from 'es-toolkit';
 import type { CellEvaluation, Figure } from '../../evaluation/evaluation.js';
 import {
   cellNamer,
   decimal,
-  distinct,
   fraction,
   interval,
   NOT_AVAILABLE,
   percent,
   points,
   probability,
+  UNRANKED_LABELS,
   whole,
 } from '../../wording/figures.js';
 import { orderedCells } from '../featured.js';
@@ -18,15 +19,10 @@ import { folded, notAvailableNote, stack, htmlTable } from './parts.js';
 
 /** How each kind of figure is written. */
 export const AS = {
-  share: (row: Figure) =>
-    stack(
-      percent(row.value),
-      interval(row, (end) => percent(end).replace('%', '')),
-      fraction(row),
-    ),
+  share: (row: Figure) => stack(percent(row.value), interval(row, barePercent), fraction(row)),
   number: (row: Figure) => stack(decimal(row.value), interval(row, decimal)),
   difference: (row: Figure) => stack(points(row.value), interval(row, points)),
-  range: (row: Figure) => writeRange(row),
+  range: writeRange,
   shareRange: (row: Figure) => interval(row, percent) || NOT_AVAILABLE,
   count: (row: Figure) => whole(row.value),
   outOf: (row: Figure) => fraction(row) || NOT_AVAILABLE,
@@ -38,14 +34,12 @@ export type FigureColumn = [title: string, figure: string, write: (row: Figure, 
 export interface FigureTable {
   title: string;
   columns: FigureColumn[];
-  /** The place of a score, for figures about totals. */
-  score?: number;
+  /** The name of a score, for figures about totals. */
+  score?: string;
   notes?: HtmlContent[];
   /** The table that gives coverage its interval and counts. */
   main?: true;
 }
-
-const UNRANKED = { human: 'human transcript', 'not-scorable': 'not scorable', 'no-replies': 'no replies' };
 
 /** A row for each cell. Coverage is always its first column, so that no table can show agreement without it. */
 export function figureTable(task: ReportTask, spec: FigureTable): Html {
@@ -55,7 +49,7 @@ export function figureTable(task: ReportTask, spec: FigureTable): Html {
     ...spec.columns,
   ];
   const rows = orderedCells(task).map((cell) => [
-    stack(name(cell.cell), cell.unranked && UNRANKED[cell.unranked.why]),
+    stack(name(cell.cell), cell.unranked && UNRANKED_LABELS[cell.unranked.why]),
     ...columns.map(([, figure, write]) => {
       const row = figureOf(cell, figure, spec.score);
       return row ? write(row, cell) : NOT_AVAILABLE;
@@ -63,20 +57,21 @@ export function figureTable(task: ReportTask, spec: FigureTable): Html {
   ]);
   const reasons = reasonsOf(task, spec);
   const notes = [...(spec.notes ?? []), reasons.length > 0 && `${NOT_AVAILABLE} where ${reasons.join(', or where ')}.`];
-  return htmlTable({
-    label: `${task.task}: ${spec.title}`,
-    header: ['Cell', ...columns.map(([title]) => title)],
-    rows,
-    notes,
-  });
+  const header = ['Cell', ...columns.map(([title]) => title)];
+  return htmlTable({ label: `${task.task}: ${spec.title}`, header, rows, notes });
 }
 
 /** The table under a fold, or one line where none of its figures can be worked out. */
 export function foldedFigureTable(task: ReportTask, spec: FigureTable): Html {
   const rows = rowsOf(task, spec);
-  if (rows.length === 0) return html``;
-  if (rows.every(isAbsent)) return notAvailableNote(spec.title, reasonsOf(task, spec)[0]!);
+  const [first] = rows;
+  if (!first) return html``;
+  if (rows.every(isAbsent)) return notAvailableNote(spec.title, reasonOf(first));
   return folded(spec.title, task.cells.length, figureTable(task, spec));
+}
+
+function barePercent(share: number | null | undefined): string {
+  return percent(share).replace('%', '');
 }
 
 function writeRange(row: Figure): HtmlContent {
@@ -85,8 +80,8 @@ function writeRange(row: Figure): HtmlContent {
   return lower === upper ? lower : html`${lower} <br />to ${upper}`;
 }
 
-function figureOf(cell: CellEvaluation, figure: string, score: number | undefined): Figure | undefined {
-  return (score === undefined ? undefined : cell.scores[score]!.figures.get(figure)) ?? cell.figures.get(figure);
+export function figureOf(cell: CellEvaluation, figure: string, score: string | undefined): Figure | undefined {
+  return cell.scores.find((own) => own.score === score)?.figures.get(figure) ?? cell.figures.get(figure);
 }
 
 function rowsOf({ cells }: ReportTask, { columns, score }: FigureTable): Figure[] {
@@ -98,10 +93,10 @@ function isAbsent({ value, lower, upper }: Figure): boolean {
 }
 
 /** The reason comes first in a note, and remarks follow it. */
-export function reasonOf(row: Pick<Figure, 'note'>): string {
-  return row.note.split('; ')[0]!;
+export function reasonOf({ note }: Pick<Figure, 'note'>): string {
+  return note.replace(/; .*/s, '');
 }
 
 function reasonsOf(task: ReportTask, spec: FigureTable): string[] {
-  return distinct(rowsOf(task, spec).filter(isAbsent).map(reasonOf));
+  return uniq(rowsOf(task, spec).filter(isAbsent).map(reasonOf));
 }

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { counted, distinct, listed } from '../../wording/figures.js';
+import { sumBy } from 'es-toolkit';
+import { counted, listed } from '../../wording/figures.js';
 import { headlineOf, NO_CAUSE } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';
 import { SCRIPT, STYLE } from './assets.js';
@@ -82,11 +83,11 @@ function describeExtent({ participants, tasks, study }: Report): string {
 
 function banners({ study, shared, filtered, tasks, audit }: Report): HtmlContent {
   const waiting = tasks.filter(({ callsToRun }) => callsToRun > 0);
-  const toRun = waiting.reduce((sum, { callsToRun }) => sum + callsToRun, 0);
+  const toRun = sumBy(waiting, ({ callsToRun }) => callsToRun);
   const warnings = [
     study.notice,
     toRun > 0 &&
-      `Unfinished: ${counted(toRun, 'call is', 'calls are')} still to run, in ${listed(distinct(waiting.map(({ task }) => task)))}. The figures will change.`,
+      `Unfinished: ${counted(toRun, 'call is', 'calls are')} still to run, in ${listed(waiting.map(({ task }) => task))}. The figures will change.`,
     filtered,
   ];
   return [

@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit';
 import { CAUSES } from '../../evaluation/rulings/causes.js';
 import type { TaskRulings } from '../../evaluation/rulings/summary.js';
-import { counted, distinct, fraction, percent, whole } from '../../wording/figures.js';
+import { counted, fraction, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';
 import { AS, foldedFigureTable } from './figure-table.js';
@@ -25,20 +26,15 @@ export function reviewSection({ review, tasks }: Report): HtmlContent {
       figures above.
     </p>`,
     stale,
-    reviewed.map((rulings) =>
-      taskReview(
-        rulings,
-        tasks.find(({ task }) => task === rulings.task)!,
-      ),
-    ),
+    tasks.map((task) => reviewed.filter((own) => own.task === task.task).map((own) => taskReview(own, task))),
   ];
 }
 
 function taskReview(rulings: Report['review']['tasks'][number], task: ReportTask): HtmlContent {
   const { reviewed, upheld, overturned, cannotTell, differing, blind } = rulings;
   const sampled = (stratum: string): string => {
-    const [count, rate] = ['count', 'rate'].map((name) => task.figures.get(`adjudicated.${name}.${stratum}`)!);
-    return `${fraction(count!)} (a rate of ${percent(rate!.value)})`;
+    const [count, rate] = ['count', 'rate'].map((name) => task.figures.get(`adjudicated.${name}.${stratum}`));
+    return count ? `${fraction(count)} (a rate of ${percent(rate?.value)})` : NOT_AVAILABLE;
   };
   const adjudicated =
     blind === 0
@@ -77,8 +73,8 @@ function taskReview(rulings: Report['review']['tasks'][number], task: ReportTask
 
 function causeTable({ task, causes }: Pick<TaskRulings, 'task' | 'causes'>): HtmlContent {
   if (causes.length === 0) return undefined;
-  const systems = distinct(causes.map(({ asr }) => asr));
-  const rows = distinct(causes.map(({ cause }) => cause)).map((cause) => [
+  const systems = uniq(causes.map(({ asr }) => asr));
+  const rows = uniq(causes.map(({ cause }) => cause)).map((cause) => [
     cause === 'differing' ? 'Reviewers differ' : CAUSES[cause].name,
     ...systems.map((asr) => whole(causes.find((row) => row.asr === asr && row.cause === cause)?.items ?? 0)),
   ]);

@@ -1,11 +1,12 @@
 import { cellNamer, counted, percent, whole } from '../../wording/figures.js';
 import { effectsOf } from '../effects.js';
+import { countOf } from '../featured.js';
 import { compareEvidence, unitOf } from '../headline.js';
 import { directionChart } from '../plots/direction.js';
 import { disagreementsChart } from '../plots/disagreements.js';
 import { forestChart } from '../plots/forest.js';
 import { gridChart } from '../plots/grid.js';
-import { fatesChart } from '../plots/item-outcomes.js';
+import { itemOutcomesChart } from '../plots/item-outcomes.js';
 import { riskChart } from '../plots/risk.js';
 import { blandAltmanChart, totalsChart } from '../plots/totals.js';
 import { tradeOffChart } from '../plots/trade-off.js';
@@ -30,7 +31,7 @@ export function taskSection(task: ReportTask, report: Report): HtmlContent {
     compareEvidence(task, report.contrasts).map((sentence) => html`<p>${sentence}</p>`),
     mainTable(task),
     show(tradeOffChart(task)),
-    show(fatesChart(task)),
+    show(itemOutcomesChart(task)),
     statusTables(task),
     show(forestChart(task, effects, omitted)),
     effectTable(task, effects),
@@ -49,16 +50,15 @@ export function taskSection(task: ReportTask, report: Report): HtmlContent {
 }
 
 function describeTask(task: ReportTask): string {
-  const count = (name: string): number => task.figures.get(name)?.value ?? 0;
   const { tolerance, scores, repeats } = task.outcomes;
   const unit = unitOf(task);
   return [
     `${task.protocol.name}: ${counted(task.recordings, 'recording')} of ${counted(task.participants, 'participant')}.`,
-    `Each cell has ${counted(count('N'), `planned ${unit}`)}, of which ${whole(count('R'))} have a reference.`,
+    `Each cell has ${counted(countOf(task, 'N'), `planned ${unit}`)}, of which ${whole(countOf(task, 'R'))} have a reference.`,
     task.basis === 'totals' &&
       `There are no items to compare, so each recording’s “${scores[0]}” agrees where it ${tolerance ? `is within ${tolerance} of` : 'equals'} the reference.`,
-    count('ruleFilled') > 0 &&
-      `A basal or stop rule filled in ${counted(count('ruleFilled'), 'more item')}, which count in totals and not in item figures.`,
+    countOf(task, 'ruleFilled') > 0 &&
+      `A basal or stop rule filled in ${counted(countOf(task, 'ruleFilled'), 'more item')}, which count in totals and not in item figures.`,
     repeats > 1 && 'Figures use the first repeat, except for repeatability.',
   ]
     .filter(Boolean)
@@ -67,15 +67,13 @@ function describeTask(task: ReportTask): string {
 
 function notScorable(task: ReportTask): HtmlContent {
   const name = cellNamer(task.outcomes.cells);
-  const lines = task.cells
-    .filter(({ unranked }) => unranked?.why === 'not-scorable')
-    .map(
-      ({ cell, unranked, coverage }) => `${name(cell)}, at ${percent(coverage.value)} coverage: ${unranked!.message}`,
-    );
+  const lines = task.cells.flatMap(({ cell, unranked, coverage }) =>
+    unranked?.why === 'not-scorable'
+      ? `${name(cell)}, at ${percent(coverage.value)} coverage: ${unranked.message}`
+      : [],
+  );
   if (lines.length === 0) return undefined;
   const why = 'Their items stay in every denominator. A broken format says nothing of how well a model judges.';
-  return folded(`Not scorable: ${counted(lines.length, 'cell')}`, lines.length, [
-    bullets(lines),
-    html`<p class="note">${why}</p>`,
-  ]);
+  const content = [bullets(lines), html`<p class="note">${why}</p>`];
+  return folded(`Not scorable: ${counted(lines.length, 'cell')}`, lines.length, content);
 }

@@ -1,4 +1,5 @@
 import * as Plot from '@observablehq/plot';
+import { memoize } from 'es-toolkit';
 import { parseHTML } from 'linkedom/worker';
 import { escapeText, Html, html } from '../page/html.js';
 
@@ -24,6 +25,9 @@ export const SERIES = Object.values(COLOURS);
 
 /** An axis whose title is centred, as journals print it. */
 export const TITLED = { labelAnchor: 'center', labelArrow: false } as const;
+
+/** The dashed line on which two axes are equal. */
+export const DIAGONAL = { stroke: MUTED, strokeDasharray: '3 4', strokeWidth: 1 };
 
 /** A piece of SVG, to be stacked with others. */
 export interface Layer {
@@ -56,7 +60,7 @@ interface SvgNode {
 }
 
 const TEXT_NODE = 3;
-const { document } = parseHTML('<!doctype html><html></html>') as unknown as Pick<Plot.PlotOptions, 'document'>;
+const { document } = parseHTML('<!doctype html><html></html>') as unknown as { document: object };
 
 export function plot(options: Plot.PlotOptions & { height: number }): Layer {
   const defaults = { document, width: WIDTH, figure: false, color: { type: 'identity' } } as const;
@@ -127,7 +131,17 @@ export function legend(keys: readonly LegendKey[]): Layer {
 
 /** A guess, since nothing lays text out here. East Asian letters are about twice as wide. */
 export function textWidth(text: string): number {
-  return [...text].reduce((width, letter) => width + (letter > '\u2e7f' ? 1 : 0.53) * FONT_SIZE, 0);
+  return Array.from(text).reduce((width, letter) => width + (letter > '\u2e7f' ? 1 : 0.53) * FONT_SIZE, 0);
+}
+
+/** The room around a plot's frame, in the order of CSS. */
+export function margins(
+  marginTop: number,
+  marginRight: number,
+  marginBottom: number,
+  marginLeft: number,
+): Plot.PlotOptions {
+  return { marginTop, marginRight, marginBottom, marginLeft };
 }
 
 /** The margin that these labels need at the left of a plot. */
@@ -137,7 +151,7 @@ export function marginFor(labels: readonly string[]): number {
 
 /** Shortens a name from its middle, since the names of one family of models differ at their ends. */
 export function fit(text: string, width: number): string {
-  const letters = [...text.replace(/\s+/g, ' ')];
+  const letters = Array.from(text.replace(/\s+/g, ' '));
   if (textWidth(text) <= width) return letters.join('');
   const keep = Math.max(2, Math.floor((letters.length * width) / textWidth(text)) - 1);
   return `${letters.slice(0, Math.ceil(keep / 2)).join('')}…${letters.slice(-Math.floor(keep / 2)).join('')}`;
@@ -145,10 +159,9 @@ export function fit(text: string, width: number): string {
 
 /** Shortens names that are shown together. Those that would then read the same may take half of the page. */
 export function fitApart(names: readonly string[], width: number): string[] {
-  const fitted = names.map((name) => fit(name, width));
-  const clashes = (place: number): boolean =>
-    fitted.some((label, other) => label === fitted[place] && names[other] !== names[place]);
-  return fitted.map((label, place) => (clashes(place) ? fit(names[place]!, WIDTH / 2) : label));
+  const fitted = memoize((name: string) => fit(name, width));
+  const clashes = (name: string): boolean => names.some((other) => other !== name && fitted(other) === fitted(name));
+  return names.map((name) => (clashes(name) ? fit(name, WIDTH / 2) : fitted(name)));
 }
 
 /** Breaks a label at its spaces, so that only a single name that is too wide is shortened. */
@@ -164,14 +177,6 @@ export function linesOf(text: string, width: number): string[] {
 
 export function percentTick(share: number): string {
   return `${Number((share * 100).toFixed(1))}%`;
-}
-
-export function places(length: number): number[] {
-  return Array.from({ length }, (_, place) => place);
-}
-
-export function chunks<T>(values: readonly T[], size: number): T[][] {
-  return places(Math.ceil(values.length / size)).map((place) => values.slice(place * size, (place + 1) * size));
 }
 
 /** Escapes text as the page does, and rounds coordinates, which halves the size. */

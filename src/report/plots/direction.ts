@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
-import { isScored } from '../featured.js';
+import { isScored, whyUnscored } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
 import { COLOURS, legend, MUTED, TITLED, type Chart, type NoChart } from './canvas.js';
@@ -14,48 +14,38 @@ const SIDES = [
 
 const ASIDE = { y: 'row', fx: 'panel', fill: MUTED, fontSize: 11, textAnchor: 'end' } as const;
 
-const whyNot = ({ unranked }: CellEvaluation): string =>
-  unranked && unranked.why !== 'human' ? unranked.why.replace('-', ' ') : 'N/A';
+const coverageOf = ({ coverage }: CellEvaluation): string => percent(coverage.value, 0);
 
 export function directionChart(task: ReportTask): Chart | NoChart {
   const title = 'The direction of errors';
-  const countOf = (cell: CellEvaluation, figure: string): number => cell.figures.get(figure)?.numerator ?? 0;
-  const most = Math.max(
-    0,
-    ...task.cells.filter(isScored).flatMap((cell) => SIDES.map(({ figure }) => countOf(cell, figure))),
-  );
+  const errorsOf = (cell: CellEvaluation, figure: string): number => cell.figures.get(figure)?.numerator ?? 0;
+  const counts = task.cells.filter(isScored).flatMap((cell) => SIDES.map(({ figure }) => errorsOf(cell, figure)));
+  const most = Math.max(0, ...counts);
   if (most === 0) return { title, why: 'no decision of a scorable cell differs from a reference' };
   const layers = plotByCell(task, (cells) => ({
     x: {
-      ...{ ...TITLED, domain: [-most, most], insetLeft: 30, insetRight: 62, ticks: Math.min(4, 2 * most) },
+      ...TITLED,
+      domain: [-most, most],
+      insetLeft: 30,
+      insetRight: 62,
+      ticks: Math.min(4, 2 * most),
       tickFormat: (count: number) => (Number.isInteger(count) ? whole(Math.abs(count)) : ''),
       label: `Wrong decisions, of ${whole(task.figures.get('R')?.value)} ${unitOf(task)}s with a reference`,
     },
     marks: [
       SIDES.map(({ figure, sign, fill }) => {
-        const at = { x: (cell: CellEvaluation) => sign * countOf(cell, figure), y: 'row', fx: 'panel' };
-        const text = (cell: CellEvaluation): string => whole(countOf(cell, figure));
-        return [
-          Plot.barX(cells.filter(isScored), { ...at, fill }),
-          Plot.text(cells.filter(isScored), {
-            ...at,
-            text,
-            dx: 4 * sign,
-            textAnchor: sign > 0 ? 'start' : 'end',
-            fontSize: 11,
-          }),
-        ];
+        const at = { x: (cell: CellEvaluation) => sign * errorsOf(cell, figure), y: 'row', fx: 'panel' };
+        const text = (cell: CellEvaluation): string => whole(errorsOf(cell, figure));
+        const scored = cells.filter(isScored);
+        const label = { text, dx: 4 * sign, textAnchor: sign > 0 ? 'start' : 'end', fontSize: 11 } as const;
+        return [Plot.barX(scored, { ...at, fill }), Plot.text(scored, { ...at, ...label })];
       }),
       Plot.ruleX([0]),
       Plot.text(
         cells.filter((cell) => !isScored(cell)),
-        { ...ASIDE, x: 0, text: whyNot, dx: -4 },
+        { ...ASIDE, x: 0, text: whyUnscored, dx: -4 },
       ),
-      Plot.text(cells, {
-        ...ASIDE,
-        frameAnchor: 'right',
-        text: ({ coverage }: CellEvaluation) => percent(coverage.value, 0),
-      }),
+      Plot.text(cells, { ...ASIDE, frameAnchor: 'right', text: coverageOf }),
     ],
   }));
   const caption =

@@ -1,21 +1,12 @@
 import * as Plot from '@observablehq/plot';
-import { firstResults, outcomesByItem } from '../../evaluation/outcomes/lookup.js';
-import { agrees } from '../../evaluation/outcomes/outcomes.js';
+import { countBy, range, sumBy } from 'es-toolkit';
+import type { CellEvaluation } from '../../evaluation/evaluation.js';
+import { firstResult } from '../../evaluation/outcomes/lookup.js';
+import { agrees, type ItemOutcome, type PlannedItem } from '../../evaluation/outcomes/outcomes.js';
 import { cellNamer, counted, percent } from '../../wording/figures.js';
 import type { ReportTask } from '../report.js';
-import {
-  fit,
-  fitApart,
-  INK,
-  legend,
-  marginFor,
-  MUTED,
-  places,
-  plot,
-  WIDTH,
-  type Chart,
-  type NoChart,
-} from './canvas.js';
+import type { Chart, NoChart } from './canvas.js';
+import { fit, fitApart, INK, legend, marginFor, margins, MUTED, plot, WIDTH } from './canvas.js';
 
 const MOST_ITEMS = 40;
 const STEPS = [
@@ -30,10 +21,11 @@ const STEPS = [
 interface Column {
   label: string;
   referenced: number;
-  /** By cell. */
-  wrong: number[];
-  answered: number[];
+  /** One for each cell that decided the item at all. */
+  squares: { row: number; wrong: number }[];
 }
+
+type Square = Record<'x' | 'y' | 'count' | 'step', number>;
 
 /** Items across and cells down: a dark column is a hard item or a doubtful rule, and a dark row a weak cell. */
 export function disagreementsChart(task: ReportTask): Chart | NoChart {
@@ -41,19 +33,17 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
   if (task.basis === 'totals') return { title, why: 'only totals are compared' };
   const all = columnsOf(task);
   if (all.length === 0) return { title, why: 'no item has a reference' };
-  const share = ({ wrong, referenced }: Column): number => wrong.reduce((sum, count) => sum + count) / referenced;
+  const share = ({ squares, referenced }: Column): number => sumBy(squares, ({ wrong }) => wrong) / referenced;
   const worst = new Set(all.toSorted((a, b) => share(b) - share(a)).slice(0, MOST_ITEMS));
   const columns = all.filter((column) => worst.has(column));
-  const squares = columns.flatMap(({ wrong, answered, referenced }, x) =>
-    wrong.flatMap((count, y) =>
-      answered[y] ? { x, y, count, step: STEPS.findIndex(({ upTo }) => count / referenced <= upTo) } : [],
-    ),
+  const squares = columns.flatMap((column, x) =>
+    column.squares.map(({ row, wrong }): Square => {
+      return { x, y: row, count: wrong, step: STEPS.findIndex(({ upTo }) => wrong / column.referenced <= upTo) };
+    }),
   );
   const name = cellNamer(task.outcomes.cells);
-  const rows = fitApart(
-    task.cells.map(({ cell }) => name(cell)),
-    340,
-  );
+  const names = task.cells.map(({ cell }) => name(cell));
+  const rows = fitApart(names, 340);
   const marginLeft = marginFor(rows);
   const width = Math.floor(Math.min(44, (WIDTH - marginLeft - 70) / columns.length));
   const height = rows.length > 30 ? 13 : 22;
@@ -62,20 +52,20 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
   const aside = { frameAnchor: 'right', dx: 58, fill: MUTED, fontSize: 11 } as const;
   const heat = plot({
     height: marginTop + rows.length * height + 8,
-    ...{ marginLeft, marginTop, marginBottom: 8, marginRight: WIDTH - marginLeft - columns.length * width },
+    ...margins(marginTop, WIDTH - marginLeft - columns.length * width, 8, marginLeft),
     x: {
       type: 'band',
-      domain: places(columns.length),
+      domain: range(columns.length),
       padding: 0,
       axis: 'top',
       tickSize: 0,
       tickRotate: -55,
       label: null,
-      tickFormat: (x: number) => columns[x]!.label,
+      tickFormat: (x: number) => columns[x]?.label,
     },
-    y: { type: 'band', domain: places(rows.length), padding: 0 },
+    y: { type: 'band', domain: range(rows.length), padding: 0 },
     marks: [
-      Plot.axisY({ tickSize: 0, label: null, tickFormat: (y: number) => rows[y]!, fontSize: height < 16 ? 11 : 12 }),
+      Plot.axisY({ tickSize: 0, label: null, tickFormat: (y: number) => rows[y], fontSize: height < 16 ? 11 : 12 }),
       STEPS.map(({ fill }, step) =>
         Plot.cell(
           squares.filter((square) => square.step === step),
@@ -87,9 +77,13 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
         y: 'y',
         text: 'count',
         fontSize: 11,
-        fill: ({ step }) => (step > 3 ? '#fff' : INK),
+        fill: ({ step }: Square) => (step > 3 ? '#fff' : INK),
       }),
-      Plot.text(task.cells, { ...aside, y: (_, y) => y, text: ({ coverage }) => percent(coverage.value, 0) }),
+      Plot.text(task.cells, {
+        ...aside,
+        y: range(rows.length),
+        text: ({ coverage }: CellEvaluation) => percent(coverage.value, 0),
+      }),
       Plot.text(['coverage'], { ...aside, frameAnchor: 'top-right', dy: -13 }),
     ],
   });
@@ -102,31 +96,33 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
   return { name: 'item-disagreements', title, caption, layers: [legend(STEPS), heat] };
 }
 
-function columnsOf({ outcomes, protocol }: ReportTask): Column[] {
-  const zeros = (): number[] => outcomes.cells.map(() => 0);
-  const forms = new Map(
-    protocol.forms.map(({ name, items }) => [
-      name,
-      items.map(({ number, target }): Column => {
-        const label =
-          `${protocol.forms.length > 1 ? `${fit(name, 50)} ` : ''}${number}${target && ':'} ${fit(target, 100)}`.trim();
-        return { label, referenced: 0, wrong: zeros(), answered: zeros() };
-      }),
-    ]),
-  );
-  for (const recording of outcomes.recordings) {
-    const byItem = outcomesByItem(recording.items, firstResults(recording));
-    for (const [{ item, reference, leftOut }, ofCells] of byItem) {
-      if (item === null || reference === null || leftOut) continue;
-      const column = forms.get(recording.form.name)![item - 1]!;
-      column.referenced++;
-      for (const [cell, { outcome }] of ofCells.entries()) {
-        const { points } = outcome;
-        if (points === null) continue;
-        column.answered[cell]!++;
-        if (!agrees(outcomes, points, reference)) column.wrong[cell]!++;
-      }
-    }
-  }
-  return [...forms.values()].flat().filter(({ referenced }) => referenced > 0);
+function columnsOf({ outcomes, protocol, cells }: ReportTask): Column[] {
+  const isWrong = ({ points, planned: { reference } }: ItemOutcome): boolean =>
+    points !== null && reference !== null && !agrees(outcomes, points, reference);
+  return protocol.forms.flatMap((form) => {
+    const recordings = outcomes.recordings.filter((row) => row.form.name === form.name);
+    const referenced = recordings.flatMap(({ items }) => items.filter(isCompared));
+    const tallies = cells.map(({ cell }) => {
+      const items = recordings.flatMap((row) => firstResult(row, cell).items);
+      const decided = items.filter(({ planned, points }) => points !== null && isCompared(planned));
+      return { decided: countByItem(decided), wrong: countByItem(decided.filter(isWrong)) };
+    });
+    const formName = protocol.forms.length > 1 ? `${fit(form.name, 50)} ` : '';
+    const columns = form.items.map(({ number, target }) => ({
+      label: `${formName}${number}${target && ':'} ${fit(target, 100)}`.trim(),
+      referenced: referenced.filter(({ item }) => item === number).length,
+      squares: tallies.flatMap(({ decided, wrong }, row) =>
+        decided[number] ? { row, wrong: wrong[number] ?? 0 } : [],
+      ),
+    }));
+    return columns.filter((column) => column.referenced > 0);
+  });
+}
+
+function isCompared({ reference, leftOut }: PlannedItem): boolean {
+  return reference !== null && !leftOut;
+}
+
+function countByItem(outcomes: readonly ItemOutcome[]): Record<string, number> {
+  return countBy(outcomes, ({ planned }) => planned.item ?? 'total');
 }

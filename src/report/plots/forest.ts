@@ -1,9 +1,11 @@
 import * as Plot from '@observablehq/plot';
+import { uniq } from 'es-toolkit';
 import type { Contrast } from '../../evaluation/evaluation.js';
-import { counted, distinct, points } from '../../wording/figures.js';
+import { counted, points } from '../../wording/figures.js';
 import { FAMILIES, OUTCOMES, type Effect } from '../effects.js';
 import type { ReportTask } from '../report.js';
-import { COLOURS, INK, legend, linesOf, marginFor, MUTED, plot, TITLED, type Chart, type NoChart } from './canvas.js';
+import type { Chart, NoChart } from './canvas.js';
+import { COLOURS, INK, legend, linesOf, marginFor, margins, MUTED, plot, TITLED } from './canvas.js';
 
 const LINE_HEIGHT = 12;
 const ROW_GAP = 6;
@@ -20,7 +22,7 @@ export function forestChart(task: ReportTask, all: readonly Effect[], omitted: n
     depth += height;
     return { row: depth - height / 2, lines, outcomes };
   };
-  const rows = distinct(effects.map(({ family }) => family)).flatMap((family) => [
+  const rows = uniq(effects.map(({ family }) => family)).flatMap((family) => [
     rowOf(FAMILIES[family], []),
     ...effects.filter((effect) => effect.family === family).map(({ name, outcomes }) => rowOf(name, outcomes)),
   ]);
@@ -35,18 +37,12 @@ export function forestChart(task: ReportTask, all: readonly Effect[], omitted: n
   const axis = { tickFormat: (row: number) => labelAt.get(row), tickSize: 0, label: null };
   const at = { y: 'row', fx: 'panel' };
   const colour = ({ shown }: Contrast): string => (shown ? COLOURS.blue : MUTED);
+  const fill = ({ shown }: Contrast): string => (shown ? COLOURS.blue : '#fff');
+  const tick = (delta: number): string => points(delta).replace(/\.0$/, '');
   const forest = plot({
     height: depth + 74,
-    ...{
-      marginLeft: marginFor(rows.flatMap(({ lines }) => lines)) + 8,
-      marginTop: 28,
-      marginBottom: 46,
-      marginRight: 10,
-    },
-    x: {
-      ...{ ...TITLED, domain, inset: 8, ticks: 4, label: 'First minus second, in percentage points' },
-      tickFormat: (delta: number) => points(delta).replace(/\.0$/, ''),
-    },
+    ...margins(28, 10, 46, marginFor(rows.flatMap(({ lines }) => lines)) + 8),
+    x: { ...TITLED, domain, inset: 8, ticks: 4, label: 'First minus second, in percentage points', tickFormat: tick },
     y: { type: 'linear', domain: [depth, 0] },
     fx: { domain: Object.values(OUTCOMES), label: null },
     marks: [
@@ -55,13 +51,7 @@ export function forestChart(task: ReportTask, all: readonly Effect[], omitted: n
       Plot.gridY(labels(false), { strokeOpacity: 0.07 }),
       Plot.ruleX([0], { stroke: INK, strokeOpacity: 0.6 }),
       Plot.ruleY(marks, { ...at, x1: 'lower', x2: 'upper', stroke: colour, strokeWidth: 1.5 }),
-      Plot.dot(marks, {
-        ...at,
-        x: 'delta',
-        r: 3.5,
-        stroke: colour,
-        fill: ({ shown }: Contrast) => (shown ? COLOURS.blue : '#fff'),
-      }),
+      Plot.dot(marks, { ...at, x: 'delta', r: 3.5, stroke: colour, fill }),
     ],
   });
   const keys = legend([

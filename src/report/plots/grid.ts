@@ -1,10 +1,23 @@
 import * as Plot from '@observablehq/plot';
+import { chunk, partition } from 'es-toolkit';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
-import { closestCells, isScored, levelsOf } from '../featured.js';
+import { closestCells, isScored, levelsOf, whyUnscored } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
-import { chunks, COLOURS, fit, fitApart, INK, marginFor, MUTED, plot, textWidth, WIDTH, type Chart } from './canvas.js';
+import {
+  COLOURS,
+  fit,
+  fitApart,
+  INK,
+  marginFor,
+  margins,
+  MUTED,
+  plot,
+  textWidth,
+  WIDTH,
+  type Chart,
+} from './canvas.js';
 
 const MOST_COLUMNS = 9;
 const WIDEST_COLUMN = 300;
@@ -34,20 +47,23 @@ export function gridChart(task: ReportTask): Chart {
     fx: ({ cell }: CellEvaluation) => cell.condition,
   };
   const band = { type: 'band', tickSize: 0, label: null, padding: 0 } as const;
+  const agreementOf = ({ agreementAll }: CellEvaluation): string => percent(agreementAll.value);
   const box = { ...at, inset: 1.5, r: 3 };
   const headline = { ...at, dy: -14, fontWeight: 'bold' };
 
-  const layers = chunks(conditions, across).map((panels) => {
+  const layers = chunk(conditions, across).map((panels) => {
     const cells = task.cells.filter(({ cell }) => panels.includes(cell.condition));
+    const [scored, unscored] = partition(cells, isScored);
     const marginRight = WIDTH - marginLeft - column * systems.length * panels.length;
     return plot({
-      ...{ height: marginTop + scorers.length * ROW_HEIGHT + 8, marginTop, marginLeft, marginRight, marginBottom: 8 },
+      height: marginTop + scorers.length * ROW_HEIGHT + 8,
+      ...margins(marginTop, marginRight, 8, marginLeft),
       x: { ...band, domain: systems, axis: 'top', tickFormat: heading },
       y: { ...band, domain: scorers, tickFormat: (name: string) => labels[scorers.indexOf(name)] },
       fx: { domain: panels, axis: null, paddingInner: panels.length > 1 ? 0.04 : 0 },
       marks: [
         Plot.text(conditions.length > 1 ? panels : [], {
-          fx: (name) => name,
+          fx: Plot.identity,
           frameAnchor: 'top',
           dy: 6 - marginTop,
           fontWeight: 'bold',
@@ -55,19 +71,11 @@ export function gridChart(task: ReportTask): Chart {
         }),
         Plot.cell(cells, { ...box, fill: shade }),
         Plot.cell(closest, { ...box, fill: 'none', stroke: COLOURS.orange, strokeWidth: 3 }),
-        Plot.text(cells.filter(isScored), {
-          ...headline,
-          text: (cell) => percent(cell.agreementAll.value),
-          fill: ink,
-          fontSize: 16,
-        }),
-        Plot.text(
-          cells.filter((cell) => !isScored(cell)),
-          { ...headline, text: whyUnscored, fontSize: 11.5 },
-        ),
+        Plot.text(scored, { ...headline, text: agreementOf, fill: ink, fontSize: 16 }),
+        Plot.text(unscored, { ...headline, text: whyUnscored, fontSize: 11.5 }),
         Plot.text(cells, {
           ...at,
-          text: (cell) => smallPrint(cell, column),
+          text: (cell: CellEvaluation) => smallPrint(cell, column),
           fill: ink,
           dy: 11,
           fontSize: column < 110 ? 10 : 12,
@@ -89,11 +97,6 @@ function wrap(name: string, width: number): string[] {
   return (at && textWidth(name) > width ? [name.slice(0, at), name.slice(at)] : [name]).map((line) => fit(line, width));
 }
 
-function whyUnscored({ unranked }: CellEvaluation): string {
-  if (unranked?.why === 'not-scorable') return 'not scorable';
-  return unranked?.why === 'no-replies' ? 'no replies' : 'N/A';
-}
-
 function smallPrint({ coverage, wrong }: CellEvaluation, column: number): string {
   const mistakes = wrong.value === null ? 'no reference' : `${whole(wrong.numerator)} wrong`;
   return `${percent(coverage.value, column < 110 ? 0 : 1)} coverage\n${mistakes}`;
@@ -101,10 +104,10 @@ function smallPrint({ coverage, wrong }: CellEvaluation, column: number): string
 
 /** Even steps from the least agreement to all, over at least 25 points so that small gaps look small. */
 function shadeOf(cells: readonly CellEvaluation[]): (cell: CellEvaluation) => string {
-  const least = Math.min(0.75, ...cells.filter(isScored).map(({ agreementAll }) => agreementAll.value!));
+  const least = Math.min(0.75, ...cells.filter(isScored).map(({ agreementAll }) => agreementAll.value));
   return (cell) => {
     if (!isScored(cell)) return UNSCORED_FILL;
-    const step = Math.floor((BLUES.length * (cell.agreementAll.value! - least)) / (1 - least));
+    const step = Math.floor((BLUES.length * (cell.agreementAll.value - least)) / (1 - least));
     return BLUES[Math.min(BLUES.length - 1, step)]!;
   };
 }

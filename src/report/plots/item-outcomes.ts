@@ -1,18 +1,16 @@
 import * as Plot from '@observablehq/plot';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
-import { levelsOf } from '../featured.js';
+import { countOf, levelsOf } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
 import { COLOURS, legend, percentTick, TITLED, type Chart } from './canvas.js';
 import { plotByCell } from './cell-rows.js';
 
-const valueOf = (cell: CellEvaluation, figure: string): number => cell.figures.get(figure)?.value ?? 0;
-
 /** They add up to the planned items. The decided ones come first, so the bar reads as agreement and then coverage. */
-const FATES: { label: string; fill: string; count(cell: CellEvaluation): number }[] = [
-  { label: 'agreed', fill: '#cfdfed', count: (cell) => valueOf(cell, 'G') },
-  { label: 'decided, no reference', fill: COLOURS.green, count: (cell) => cell.counts.decided - valueOf(cell, 'A') },
+const ITEM_OUTCOMES: { label: string; fill: string; count: (cell: CellEvaluation) => number }[] = [
+  { label: 'agreed', fill: '#cfdfed', count: (cell) => countOf(cell, 'G') },
+  { label: 'decided, no reference', fill: COLOURS.green, count: (cell) => cell.counts.decided - countOf(cell, 'A') },
   { label: 'wrong: recogniser', fill: COLOURS.vermillion, count: ({ lost }) => lost.recogniser },
   { label: 'wrong: scorer', fill: COLOURS.orange, count: ({ lost }) => lost.scorer },
   { label: 'wrong: reference suspect', fill: COLOURS.purple, count: ({ lost }) => lost.referenceSuspect },
@@ -26,15 +24,15 @@ const FATES: { label: string; fill: string; count(cell: CellEvaluation): number 
 /** The room at the right of each bar for its two figures, as a share of the bar, by the number of panels. */
 const LABEL_ROOM = [0.15, 0.32, 0.56];
 
-export function fatesChart(task: ReportTask): Chart {
-  const planned = task.figures.get('N')?.value ?? 0;
+export function itemOutcomesChart(task: ReportTask): Chart {
+  const planned = countOf(task, 'N');
   const label = `Share of the ${whole(planned)} planned ${unitOf(task)}s`;
   const figures = ({ agreementAll, coverage }: CellEvaluation): string =>
     `${percent(agreementAll.value, 0)} | ${percent(coverage.value, 0)}`;
   const layers = plotByCell(task, (cells) => {
     const parts = cells.flatMap((cell) => {
       let end = 0;
-      return FATES.filter((fate) => fate.count(cell) > 0).map(({ label, fill, count }) => {
+      return ITEM_OUTCOMES.filter(({ count }) => count(cell) > 0).map(({ label, fill, count }) => {
         const start = end;
         end += count(cell) / planned;
         return { row: cell.row, panel: cell.panel, start, end, fill, title: `${label}: ${whole(count(cell))}` };
@@ -56,6 +54,6 @@ export function fatesChart(task: ReportTask): Chart {
     caption:
       'Beside each bar: agreement | coverage. A wrong decision is labelled by whether another transcript or another ' +
       'scorer mends it. The label says where to look first, and proves no cause.',
-    layers: [legend(FATES.filter(({ count }) => task.cells.some((cell) => count(cell) > 0))), ...layers],
+    layers: [legend(ITEM_OUTCOMES.filter(({ count }) => task.cells.some((cell) => count(cell) > 0))), ...layers],
   };
 }

@@ -3,7 +3,7 @@ import { cellNamer } from '../../wording/figures.js';
 import { orderedCells } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
-import { fit, legend, percentTick, plot, SERIES, TITLED, WIDTH, type Chart, type NoChart } from './canvas.js';
+import { fit, legend, margins, percentTick, plot, SERIES, TITLED, WIDTH, type Chart, type NoChart } from './canvas.js';
 
 /** Yellow, the last of the series, is too faint for a line. */
 const MOST_CURVES = SERIES.length - 1;
@@ -15,24 +15,23 @@ export function riskChart(task: ReportTask): Chart | NoChart {
   const name = cellNamer(task.outcomes.cells);
   const curves = confident.slice(0, MOST_CURVES).map(({ cell, riskCoverage }, place) => ({
     label: fit(name(cell), WIDTH - 60),
-    fill: SERIES[place]!,
+    fill: SERIES[place],
     riskCoverage,
   }));
   const highest = Math.max(0.05, ...curves.flatMap(({ riskCoverage }) => riskCoverage.map(({ risk }) => risk)));
   const axis = { ...TITLED, tickFormat: percentTick, grid: true };
+  const at = { x: 'coverage', y: 'risk' };
   const lines = plot({
-    ...{ height: 280, marginLeft: 60, marginBottom: 46, marginTop: 12, marginRight: 24 },
+    height: 280,
+    ...margins(12, 24, 46, 60),
     x: { ...axis, domain: [0, 1], label: 'Coverage: decisions accepted, most confident first' },
     y: { ...axis, domain: [0, highest], nice: true, ticks: 5, insetBottom: 6, label: 'Risk: wrong among accepted' },
-    marks: curves.toReversed().flatMap(({ fill, riskCoverage }) => [
-      Plot.line(riskCoverage, { x: 'coverage', y: 'risk', stroke: fill, strokeWidth: 1.8 }),
-      Plot.dot(riskCoverage.length <= 12 ? riskCoverage : riskCoverage.slice(-1), {
-        x: 'coverage',
-        y: 'risk',
-        fill,
-        r: 3,
-      }),
-    ]),
+    marks: curves
+      .toReversed()
+      .flatMap(({ fill, riskCoverage }) => [
+        Plot.line(riskCoverage, { ...at, stroke: fill, strokeWidth: 1.8 }),
+        Plot.dot(riskCoverage.length <= 12 ? riskCoverage : riskCoverage.slice(-1), { ...at, fill, r: 3 }),
+      ]),
   });
   const caption =
     'How often a decision would be wrong if only those above some confidence were accepted. A curve that stays ' +

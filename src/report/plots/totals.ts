@@ -1,25 +1,12 @@
 import * as Plot from '@observablehq/plot';
+import { uniq, uniqBy } from 'es-toolkit';
 import type { CellEvaluation, ScoreEvaluation } from '../../evaluation/evaluation.js';
-import { exactly } from '../../evaluation/outcomes/outcomes.js';
-import { cellNamer, counted, decimal, distinct, fraction, percent, sessionName } from '../../wording/figures.js';
+import { exactly, mainScoreOf } from '../../evaluation/outcomes/outcomes.js';
+import { cellNamer, counted, decimal, fraction, percent, sessionName } from '../../wording/figures.js';
 import { featuredCells } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import {
-  COLOURS,
-  FAINT,
-  fit,
-  legend,
-  MUTED,
-  plot,
-  textWidth,
-  TITLED,
-  WIDTH,
-  type Chart,
-  type Layer,
-  type NoChart,
-} from './canvas.js';
-
-type Total = ScoreEvaluation['totals'][number];
+import type { Chart, Layer, NoChart } from './canvas.js';
+import { COLOURS, DIAGONAL, FAINT, fit, legend, margins, MUTED, plot, textWidth, TITLED, WIDTH } from './canvas.js';
 
 interface Panel {
   cell: CellEvaluation;
@@ -27,6 +14,8 @@ interface Panel {
   fx: number;
   fy: number;
 }
+
+type Dot = Record<'fx' | 'fy' | 'x' | 'y', number> & { names: string[] };
 
 const PANELS_ACROSS = 4;
 const HEADING = 62;
@@ -37,55 +26,32 @@ const FACET = { fx: 'fx', fy: 'fy' };
 export function totalsChart(task: ReportTask): Chart | NoChart {
   const title = 'Each participant’s total against the reference';
   const { panels, note } = panelsOf(task);
-  const { totals, score: name } = panels[0]!.score;
-  const unplaced = totals.filter(({ reference }) => exactly(reference) === null).length;
-  if (unplaced === totals.length) return { title, why: 'no recording has a complete reference total' };
+  const [name] = task.outcomes.scores;
+  const { recordings } = task.outcomes;
+  const unplaced = recordings.filter((row) => exactly(mainScoreOf(row.referenceScores)) === null).length;
+  if (unplaced === recordings.length) return { title, why: 'no recording has a complete reference total' };
   const ends = panels.flatMap(({ score }) => score.totals.flatMap(({ scorer, reference }) => [scorer, reference]));
-  const bounds = distinct(ends.flatMap((range) => (range ? [range.lower, range.upper] : []))).filter(Number.isFinite);
+  const bounds = uniq(ends.flatMap((range) => (range ? [range.lower, range.upper] : []))).filter(Number.isFinite);
   const [least, most] = [Math.min(0, ...bounds), Math.max(1, ...bounds)];
   const clamp = (value: number): number => Math.max(least, Math.min(most, value));
   const ranges = panels.flatMap(({ score, fx, fy }) => {
-    const lines = score.totals
-      .filter(({ scorer, reference }) => scorer && exactly(scorer) === null && exactly(reference) !== null)
-      .map(({ scorer, reference }) => ({
-        fx,
-        fy,
-        x: reference!.lower,
-        y1: clamp(scorer!.lower),
-        y2: clamp(scorer!.upper),
-      }));
-    return [...new Map(lines.map((line) => [JSON.stringify(line), line])).values()];
+    const lines = score.totals.flatMap(({ scorer, reference }) => {
+      const x = exactly(reference);
+      return scorer && !scorer.exact && x !== null
+        ? { fx, fy, x, y1: clamp(scorer.lower), y2: clamp(scorer.upper) }
+        : [];
+    });
+    return uniqBy(lines, (line) => JSON.stringify(line));
   });
-  const scale = {
-    ...TITLED,
-    domain: [least, most],
-    inset: 7,
-    ticks: Math.min(4, Math.ceil(most - least)),
-    tickFormat: tick,
-  };
+  const ticks = Math.min(4, Math.ceil(most - least));
+  const scale = { ...TITLED, domain: [least, most], inset: 7, ticks, tickFormat: tick };
+  const openRange = { stroke: COLOURS.orange, strokeOpacity: 0.55, strokeWidth: 2 };
   const layer = drawPanels(task, panels, {
     x: { ...scale, label: `Clinician’s ${name}` },
     y: { ...scale, label: `System’s ${name}` },
     marks: [
-      Plot.link(panels, {
-        ...FACET,
-        x1: least,
-        y1: least,
-        x2: most,
-        y2: most,
-        stroke: MUTED,
-        strokeDasharray: '3 4',
-        strokeWidth: 1,
-      }),
-      Plot.ruleX(ranges, {
-        ...FACET,
-        x: 'x',
-        y1: 'y1',
-        y2: 'y2',
-        stroke: COLOURS.orange,
-        strokeOpacity: 0.55,
-        strokeWidth: 2,
-      }),
+      Plot.link(panels, { ...FACET, ...DIAGONAL, x1: least, y1: least, x2: most, y2: most }),
+      Plot.ruleX(ranges, { ...FACET, ...openRange, x: 'x', y1: 'y1', y2: 'y2' }),
       dots(panels, (scorer, reference) => [reference, scorer]),
     ],
   });
@@ -102,24 +68,22 @@ export function totalsChart(task: ReportTask): Chart | NoChart {
 export function blandAltmanChart(task: ReportTask): Chart | NoChart {
   const title = 'Bland-Altman plots';
   const { panels, note } = panelsOf(task);
-  if (!panels.some(({ score }) => score.totals.some(isComplete))) {
+  if (panels.every(({ score }) => completeTotals(score).length === 0)) {
     return { title, why: 'no total is complete on both sides' };
   }
   const rules = (figure: string, part: 'value' | 'lower' | 'upper'): object[] =>
     panels.map(({ score, fx, fy }) => ({ fx, fy, y: score.figures.get(figure)?.[part] }));
+  const limits = [...rules('limitsOfAgreement', 'lower'), ...rules('limitsOfAgreement', 'upper')];
   const at = { ...FACET, y: 'y', stroke: COLOURS.vermillion };
   const axis = { ...TITLED, inset: 8, ticks: 4, tickFormat: tick };
   const layer = drawPanels(task, panels, {
-    x: { ...axis, label: `Mean of the system’s and the clinician’s ${panels[0]!.score.score}` },
+    x: { ...axis, label: `Mean of the system’s and the clinician’s ${task.outcomes.scores[0]}` },
     y: { ...axis, label: 'System minus clinician' },
     marks: [
       Plot.ruleY([-1, 1], { stroke: 'none' }),
       Plot.ruleY([0], { stroke: MUTED, strokeOpacity: 0.5 }),
       Plot.ruleY(rules('bias', 'value'), { ...at, strokeWidth: 1.5 }),
-      Plot.ruleY([...rules('limitsOfAgreement', 'lower'), ...rules('limitsOfAgreement', 'upper')], {
-        ...at,
-        strokeDasharray: '4 3',
-      }),
+      Plot.ruleY(limits, { ...at, strokeDasharray: '4 3' }),
       dots(panels, (scorer, reference) => [(scorer + reference) / 2, scorer - reference]),
     ],
   });
@@ -132,17 +96,15 @@ export function blandAltmanChart(task: ReportTask): Chart | NoChart {
 function panelsOf(task: ReportTask): { panels: Panel[]; note: string } {
   const { cells, note } = featuredCells(task);
   const across = cells.length <= PANELS_ACROSS ? PANELS_ACROSS : Math.ceil(cells.length / 2);
-  const panels = cells.map((cell, place) => ({
-    cell,
-    score: cell.scores[0]!,
-    fx: place % across,
-    fy: Math.floor(place / across),
-  }));
+  const panels = cells.flatMap((cell, place) => {
+    const [score] = cell.scores;
+    return score ? { cell, score, fx: place % across, fy: Math.floor(place / across) } : [];
+  });
   return { panels, note };
 }
 
 function drawPanels(task: ReportTask, panels: Panel[], { marks = [], ...scales }: Plot.PlotOptions): Layer {
-  const [across, down] = [distinct(panels.map(({ fx }) => fx)).length, distinct(panels.map(({ fy }) => fy)).length];
+  const [across, down] = [uniq(panels.map(({ fx }) => fx)).length, uniq(panels.map(({ fy }) => fy)).length];
   const width = Math.min(290, (WIDTH - 60) / across);
   const side = Math.min(220, width - 18);
   const name = cellNamer(task.outcomes.cells);
@@ -155,20 +117,13 @@ function drawPanels(task: ReportTask, panels: Panel[], { marks = [], ...scales }
     `${fraction(score.figures.get('completePairs')!)} complete; ${percent(cell.coverage.value, 0)} coverage`;
   return plot({
     height: down * (side + HEADING) + 40,
-    ...{ marginTop: HEADING - 12, marginLeft: 52, marginBottom: 52, marginRight: WIDTH - 52 - across * width },
+    ...margins(HEADING - 12, WIDTH - 52 - across * width, 52, 52),
     fx: { axis: null, paddingInner: across > 1 ? 14 / width : 0 },
     fy: { axis: null, paddingInner: down > 1 ? HEADING / (side + HEADING) : 0 },
     ...scales,
     marks: [
       Plot.frame({ stroke: FAINT }),
-      Plot.text(panels, {
-        ...at,
-        text: heading,
-        lineAnchor: 'bottom',
-        dy: -21,
-        fontWeight: 'bold',
-        fontSize: 11,
-      }),
+      Plot.text(panels, { ...at, text: heading, lineAnchor: 'bottom', dy: -21, fontWeight: 'bold', fontSize: 11 }),
       Plot.text(panels, { ...at, text: counts, dy: -16, fill: MUTED, fontSize: 11 }),
       ...marks,
     ],
@@ -178,28 +133,34 @@ function drawPanels(task: ReportTask, panels: Panel[], { marks = [], ...scales }
 /** Participants with the same two totals share a dot. */
 function dots(panels: Panel[], position: (scorer: number, reference: number) => [x: number, y: number]): Plot.Markish {
   const groups = panels.flatMap(({ score, fx, fy }) => {
-    const found = new Map<string, { fx: number; fy: number; x: number; y: number; names: string[] }>();
-    for (const pair of score.totals.filter(isComplete)) {
-      const [x, y] = position(pair.scorer!.lower, pair.reference!.lower);
-      const key = `${x} ${y}`;
-      if (!found.has(key)) found.set(key, { fx, fy, x, y, names: [] });
-      found.get(key)!.names.push(sessionName(pair));
+    const found = new Map<string, Dot>();
+    for (const { name, scorer, reference } of completeTotals(score)) {
+      const [x, y] = position(scorer, reference);
+      const dot = found.get(`${x} ${y}`) ?? { fx, fy, x, y, names: [] };
+      dot.names.push(name);
+      found.set(`${x} ${y}`, dot);
     }
     return [...found.values()];
   });
   const most = groups.reduce((size, { names }) => Math.max(size, names.length), 2);
+  const radius = (count: number): number => 2.8 + Math.min(4.2, most / 1.5) * Math.sqrt((count - 1) / (most - 1));
   return Plot.dot(groups, {
-    ...{ ...FACET, x: 'x', y: 'y', fill: COLOURS.blue, fillOpacity: 0.75 },
-    r: {
-      value: ({ names }) => 2.8 + Math.min(4.2, most / 1.5) * Math.sqrt((names.length - 1) / (most - 1)),
-      scale: null,
-    },
-    title: ({ names }) => (names.length > NAMES_IN_A_TIP ? counted(names.length, 'recording') : names.join(', ')),
+    ...FACET,
+    x: 'x',
+    y: 'y',
+    fill: COLOURS.blue,
+    fillOpacity: 0.75,
+    r: { value: ({ names }: Dot) => radius(names.length), scale: null },
+    title: ({ names }: Dot) => (names.length > NAMES_IN_A_TIP ? counted(names.length, 'recording') : names.join(', ')),
   });
 }
 
-function isComplete({ scorer, reference }: Total): boolean {
-  return exactly(scorer) !== null && exactly(reference) !== null;
+/** The totals that are one number on both sides. */
+function completeTotals({ totals }: ScoreEvaluation): { name: string; scorer: number; reference: number }[] {
+  return totals.flatMap((total) => {
+    const [scorer, reference] = [exactly(total.scorer), exactly(total.reference)];
+    return scorer === null || reference === null ? [] : { name: sessionName(total), scorer, reference };
+  });
 }
 
 function tick(value: number): string {

@@ -1,22 +1,10 @@
 import * as Plot from '@observablehq/plot';
-import type { CellEvaluation } from '../../evaluation/evaluation.js';
+import { chunk } from 'es-toolkit';
 import { cellNamer, percent } from '../../wording/figures.js';
-import { isScored, levelsOf } from '../featured.js';
+import { isScored, levelsOf, type ScoredCell } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import {
-  chunks,
-  fit,
-  INK,
-  legend,
-  MUTED,
-  percentTick,
-  plot,
-  SERIES,
-  TITLED,
-  WIDTH,
-  type Chart,
-  type NoChart,
-} from './canvas.js';
+import type { Chart, NoChart } from './canvas.js';
+import { DIAGONAL, fit, INK, legend, margins, percentTick, plot, SERIES, TITLED, WIDTH } from './canvas.js';
 
 const SYMBOLS: Plot.SymbolName[] = ['circle', 'triangle', 'square', 'diamond', 'star', 'cross', 'wye'];
 const MOST_INTERVALS_IN_A_PANEL = 12;
@@ -32,52 +20,42 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
   const symbolOf = (asr: string): Plot.SymbolName => SYMBOLS[systems.indexOf(asr) % SYMBOLS.length]!;
   const floor = (shares: number[]): number => Math.floor(Math.min(0.9, ...shares) * 10) / 10;
   const intervals = cells.length <= MOST_INTERVALS_IN_A_PANEL * conditions.length;
-  const left = floor(cells.map(({ coverage }) => coverage.value!));
-  const bottom = floor(cells.map(({ agreementAll: { lower, value } }) => (intervals ? lower : null) ?? value!));
+  const left = floor(cells.map(({ coverage }) => coverage.value));
+  const bottom = floor(cells.map(({ agreementAll: { lower, value } }) => (intervals ? lower : null) ?? value));
   const name = cellNamer(task.outcomes.cells);
-  const at = { x: (one: CellEvaluation) => one.coverage.value, fx: (one: CellEvaluation) => one.cell.condition };
-  const colour = ({ cell }: CellEvaluation): string => colourOf(cell.scorer);
+  const at = { x: (one: ScoredCell) => one.coverage.value, fx: (one: ScoredCell) => one.cell.condition };
+  const colour = ({ cell }: ScoredCell): string => colourOf(cell.scorer);
   const axis = { ...TITLED, tickFormat: percentTick, grid: true, inset: 10 };
 
-  const panels = chunks(conditions, 3).map((shown) => {
+  const panels = chunk(conditions, 3).map((shown) => {
     const here = cells.filter(({ cell }) => shown.includes(cell.condition));
+    const radius = (one: ScoredCell, place: number): number =>
+      5 + 2.5 * Math.min(2, here.slice(place + 1).filter((other) => coincide(one, other)).length);
     return plot({
-      ...{
-        height: 320,
-        marginTop: 26,
-        marginLeft: 60,
-        marginBottom: 46,
-        marginRight: shown.length > 1 ? 20 : WIDTH - 620,
-      },
+      height: 320,
+      ...margins(26, shown.length > 1 ? 20 : WIDTH - 620, 46, 60),
       x: { ...axis, domain: [left, 1], label: 'Coverage', ticks: 4 },
       y: { ...axis, domain: [bottom, 1], label: 'Agreement over all', ticks: 6 },
       fx: { domain: shown, label: null, axis: conditions.length > 1 ? 'top' : null },
       marks: [
-        Plot.line([Math.max(left, bottom), 1], {
-          x: (share) => share,
-          y: (share) => share,
-          stroke: MUTED,
-          strokeDasharray: '3 4',
-          strokeWidth: 1,
-        }),
+        Plot.line([Math.max(left, bottom), 1], { ...DIAGONAL, x: Plot.identity, y: Plot.identity }),
         Plot.ruleX(intervals ? here : [], {
           ...at,
-          y1: (one) => one.agreementAll.lower,
-          y2: (one) => one.agreementAll.upper,
+          y1: (one: ScoredCell) => one.agreementAll.lower,
+          y2: (one: ScoredCell) => one.agreementAll.upper,
           stroke: colour,
           strokeOpacity: 0.6,
         }),
         Plot.dot(here, {
-          ...{ ...at, fill: colour, stroke: '#fff', strokeWidth: 0.7 },
-          r: {
-            value: (one: CellEvaluation, place: number) =>
-              5 + 2.5 * Math.min(2, here.slice(place + 1).filter((other) => coincide(one, other)).length),
-            scale: null,
-          },
+          ...at,
+          fill: colour,
+          stroke: '#fff',
+          strokeWidth: 0.7,
+          r: { value: radius, scale: null },
           sort: null,
-          y: (one: CellEvaluation) => one.agreementAll.value,
-          symbol: ({ cell }: CellEvaluation) => symbolOf(cell.asr),
-          title: (one: CellEvaluation) =>
+          y: (one: ScoredCell) => one.agreementAll.value,
+          symbol: ({ cell }: ScoredCell) => symbolOf(cell.asr),
+          title: (one: ScoredCell) =>
             `${name(one.cell)}: ${percent(one.agreementAll.value)} agreement at ${percent(one.coverage.value)} coverage`,
         }),
       ],
@@ -94,7 +72,7 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
 }
 
 /** A mark that a later one would hide is drawn larger, and shows as a rim. */
-function coincide(a: CellEvaluation, b: CellEvaluation): boolean {
-  const near = (figure: 'coverage' | 'agreementAll'): boolean => Math.abs(a[figure].value! - b[figure].value!) < 0.002;
+function coincide(a: ScoredCell, b: ScoredCell): boolean {
+  const near = (figure: 'coverage' | 'agreementAll'): boolean => Math.abs(a[figure].value - b[figure].value) < 0.002;
   return a.cell.condition === b.cell.condition && near('coverage') && near('agreementAll');
 }
