@@ -4,12 +4,12 @@ import { counted, distinct } from '../../wording/figures.js';
 import type { StudyEvaluation } from '../evaluate.js';
 import { agreementFindings, canBePerfect } from './agreement-checks.js';
 import { alignmentFindings } from './alignment.js';
-import { sheetsOf } from './cell-items.js';
 import { collapseFindings } from './collapse.js';
 import { type ControlResult, runControls } from './controls.js';
 import { type AuditFinding, type CheckCode, CHECKS, finding } from './findings.js';
 import { damageFindings, emptyPlanFindings, planFindings } from './integrity.js';
 import { replyFindings } from './reply-checks.js';
+import { judgedPairs, matrixOf } from './score-matrix.js';
 import { systemFindings } from './system-checks.js';
 import { transcriptFindings } from './transcript-checks.js';
 
@@ -49,33 +49,27 @@ export async function auditEvaluation(
   evaluation: StudyEvaluation,
   { integrity, controlRecordings = 100 }: AuditScope = {},
 ): Promise<Audit> {
-  const { outcomes } = evaluation;
-  const { plan } = evaluation;
+  const { outcomes, plan, tasks } = evaluation;
   const store = new Store(plan.dir);
   const controls = await runControls(evaluation, controlRecordings);
-  const sheets = outcomes.tasks.map((task, place) => sheetsOf(task, evaluation.tasks[place]!));
+  const matrices = tasks.map(matrixOf);
   const findings = [
     ...damageFindings(integrity ?? []),
     ...emptyPlanFindings(plan),
     ...controls
       .filter(({ status }) => status === 'tripped')
       .map(({ code, task, message }) => finding(code, message, { task })),
-    ...outcomes.tasks.flatMap((task, place) => [
-      ...planFindings(plan, task, evaluation.tasks[place]!),
-      ...replyFindings(task, evaluation.tasks[place]!),
-    ]),
-    ...sheets.flatMap((task) => [...alignmentFindings(task), ...agreementFindings(task)]),
-    ...collapseFindings(sheets),
+    ...tasks.flatMap((task) => [...planFindings(plan, task), ...replyFindings(task)]),
+    ...matrices.flatMap((matrix) => [...alignmentFindings(matrix), ...agreementFindings(matrix)]),
+    ...collapseFindings(matrices),
     ...systemFindings(outcomes, store),
     ...transcriptFindings(plan, store),
   ];
-  const compared = sheets.some(({ cells, reference }) =>
-    cells.some(({ replied }) => replied.some((given, at) => given === 1 && !Number.isNaN(reference[at]))),
-  );
+  const compared = matrices.some((matrix) => matrix.cells.some((cell) => judgedPairs(matrix, cell).length > 0));
   const ran = (code: CheckCode): boolean => {
     if (CHECKS[code][0] === 'control')
       return controls.some((control) => control.code === code && control.status !== 'skipped');
-    if (code === 'perfect') return sheets.some(canBePerfect);
+    if (code === 'perfect') return matrices.some(canBePerfect);
     return ABOUT_AGREEMENT.includes(code) ? compared : code !== 'integrity' || integrity !== undefined;
   };
   return auditOf(findings, controls, ran);
@@ -97,11 +91,8 @@ function auditOf(found: AuditFinding[], controls: ControlResult[], ran: (code: C
   });
   const made = checks.filter(({ status }) => status !== 'skipped').length;
   const tally = `${tripped.length} of ${counted(made, 'check')} tripped (${tripped.join(', ')}).`;
-  const verdict = findings.some(({ severity }) => severity === 'error')
-    ? 'fail'
-    : findings.length > 0
-      ? 'caution'
-      : 'pass';
+  const atBest = findings.length > 0 ? 'caution' : 'pass';
+  const verdict = findings.some(({ severity }) => severity === 'error') ? 'fail' : atBest;
   const summary = {
     fail: `Do not use these numbers: ${tally}`,
     caution: `Read the findings before using these numbers: ${tally}`,

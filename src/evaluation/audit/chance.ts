@@ -1,4 +1,4 @@
-/** A smell that rests on counts trips only where chance would give them less often than this. */
+/** A check that rests on counts trips only where chance would give them less often than this. */
 export const RARE = 0.01;
 
 /** The chance of at least `hits` in so many independent trials. */

@@ -1,4 +1,4 @@
-import type { PlannedCall, PlannedRecording, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import type { PlannedCall, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { References } from '../../references/references.js';
 import { sessionKeyOf } from '../../study/recording.js';
 import { counted, distinct, percent, whole } from '../../wording/figures.js';
@@ -20,13 +20,14 @@ export interface ControlResult {
 }
 
 /** A recording, with what a made-up scorer replies to it. Null is a call that fails. */
-type Script = { planned: PlannedRecording; content: string | null }[];
+type Script = { row: RecordingOutcomes; content: string | null }[];
+type Scripts = Record<'copying' | 'guessing', Script>;
 
 /** The recordings that the controls run on. */
 interface Bench {
   task: TaskOutcomes;
-  members: { planned: PlannedRecording; outcomes: RecordingOutcomes }[];
-  run(script: Script): Promise<CellEvaluation>;
+  rows: RecordingOutcomes[];
+  run: (script: Script) => Promise<CellEvaluation>;
 }
 
 const CELL = { asr: 'control', scorer: 'control', condition: 'control' };
@@ -38,31 +39,26 @@ export async function runControls(
   mostRecordings: number,
 ): Promise<ControlResult[]> {
   const results: ControlResult[] = [];
-  for (const [place, task] of tasks.entries()) {
-    const planned = plan.tasks[place]!;
-    const members = task.recordings.map((outcomes, row) => ({ outcomes, planned: planned.recordings[row]! }));
-    const referenced = members.filter(({ outcomes }) => referencesOf(outcomes).length > 0);
-    const pool = referenced.length > 0 ? referenced : members;
+  for (const task of tasks) {
+    const referenced = task.recordings.filter((row) => referencesOf(row).length > 0);
+    const pool = referenced.length > 0 ? referenced : task.recordings;
     if (pool.length === 0) continue;
     const stride = Math.max(1, Math.ceil(pool.length / mostRecordings));
-    const bench: Bench = {
-      task,
-      members: pool.filter((_, row) => row % stride === 0),
-      run: (script) => evaluateScript(plan, planned, references, script),
-    };
-    results.push(...(await controlTask(bench, references)));
+    const rows = pool.filter((_, place) => place % stride === 0);
+    const run: Bench['run'] = (script) => evaluateScript(plan, task.planned, references, script);
+    results.push(...(await controlTask({ task, rows, run }, references)));
   }
   return results;
 }
 
 async function controlTask(bench: Bench, references: References): Promise<ControlResult[]> {
-  const { task, members, run } = bench;
+  const { task, rows, run } = bench;
   const result = (code: ControlResult['code'], script: Script, passed: boolean, message: string): ControlResult => {
     const status = script.length === 0 ? 'skipped' : passed ? 'passed' : 'tripped';
     return { code, task: task.task, status, recordings: script.length, message };
   };
-  const failing = members.map(({ planned }) => ({ planned, content: null }));
-  const uncertain = members.map(({ planned }) => ({ planned, content: uncertainReply(planned.form) }));
+  const failing = rows.map((row) => ({ row, content: null }));
+  const uncertain = rows.map((row) => ({ row, content: uncertainReply(row.form) }));
   const { copying, guessing } = task.basis === 'totals' ? totalScripts(bench) : itemScripts(bench, references);
   const [failed, abstained] = [await run(failing), await run(uncertain)];
   const copied = copying.length > 0 ? await run(copying) : undefined;
@@ -70,27 +66,28 @@ async function controlTask(bench: Bench, references: References): Promise<Contro
   const value = ({ figures }: CellEvaluation, name: string): number | null => figures.get(name)?.value ?? null;
   const wrong = (cell: CellEvaluation): number => cell.wrong.numerator ?? 0;
   const at = (cell: CellEvaluation): string => `at ${percent(cell.coverage.value)} coverage`;
-  const zeros = members.flatMap(({ outcomes }) => referencesOf(outcomes)).filter((points) => points === 0).length;
-  const rated = members.some(({ outcomes }) => referencesOf(outcomes).length > 0);
-  const unreached = members.length - copying.length;
+  const zeros = rows.flatMap(referencesOf).filter((points) => points === 0).length;
+  const rated = rows.some((row) => referencesOf(row).length > 0);
+  const unreached = rows.length - copying.length;
+  const gap = unreached > 0 ? ` No reply could be made up for ${counted(unreached, 'total')}.` : '';
+  const uncopied = rated
+    ? "No reply could be made up that gives the reference's totals."
+    : 'There is no reference to copy.';
+  const isNothing = (earned: number | null): boolean => (rated ? earned === 0 : !earned);
   return [
     result(
       'control-copy',
       copying,
       copied?.agreementAll.value === 1,
       copied
-        ? `Copying the reference earns ${percent(copied.agreementAll.value)} agreement ${at(copied)}.` +
-            (unreached > 0 ? ` No reply could be made up for ${counted(unreached, 'total')}.` : '')
-        : rated
-          ? "No reply could be made up that gives the reference's totals."
-          : 'There is no reference to copy.',
+        ? `Copying the reference earns ${percent(copied.agreementAll.value)} agreement ${at(copied)}.${gap}`
+        : uncopied,
     ),
     result(
       'control-failing',
       failing,
-      [failed.coverage.value, failed.agreementAll.value, value(failed, 'G')].every((earned) =>
-        rated ? earned === 0 : !earned,
-      ) && !value(failed, 'validity'),
+      [failed.coverage.value, failed.agreementAll.value, value(failed, 'G')].every(isNothing) &&
+        !value(failed, 'validity'),
       `Calls that all fail earn ${counted(value(failed, 'G') ?? 0, 'agreement')} ${at(failed)}, though the reference has ${counted(zeros, 'zero')}.`,
     ),
     result(
@@ -111,33 +108,36 @@ async function controlTask(bench: Bench, references: References): Promise<Contro
 }
 
 /** The guesser gives full points throughout, or none where the reference itself is full throughout. */
-function itemScripts({ task, members }: Bench, references: References): Record<'copying' | 'guessing', Script> {
-  const points = members.flatMap(({ outcomes }) => referencesOf(outcomes));
+function itemScripts({ task, rows }: Bench, references: References): Scripts {
+  const points = rows.flatMap(referencesOf);
   if (points.length === 0) return { copying: [], guessing: [] };
-  const { sessions } = references.tasks.get(task.task)!;
+  const sessions = references.tasks.get(task.task)?.sessions;
   const end = points.some((given) => given < task.scale.max) ? 'most' : 'fewest';
-  const { shape, labels } = members[0]!.planned.form;
-  const canErr = end === 'most' || shape === 'list' || labels.some((label) => label.points < task.scale.max);
+  const hasWrongAnswer = ({ form }: RecordingOutcomes): boolean =>
+    form.shape === 'list' || form.labels.some((label) => label.points < task.scale.max);
+  const canErr = end === 'most' || rows.some(hasWrongAnswer);
+  const copyOf = ({ form, recording }: RecordingOutcomes): string =>
+    copyOfItems(form, sessions?.get(sessionKeyOf(recording))?.primary);
   return {
-    copying: members.map(({ planned }) => {
-      return { planned, content: copyOfItems(planned.form, sessions.get(sessionKeyOf(planned.recording))?.primary) };
-    }),
-    guessing: canErr ? members.map(({ planned }) => ({ planned, content: flatReply(planned.form, end) })) : [],
+    copying: rows.map((row) => ({ row, content: copyOf(row) })),
+    guessing: canErr ? rows.map((row) => ({ row, content: flatReply(row.form, end) })) : [],
   };
 }
 
 /** The guesser gives everyone one total, which is wrong for at least one of them. */
-function totalScripts({ task, members }: Bench): Record<'copying' | 'guessing', Script> {
-  const scripts: Record<'copying' | 'guessing', Script> = { copying: [], guessing: [] };
-  for (const form of distinct(members.map(({ planned }) => planned.form))) {
-    const own = members.filter(({ planned, outcomes }) => planned.form === form && referencesOf(outcomes).length > 0);
-    const totals = own.map(({ outcomes }) => referencesOf(outcomes)[0]!);
+function totalScripts({ task, rows }: Bench): Scripts {
+  const scripts: Scripts = { copying: [], guessing: [] };
+  for (const form of distinct(rows.map((row) => row.form))) {
+    const own = rows
+      .filter((row) => row.form === form)
+      .flatMap((row) => referencesOf(row).map((total) => ({ row, total })));
+    const totals = own.map(({ total }) => total);
     const replies = repliesByTotal(form, totals);
     const guess = [...replies].find(([total]) => totals.some((reference) => !agrees(task, total, reference)))?.[1];
-    for (const [row, { planned }] of own.entries()) {
-      const copy = replies.get(totals[row]!);
-      if (copy) scripts.copying.push({ planned, content: copy });
-      if (guess) scripts.guessing.push({ planned, content: guess });
+    for (const { row, total } of own) {
+      const copy = replies.get(total);
+      if (copy) scripts.copying.push({ row, content: copy });
+      if (guess) scripts.guessing.push({ row, content: guess });
     }
   }
   return scripts;
@@ -154,12 +154,12 @@ async function evaluateScript(
   references: References,
   script: Script,
 ): Promise<CellEvaluation> {
-  const recordings = script.map(({ planned, content }, row): ScoredRecording => {
-    const id = String(row);
+  const recordings = script.map(({ row, content }, place): ScoredRecording => {
+    const id = String(place);
     const call: PlannedCall =
-      content === null && row % 2 === 0 ? { state: 'failed', id, failure: TIME_OUT } : { state: 'recorded', id };
+      content === null && place % 2 === 0 ? { state: 'failed', id, failure: TIME_OUT } : { state: 'recorded', id };
     return {
-      ...planned,
+      ...row,
       results: [{ cell: CELL, repeat: 1, evidence: { asr: CELL.asr, state: 'pending' }, calls: [call] }],
     };
   });

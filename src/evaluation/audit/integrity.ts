@@ -1,10 +1,9 @@
+import { sum, sumBy } from 'es-toolkit';
 import type { Problem } from '../../errors.js';
-import type { Plan, PlannedCall, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import type { Plan, PlannedResult, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import { type Cell, isSameCell } from '../../study/cell.js';
 import { cellNamer, counted, distinct, whole } from '../../wording/figures.js';
 import type { TaskEvaluation } from '../evaluation.js';
-import type { TaskOutcomes } from '../outcomes/outcomes.js';
-import { sum } from '../statistics/estimate.js';
 import { type AuditFinding, finding } from './findings.js';
 
 /** What `verify` found, as one finding for each kind of damage. The problems name participants, so they are examples. */
@@ -27,12 +26,12 @@ export function emptyPlanFindings({ tasks }: ScorePlan): AuditFinding[] {
 }
 
 /** Whether one task's figures account for its plan, and whether that plan is carried out. */
-export function planFindings(plan: Plan, task: TaskOutcomes, evaluation: TaskEvaluation): AuditFinding[] {
-  const planned = plan.tasks.find(({ name }) => name === task.task)!;
+export function planFindings(plan: Plan, evaluation: TaskEvaluation): AuditFinding[] {
+  const task = evaluation.outcomes;
   const about = { task: task.task };
-  const findings = statusFindings(planned, task, evaluation);
+  const findings = statusFindings(evaluation);
   const waiting = task.cells.filter((cell) =>
-    planned.recordings.some((row) => callsIn(row, cell).some(({ state }) => state === 'pending' || state === 'failed')),
+    task.planned.recordings.some((row) => resultsIn(row, cell).some(isWaiting)),
   );
   const stale = waiting.filter((cell) =>
     plan.superseded.some((old) => old.task === task.task && isSameCell(old.cell, cell)),
@@ -46,36 +45,43 @@ export function planFindings(plan: Plan, task: TaskOutcomes, evaluation: TaskEva
     findings.push(finding('incomplete', message, { ...about, cells: waiting }));
   }
   if (task.recordings.length > 0 && evaluation.figures.get('R')?.value === 0) {
-    findings.push(
-      finding('no-reference', 'No item has a reference, so nothing about agreement can be checked.', about),
-    );
+    const message = 'No item has a reference, so nothing about agreement can be checked.';
+    findings.push(finding('no-reference', message, about));
   }
   return findings;
 }
 
 /** Counts the items again from the plan's forms, apart from the statistics. */
-function statusFindings(
-  planned: PlannedTask<ScoredRecording>,
-  task: TaskOutcomes,
-  evaluation: TaskEvaluation,
-): AuditFinding[] {
-  const sizes = planned.recordings.map(({ form }, row) => {
-    const leftOut = task.recordings[row]?.items.filter((item) => item.leftOut).length ?? 0;
-    return task.basis === 'totals' ? 1 : form.items.length - leftOut;
-  });
-  return planned.cells.flatMap((cell, index) => {
-    const counts = evaluation.cells[index]?.counts;
-    const counted = sum(Object.values(counts ?? {}));
+function statusFindings({ outcomes: task, cells }: TaskEvaluation): AuditFinding[] {
+  const { planned } = task;
+  const leftOut = new Map(
+    task.recordings.map(({ recording, items }) => [recording, items.filter((item) => item.leftOut).length]),
+  );
+  const sizeOf = ({ recording, form }: ScoredRecording): number =>
+    task.basis === 'totals' ? 1 : form.items.length - (leftOut.get(recording) ?? 0);
+  const size = sumBy(planned.recordings, sizeOf);
+  return planned.cells.flatMap((cell) => {
+    const counts = cells.find((judged) => isSameCell(judged.cell, cell))?.counts;
+    const covered = sum(Object.values(counts ?? {}));
     const replied = counts ? counts.decided + counts.uncertain + counts.invalid : 0;
-    const recorded = sum(sizes.filter((_, row) => callsIn(planned.recordings[row]!, cell)[0]?.state === 'recorded'));
-    if (counted === sum(sizes) && replied <= recorded) return [];
+    const withRecord = planned.recordings.filter((row) => resultsIn(row, cell).some(isFirstAndRecorded));
+    const recorded = sumBy(withRecord, sizeOf);
+    if (covered === size && replied <= recorded) return [];
     const message =
-      `The statuses of ${cellNamer(planned.cells)(cell)} cover ${whole(counted)} items, ${whole(replied)} with a reply. ` +
-      `The plan has ${whole(sum(sizes))}, ${whole(recorded)} with a record.`;
+      `The statuses of ${cellNamer(planned.cells)(cell)} cover ${whole(covered)} items, ${whole(replied)} with a reply. ` +
+      `The plan has ${whole(size)}, ${whole(recorded)} with a record.`;
     return finding('status-mismatch', message, { task: task.task, cells: [cell], severity: 'error' });
   });
 }
 
-function callsIn({ results }: ScoredRecording, cell: Cell): PlannedCall[] {
-  return results.filter((result) => isSameCell(result.cell, cell)).flatMap(({ calls }) => calls);
+function resultsIn({ results }: ScoredRecording, cell: Cell): PlannedResult[] {
+  return results.filter((result) => isSameCell(result.cell, cell));
+}
+
+function isWaiting({ calls }: PlannedResult): boolean {
+  return calls.some(({ state }) => state === 'pending' || state === 'failed');
+}
+
+function isFirstAndRecorded({ repeat, calls }: PlannedResult): boolean {
+  return repeat === 1 && calls.some(({ state }) => state === 'recorded');
 }

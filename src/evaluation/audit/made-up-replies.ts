@@ -1,4 +1,4 @@
-import { type Form, type Label, UNCERTAIN } from '../../protocol/form.js';
+import { type Form, UNCERTAIN } from '../../protocol/form.js';
 import { scoresOfReply } from '../../protocol/scores.js';
 import { validateReply } from '../../protocol/validate.js';
 import type { Rating } from '../../references/references.js';
@@ -7,13 +7,13 @@ import { exactly, mainScoreOf } from '../outcomes/outcomes.js';
 /** The longest list that is made up to reach a total. */
 const MOST_ENTRIES = 200;
 
+/** A label, `uncertain`, or in a list no entry at all. */
+type Decision = string | undefined;
+
 /** The reply of a scorer that abstains on everything. */
 export function uncertainReply(form: Form): string {
   if (form.shape === 'list') return JSON.stringify({ entries: [], outcome: UNCERTAIN });
-  return replyOf(
-    form,
-    form.items.map(() => UNCERTAIN),
-  );
+  return uniformReply(form, UNCERTAIN);
 }
 
 /** The reply that gives each item a clinician's points. An item whose points no label earns is left uncertain. */
@@ -29,10 +29,7 @@ export function copyOfItems(form: Form, rating: Rating | undefined): string {
 
 /** The reply that gives every item the most points, or the fewest. */
 export function flatReply(form: Form, end: 'most' | 'fewest'): string {
-  return replyOf(
-    form,
-    form.items.map(() => endsOf(form)[end]),
-  );
+  return uniformReply(form, endsOf(form)[end]);
 }
 
 /**
@@ -42,7 +39,7 @@ export function flatReply(form: Form, end: 'most' | 'fewest'): string {
 export function repliesByTotal(form: Form, wanted: readonly number[]): Map<number, string> {
   const { most, fewest } = endsOf(form);
   const replies = new Map<number, string>();
-  const add = (decisions: (string | undefined)[]): void => {
+  const add = (decisions: Decision[]): void => {
     const content = replyOf(form, decisions);
     const reply = validateReply(form, { content, refusal: null, finishReason: null });
     const total = reply.status === 'valid' ? exactly(mainScoreOf(scoresOfReply(form, reply))) : null;
@@ -51,20 +48,24 @@ export function repliesByTotal(form: Form, wanted: readonly number[]): Map<numbe
   add(form.items.map(() => fewest));
   for (let right = 0; right < (form.items.length || MOST_ENTRIES); right++) {
     const wrong = form.items.slice(right + 1).map(() => fewest);
-    for (const { name } of form.labels) add([...Array<string>(right).fill(most), name, ...wrong]);
+    for (const { name } of form.labels) add([...Array<Decision>(right).fill(most), name, ...wrong]);
     if (replies.size > 1 && wanted.every((total) => replies.has(total))) break;
   }
   return replies;
 }
 
 /** In a list, the way to earn nothing is to have no entry. */
-function endsOf(form: Form): { most: string; fewest: string | undefined } {
-  const labels: Label[] = form.labels.toSorted((a, b) => b.points - a.points);
-  return { most: labels[0]!.name, fewest: form.shape === 'list' ? undefined : labels.at(-1)!.name };
+function endsOf(form: Form): Record<'most' | 'fewest', Decision> {
+  const names = form.labels.toSorted((a, b) => b.points - a.points).map(({ name }) => name);
+  return { most: names[0], fewest: form.shape === 'list' ? undefined : names.at(-1) };
+}
+
+function uniformReply(form: Form, decision: Decision): string {
+  return replyOf(form, Array<Decision>(form.items.length).fill(decision));
 }
 
 /** `decisions[n - 1]` is for item n, or for the nth entry of a list with no targets. */
-function replyOf(form: Form, decisions: (string | undefined)[]): string {
+function replyOf(form: Form, decisions: Decision[]): string {
   const rest = { reason: null, confidence: null, ...Object.fromEntries(form.facets.map(({ name }) => [name, null])) };
   if (form.shape === 'items') {
     return JSON.stringify({

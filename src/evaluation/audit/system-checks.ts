@@ -1,3 +1,4 @@
+import { uniqBy } from 'es-toolkit';
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import { Inventory } from '../../metadata/inventory.js';
 import { freezePath, recordFolderPath, STUDY_FOLDERS } from '../../metadata/layout.js';
@@ -39,7 +40,7 @@ export function systemFindings(outcomes: Outcomes, store: Store): AuditFinding[]
     ]);
     if (distinct(models.map(String)).length < 2) return [];
     const message = `${listed(alike.map(({ name }) => name))} are different models, yet each reports a peak of exactly ${whole(bytes)} bytes.`;
-    return finding('identical-resources', message, { examples: alike.map(({ peak }) => peak!.example) });
+    return finding('identical-resources', message, { examples: alike.flatMap(({ peak }) => peak?.example ?? []) });
   });
   return [...changes, ...heldFindings(outcomes, store), ...shared];
 }
@@ -50,35 +51,39 @@ function systemsOf({ plan, tasks }: Outcomes, store: Store): System[] {
     { name, model: sha256OfValue([settings.provider ?? null, settings.model ?? settings]), versions: new Map() },
   ];
   const [asr, scorers] = [new Map(plan.asr.map(blank)), new Map(plan.scorers.map(blank))];
-  for (const { recording, evidence } of plan.tasks.flatMap(({ recordings }) => recordings)) {
-    for (const found of evidence) {
-      const name = found.asr;
+  for (const row of tasks.flatMap(({ recordings }) => recordings)) {
+    for (const found of row.evidence) {
       if (found.state !== 'frozen') continue;
-      const example = (): Example => ({ recording: found.record.recording, file: freezePath(recording, name) });
-      note(asr.get(name)!, found.record, example, otherLanguageOf(found.record));
+      const example = (): Example => ({
+        recording: found.record.recording,
+        file: freezePath(row.recording, found.asr),
+      });
+      note(asr.get(found.asr), found.record, example, otherLanguageOf(found.record));
     }
-  }
-  for (const recording of tasks.flatMap(({ recordings }) => recordings)) {
-    for (const { cell, calls } of recording.results) {
+    for (const { cell, calls } of row.results) {
       for (const call of calls) {
-        if (call.summary) note(scorers.get(cell.scorer)!, call.summary, () => replyExample(recording, cell, call));
+        if (call.summary) note(scorers.get(cell.scorer), call.summary, () => replyExample(row, cell, call));
       }
     }
   }
   for (const server of store.readServers()) {
-    const system = scorers.get(server.scorer);
-    if (system) note(system, { modelVersion: null, resources: server }, () => ({ file: STUDY_FOLDERS.servers }));
+    note(scorers.get(server.scorer), { modelVersion: null, resources: server }, () => ({
+      file: STUDY_FOLDERS.servers,
+    }));
   }
   return [...asr.values(), ...scorers.values()];
 }
 
+/** A system that is not in the plan is passed over. */
 function note(
-  system: System,
+  system: System | undefined,
   { modelVersion, resources }: { modelVersion: string | null; resources?: Resources },
   example: () => Example,
   language = '',
 ): void {
-  const seen = system.versions.get(language) ?? system.versions.set(language, new Map()).get(language)!;
+  if (!system) return;
+  const seen = system.versions.get(language) ?? new Map<string, Example>();
+  system.versions.set(language, seen);
   if (modelVersion !== null && !seen.has(modelVersion)) seen.set(modelVersion, { ...example(), note: modelVersion });
   const bytes = resources?.peakMemoryBytes ?? 0;
   if (bytes > (system.peak?.bytes ?? 0)) system.peak = { bytes, example: example() };
@@ -97,9 +102,9 @@ function heldFindings({ plan }: Outcomes, { files }: Store): AuditFinding[] {
       return selects(filter, system) ? [{ system, file }] : [];
     }),
   );
-  return distinct(held.map(({ system }) => system)).map((name) => {
+  return uniqBy(held, ({ system }) => system).map(({ system: name, file }) => {
     const own = held.filter(({ system }) => system === name);
     const message = `Another model version now answers for ${name}: ${counted(own.length, 'reply is', 'replies are')} held aside, in no figure.`;
-    return finding('model-version-changed', message, { examples: [{ file: own[0]!.file }] });
+    return finding('model-version-changed', message, { examples: [{ file }] });
   });
 }

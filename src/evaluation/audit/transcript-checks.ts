@@ -4,7 +4,7 @@ import type { Store } from '../../metadata/store.js';
 import type { PlannedRecording, ScorePlan } from '../../plan/plan.js';
 import { wordsOf } from '../../views/quotation.js';
 import { renderView } from '../../views/render.js';
-import type { Passage, TranscriptFormat } from '../../views/view.js';
+import type { Passage } from '../../views/view.js';
 import { counted } from '../../wording/figures.js';
 import { type AuditFinding, type Example, finding, MOST_EXAMPLES } from './findings.js';
 
@@ -76,22 +76,16 @@ export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[
 
 function transcriptsOf({ evidence }: PlannedRecording, store: Store, human: Set<string>): Transcript[] {
   return evidence.flatMap((found) => {
-    if (found.state !== 'frozen' || found.record.outcome.kind !== 'artifact') return [];
+    if (found.state !== 'frozen') return [];
     const { record } = found;
-    const { sha256, transcriptFormat } = found.record.outcome;
+    const { sha256, transcriptFormat } = record.outcome;
     const bytes = store.readArtifact(record);
-    const spoken = renderView(transcriptFormat as TranscriptFormat, bytes, { view: 'native', omit: [] })
+    const spoken = renderView(transcriptFormat, bytes, { view: 'native', omit: [] })
       .passages.map((passage) => ({ ...passage, text: wordsOf(passage.text.replace(/[[(][^[\]()]*[\])]/g, ' ')) }))
       .filter(({ text }) => text !== '');
     const file = `${artifactFolder(record.recording, record.asr)}/${sha256}`;
-    return {
-      record,
-      file,
-      bytes,
-      human: human.has(record.asr),
-      spoken,
-      words: spoken.map(({ text }) => text).join(''),
-    };
+    const words = spoken.map(({ text }) => text).join('');
+    return { record, file, bytes, human: human.has(record.asr), spoken, words };
   });
 }
 

@@ -58,7 +58,7 @@ describe('a clean study', () => {
     expect(codesOf(result)).not.toContain('shifted');
   });
 
-  test('exits 0 on a smell, and 4 with --strict', async () => {
+  test('exits 0 on a warning, and 4 with --strict', async () => {
     const strict = await study.cli(['audit', '--strict', '--json']);
     expect([strict.status, strict.json.findings[0].code]).toEqual([4, 'inverted']);
     const plain = await study.cli(['audit', '--replies']);

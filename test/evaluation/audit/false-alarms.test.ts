@@ -1,21 +1,21 @@
 import { expect, test } from 'vitest';
 import { agreementFindings } from '../../../src/evaluation/audit/agreement-checks.js';
 import { alignmentFindings } from '../../../src/evaluation/audit/alignment.js';
-import { sheetsOf } from '../../../src/evaluation/audit/cell-items.js';
 import { chanceOfAtLeast } from '../../../src/evaluation/audit/chance.js';
 import { collapseFindings } from '../../../src/evaluation/audit/collapse.js';
+import { matrixOf } from '../../../src/evaluation/audit/score-matrix.js';
 import { indexStream } from '../../../src/evaluation/statistics/resampling.js';
 import { CELL, evaluateTable, taskOf, times } from '../statistics/grid.js';
 
 const draw = indexStream(1000);
 const happens = (chance) => draw() < chance * 1000;
 
-function smellsOf(grid) {
+function trippedBy(grid) {
   const task = taskOf(grid);
   const form = { name: '' };
   for (const recording of task.recordings) recording.form = form;
-  const sheets = sheetsOf(task, evaluateTable(task, { intervals: false }).summary);
-  return [...alignmentFindings(sheets), ...agreementFindings(sheets), ...collapseFindings([sheets])].map(
+  const matrix = matrixOf(evaluateTable(task, { intervals: false }).summary);
+  return [...alignmentFindings(matrix), ...agreementFindings(matrix), ...collapseFindings([matrix])].map(
     ({ code }) => code,
   );
 }
@@ -26,10 +26,13 @@ const scoredWith = (reference, slips) =>
   reference.map((row) => row.map((points) => (happens(slips) ? 1 - points : points)));
 
 // A sound cell of a small study is now and then perfect, and is then meant to be read.
-test.each([1, 3, 10, 30, 300])('at most 1 in 40 sound studies of %i participants trips a smell', (participants) => {
+test.each([1, 3, 10, 30, 300])('at most 1 in 40 sound studies of %i participants trips a check', (participants) => {
   const tripped = times(participants > 100 ? 10 : 40, () => {
     const reference = referenceOf(participants);
-    return smellsOf({ reference, cells: { [CELL]: scoredWith(reference, 0.08), 'b|s|c': scoredWith(reference, 0.1) } });
+    return trippedBy({
+      reference,
+      cells: { [CELL]: scoredWith(reference, 0.08), 'b|s|c': scoredWith(reference, 0.1) },
+    });
   });
   expect(tripped.filter((codes) => codes.some((code) => code !== 'perfect')).length).toBeLessThanOrEqual(
     participants > 100 ? 0 : 1,
@@ -39,7 +42,7 @@ test.each([1, 3, 10, 30, 300])('at most 1 in 40 sound studies of %i participants
 test('a perfect cell is believed in a pilot, and no longer', () => {
   const perfect = (participants) => {
     const reference = referenceOf(participants, 10);
-    return smellsOf({ reference, cells: { [CELL]: reference } });
+    return trippedBy({ reference, cells: { [CELL]: reference } });
   };
   expect([perfect(1), perfect(2)]).toEqual([[], ['perfect']]);
 });
@@ -47,20 +50,23 @@ test('a perfect cell is believed in a pilot, and no longer', () => {
 test('a scorer that is only ever harsh trips, though nearly every answer is right and leaves no room for leniency', () => {
   const reference = times(8, () => times(10, (item) => Number(item > 0)));
   const scored = reference.map((row, place) => row.with(1 + place, 0).with(1 + ((place + 4) % 9), 0));
-  expect(smellsOf({ reference, cells: { [CELL]: scored } })).toContain('harsh');
+  expect(trippedBy({ reference, cells: { [CELL]: scored } })).toContain('harsh');
 });
 
 test('a cell that calls everything correct trips once it has let three errors by', () => {
   const always = (errors) => {
     const reference = times(6, (row) => times(5, (item) => Number(row >= errors || item !== row)));
-    return smellsOf({ reference, cells: { [CELL]: reference.map((row) => row.map(() => 1)) } });
+    return trippedBy({ reference, cells: { [CELL]: reference.map((row) => row.map(() => 1)) } });
   };
   expect([always(2), always(3)]).toEqual([[], ['constant']]);
 });
 
 test('a scorer that gives nearly everyone 0 is not taken for an inverted coding', () => {
   const reference = times(30, () => times(15, () => Number(happens(0.85))));
-  const codes = smellsOf({ reference, cells: { [CELL]: reference.map((row) => row.map(() => Number(happens(0.1)))) } });
+  const codes = trippedBy({
+    reference,
+    cells: { [CELL]: reference.map((row) => row.map(() => Number(happens(0.1)))) },
+  });
   expect(codes).toContain('no-better-than-baseline');
   expect(codes).not.toContain('inverted');
 });

@@ -5,16 +5,16 @@ import { firstResult } from '../outcomes/lookup.js';
 import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type Example, MOST_EXAMPLES, replyExample } from './findings.js';
 
-/** One task as score sheets: a row for each recording and a column for each compared item. NaN is no score. */
-export interface TaskSheets {
+/** One task's scores as matrices: a row for each recording and a column for each compared item. NaN is no score. */
+export interface TaskMatrix {
   task: TaskOutcomes;
   width: number;
   reference: Float64Array;
   /** The cells that can be judged: those with valid replies, and not mostly invalid ones. */
-  cells: CellSheet[];
+  cells: CellMatrix[];
 }
 
-export interface CellSheet {
+export interface CellMatrix {
   cell: Cell;
   /** For messages: its name with its coverage, which goes wherever agreement does. */
   title: string;
@@ -23,13 +23,22 @@ export interface CellSheet {
   replied: Uint8Array;
 }
 
-export function sheetsOf(task: TaskOutcomes, evaluation: TaskEvaluation): TaskSheets {
+/** What a valid reply and the reference gave one item. NaN is no score. */
+export interface ScorePair {
+  /** Its place in the matrices. */
+  at: number;
+  points: number;
+  reference: number;
+}
+
+export function matrixOf(evaluation: TaskEvaluation): TaskMatrix {
+  const task = evaluation.outcomes;
   const width = task.recordings.reduce((most, recording) => Math.max(most, comparedItems(recording).length), 1);
   const size = task.recordings.length * width;
   const reference = new Float64Array(size).fill(NaN);
   const cells = evaluation.cells
     .filter((judged) => !judged.unranked || judged.unranked.why === 'human')
-    .map((judged): CellSheet => {
+    .map((judged): CellMatrix => {
       const [points, replied] = [new Float64Array(size).fill(NaN), new Uint8Array(size)];
       return { cell: judged.cell, title: cellTitleOf(task, judged), points, replied };
     });
@@ -53,22 +62,41 @@ export function cellTitleOf(task: TaskOutcomes, { cell, coverage }: CellEvaluati
   return `${cellNamer(task.cells)(cell)} (${percent(coverage.value)} coverage)`;
 }
 
-/** Whether a valid reply gave a referenced item another score, or abstained on it. */
-export function misses({ task, reference }: TaskSheets, { points, replied }: CellSheet, at: number): boolean {
-  return replied[at] === 1 && !Number.isNaN(reference[at]) && !agrees(task, points[at]!, reference[at]!);
+/** Undefined without a valid reply. */
+export function pairAt({ reference }: TaskMatrix, { points, replied }: CellMatrix, at: number): ScorePair | undefined {
+  return replied[at] ? { at, points: points[at]!, reference: reference[at]! } : undefined;
 }
 
-/** The first replies, one for each recording, with an item that passes the test. */
-export function examplesWhere(sheets: TaskSheets, cell: CellSheet, test: (at: number) => boolean): Example[] {
+/** The referenced items in a cell's valid replies. */
+export function judgedPairs(matrix: TaskMatrix, cell: CellMatrix): ScorePair[] {
+  const pairs: ScorePair[] = [];
+  for (let at = 0; at < cell.points.length; at++) {
+    const pair = pairAt(matrix, cell, at);
+    if (pair && !Number.isNaN(pair.reference)) pairs.push(pair);
+  }
+  return pairs;
+}
+
+export function isDecided({ points }: ScorePair): boolean {
+  return !Number.isNaN(points);
+}
+
+/** Whether the reply gave a referenced item another score, or abstained on it. */
+export function misses(task: TaskOutcomes, { points, reference }: ScorePair): boolean {
+  return !Number.isNaN(reference) && !agrees(task, points, reference);
+}
+
+/** The first valid replies, one for each recording, with an item that passes the test. */
+export function examplesWhere(matrix: TaskMatrix, cell: CellMatrix, test: (pair: ScorePair) => boolean): Example[] {
   const examples: Example[] = [];
-  for (const [row, recording] of sheets.task.recordings.entries()) {
-    const outcomes = comparedOutcomes(firstResult(recording, cell.cell));
-    const column = outcomes.findIndex((_, place) => test(row * sheets.width + place));
-    const outcome = outcomes[column];
-    if (!outcome) continue;
-    const [points, reference] = [cell.points, sheets.reference].map((sheet) => sheet[row * sheets.width + column]!);
-    const note = `scorer ${Number.isNaN(points) ? 'uncertain' : points}, reference ${Number.isNaN(reference) ? 'none' : reference}`;
-    examples.push(replyExample(recording, cell.cell, outcome.call, { item: outcome.planned.item, note }));
+  for (const [row, recording] of matrix.task.recordings.entries()) {
+    const found = comparedOutcomes(firstResult(recording, cell.cell)).find((_, column) => {
+      const pair = pairAt(matrix, cell, row * matrix.width + column);
+      return pair && test(pair);
+    });
+    if (!found) continue;
+    const note = `scorer ${found.points ?? 'uncertain'}, reference ${found.planned.reference ?? 'none'}`;
+    examples.push(replyExample(recording, cell.cell, found.call, { item: found.planned.item, note }));
     if (examples.length === MOST_EXAMPLES) break;
   }
   return examples;
