@@ -1,6 +1,7 @@
 import { EvidenceError, hasErrors } from '../errors.js';
 import { type Audit, auditEvaluation, auditOfDamage } from '../evaluation/audit/audit.js';
 import type { AuditFinding, Example } from '../evaluation/audit/findings.js';
+import { replyTextOf } from '../evaluation/cases/case.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
 import type { Store } from '../metadata/store.js';
 import { openStudy } from '../plan/open-study.js';
@@ -37,6 +38,5 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
 }
 
 function replyAt(store: Store, { recording, call }: Example): string | undefined {
-  const outcome = recording && call ? store.readCall(recording, call).outcome : undefined;
-  return outcome?.kind === 'reply' ? (outcome.content ?? outcome.body) : undefined;
+  return recording && call ? replyTextOf(store.readCall(recording, call)) : undefined;
 }

@@ -1,6 +1,7 @@
 import { InputError, type Problem } from '../errors.js';
-import { type Case, readCase, type ReadCase, sampleOf } from '../evaluation/cases/case.js';
+import { type Case, readCase, type ReadCase } from '../evaluation/cases/case.js';
 import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';
+import { shuffled } from '../evaluation/rulings/draw.js';
 import { inspectStudy } from '../plan/open-study.js';
 import { selectRecordings, selects } from '../study/filters.js';
 import {
@@ -44,7 +45,8 @@ export async function cases(options: CasesOptions = {}): Promise<CasesResult> {
   }
   const log = await openLog(await inspectStudy(options));
   const selected = id === undefined ? selectCases(log, options) : [findCase(log, id)];
-  const described = (sample ? sampleOf(selected, sample, seed) : selected).map(caseDescriber(log));
+  const shown = sample ? shuffled(selected, (one) => `${seed} ${one.id}`).slice(0, sample) : selected;
+  const described = shown.map(caseDescriber(log));
   return {
     cases: sample || id !== undefined ? described.map((one) => readCase(log.opened.store, one)) : described,
     kept: log.cases.length,

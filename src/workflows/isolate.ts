@@ -141,24 +141,22 @@ function planProbe(derived: DerivedCalls, placed: Placed, { view, ...probe }: Pr
 
 function checkedEdits(options: IsolateOptions): TypedEdit[] {
   const { repeats = 1, threshold = 0, filler = 'um', word = [], rephrase = [] } = options;
-  const edits = [
-    ...word.map((text) => ['word', text] as const),
-    ...rephrase.map((text) => ['rephrasing', text] as const),
-  ];
+  const edits = [...word.map((text) => editOf('word', text)), ...rephrase.map((text) => editOf('rephrasing', text))];
   const faults = [
     !(Number.isInteger(repeats) && repeats >= 1 && repeats <= MOST_REPEATS) &&
       `--repeats expects a whole number from 1 to ${MOST_REPEATS}.`,
     !(threshold >= 0 && threshold <= 1) && '--threshold expects a number from 0 to 1.',
     filler.trim() === '' && '--filler expects a word.',
-    edits.some(([, text]) => !/^[^=]*[^=\s][^=]*=/.test(text)) &&
-      '--word and --rephrase expect OLD=NEW, where OLD is in the transcript.',
+    edits.some(({ from }) => from === '') && '--word and --rephrase expect OLD=NEW, where OLD is in the transcript.',
   ].filter((fault) => fault !== false);
   if (faults.length > 0) throw new InputError(faults.map((message) => ({ code: 'bad-option', message })));
-  return edits.map(([kind, text]) => ({
-    kind,
-    from: text.slice(0, text.indexOf('=')).trim(),
-    to: text.slice(text.indexOf('=') + 1).trim(),
-  }));
+  return edits;
+}
+
+/** From `OLD=NEW`. Without an equals sign both sides are empty. */
+function editOf(kind: TypedEdit['kind'], text: string): TypedEdit {
+  const [, from = '', to = ''] = /^([^=]*)=(.*)$/s.exec(text) ?? [];
+  return { kind, from: from.trim(), to: to.trim() };
 }
 
 function mostConfident(log: CaseLog, options: CaseFilters): LoggedCase {
@@ -176,9 +174,8 @@ function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | str
   const { cell, call } = placed.kept;
   if (!opened.scorers.has(cell.scorer)) return 'the study no longer has its scorer';
   if (!opened.prompts.has(cell.condition)) return 'the study no longer has its condition';
-  return callIdOf(placed.calls().identity({ cell, repeat: 1 })) === call
-    ? placed
-    : "its prompt or its scorer's settings have changed";
+  const isSame = callIdOf(placed.calls().identity({ cell, repeat: 1 })) === call;
+  return isSame ? placed : "its prompt or its scorer's settings have changed";
 }
 
 /** After an edit of the prompt or the scorer, today's view is still the case's if the stored messages hold it. */
@@ -200,10 +197,8 @@ function repeatStep({ decision, points }: Case, trials: Retrial[], counts: Count
 }
 
 function tokensOf({ request, outcome }: CallRecord): IsolateResult['input']['promptTokens'] {
-  return {
-    sentAbout: estimateTokens(request.messages),
-    reported: outcome.kind === 'reply' ? outcome.tokens.prompt : null,
-  };
+  const reported = outcome.kind === 'reply' ? outcome.tokens.prompt : null;
+  return { sentAbout: estimateTokens(request.messages), reported };
 }
 
 function confidenceStep({ confidence: value }: Case, threshold: Threshold): IsolateResult['confidence'] {

@@ -69,12 +69,8 @@ export async function replayCases({ scorer, from, under, ids = [], ...options }:
     if (!selects(declared.asr, cell.asr)) return skipped('that condition does not apply to its ASR system');
     const unable = chosen.cannotJudge?.(opened.questionsOn(terms.form).brief);
     if (unable) return skipped(unable);
-    const judge = derived.add(placed, {
-      cell: { asr: cell.asr, scorer, condition },
-      purpose: 'replay',
-      edit: { name: 'none' },
-      fresh: 1,
-    });
+    const call = { cell: { asr: cell.asr, scorer, condition }, edit: { name: 'none' }, fresh: 1 };
+    const judge = derived.add(placed, { ...call, purpose: 'replay' });
     return () => {
       const now = judge();
       return { ...about, result: now.result, now };

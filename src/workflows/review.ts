@@ -52,16 +52,11 @@ export interface ExportResult extends WrittenPacket {
 /** Starts the clinicians' app on loopback. It runs until it is closed. */
 export async function review(options: ReviewOptions = {}): Promise<RunningReview> {
   if (options.disagreements !== undefined && !options.blind) throw needsBlind('--disagreements');
-  const { plan, material, warnings } = await gather(options);
-  const { rows } = material;
-  const running = await serveReview(plan.dir, material, options.port);
-  return {
-    ...running,
-    blind: options.blind === true,
-    items: rows.length,
-    disagreements: rows.filter(disagrees).length,
-    warnings,
-  };
+  const { plan, reviewSet, warnings } = await gather(options);
+  const { rows } = reviewSet;
+  const running = await serveReview(plan.dir, reviewSet, options.port);
+  const disagreements = rows.filter(disagrees).length;
+  return { ...running, blind: options.blind === true, items: rows.length, disagreements, warnings };
 }
 
 /** Writes a packet: one file that holds the app, the chosen items and their sound. */
@@ -74,8 +69,8 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
     const message = 'This file exists already.';
     throw new InputError({ code: 'packet-exists', file, message, cure: 'Choose another name.' });
   }
-  const { plan, material, warnings } = await gather(options);
-  const rows = blind ? material.rows : material.rows.slice(0, options.disagreements);
+  const { plan, reviewSet, warnings } = await gather(options);
+  const rows = blind ? reviewSet.rows : reviewSet.rows.slice(0, options.disagreements);
   if (rows.length === 0) {
     const message = blind ? 'No item has a reference score to draw a sample from.' : 'There is nothing to review.';
     const cure = '`earwitness status` shows what has been scored.';
@@ -89,7 +84,14 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
   }
   const total = new Set(rows.map(({ id }) => recordingKeyOf(id))).size;
   const onRecording = (done: number): void => options.onProgress?.({ stage: 'export', done, failed: 0, total });
-  const packet = await writePacket({ dir: plan.dir, file, material, rows, signal: options.signal, onRecording });
+  const packet = await writePacket({
+    dir: plan.dir,
+    file,
+    material: reviewSet,
+    rows,
+    signal: options.signal,
+    onRecording,
+  });
   return { ...packet, file, blind, warnings: [...warnings, ...packet.warnings] };
 }
 
@@ -102,7 +104,7 @@ export async function importRulings(options: StudyOptions & { files: string[] })
 
 async function gather(
   options: ChoiceOptions,
-): Promise<{ plan: ScorePlan; material: StudyReviewSet; warnings: Problem[] }> {
+): Promise<{ plan: ScorePlan; reviewSet: StudyReviewSet; warnings: Problem[] }> {
   const { blind, agreements, disagreements, seed } = options;
   if (!blind && (agreements ?? seed) !== undefined)
     throw needsBlind(agreements === undefined ? '--seed' : '--agreements');
@@ -110,7 +112,7 @@ async function gather(
   const plan = planScoring(opened, planFreezing(opened, options));
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
-  const material = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
+  const reviewSet = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
   const warnings = [...references.warnings, ...(await keepWrongDecisions(opened.store.files, outcomes))];
   const calls = callsOf(outcomes.tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults)));
   const toRun = calls.filter(({ fault }) => fault?.toRun).length;
@@ -118,7 +120,7 @@ async function gather(
     const message = `${toRun} calls are still to run, so there may be more disagreements to come.`;
     warnings.push({ severity: 'warning', code: 'calls-to-run', message, cure: 'Finish them with `earwitness run`.' });
   }
-  return { plan, material, warnings };
+  return { plan, reviewSet, warnings };
 }
 
 function needsBlind(option: string): InputError {

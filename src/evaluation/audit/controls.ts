@@ -158,10 +158,8 @@ async function evaluateScript(
     const id = String(place);
     const call: PlannedCall =
       content === null && place % 2 === 0 ? { state: 'failed', id, failure: TIME_OUT } : { state: 'recorded', id };
-    return {
-      ...row,
-      results: [{ cell: CELL, repeat: 1, evidence: { asr: CELL.asr, state: 'pending' }, calls: [call] }],
-    };
+    const evidence = { asr: CELL.asr, state: 'pending' } as const;
+    return { ...row, results: [{ cell: CELL, repeat: 1, evidence, calls: [call] }] };
   });
   const madeUp: ScorePlan = { ...plan, repeats: 1, subgroups: [], tasks: [{ ...task, cells: [CELL], recordings }] };
   const outcomes = await readOutcomes(madeUp, references, {

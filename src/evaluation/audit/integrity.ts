@@ -1,18 +1,16 @@
-import { sum, sumBy } from 'es-toolkit';
+import { groupBy, sum, sumBy } from 'es-toolkit';
 import type { Problem } from '../../errors.js';
 import type { Plan, PlannedResult, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import { type Cell, isSameCell } from '../../study/cell.js';
-import { cellNamer, counted, distinct, whole } from '../../wording/figures.js';
+import { cellNamer, counted, whole } from '../../wording/figures.js';
 import type { TaskEvaluation } from '../evaluation.js';
 import { type AuditFinding, finding } from './findings.js';
 
 /** What `verify` found, as one finding for each kind of damage. The problems name participants, so they are examples. */
 export function damageFindings(problems: readonly Problem[]): AuditFinding[] {
   const errors = problems.filter(({ severity }) => severity === 'error');
-  return distinct(errors.map(({ code }) => code)).map((code) => {
-    const examples = errors
-      .filter((error) => error.code === code)
-      .map(({ file, message }) => ({ file, note: message }));
+  return Object.entries(groupBy(errors, ({ code }) => code)).map(([code, alike]) => {
+    const examples = alike.map(({ file, message }) => ({ file, note: message }));
     const message = `The evidence is damaged or in conflict: ${counted(examples.length, 'problem')} of the kind ${code}.`;
     return finding('integrity', message, { severity: 'error', examples });
   });

@@ -3,16 +3,14 @@ import { sha256 } from '../../artifacts/hash.js';
 import { PERSONAL_ROOTS, personalFolder } from '../../metadata/layout.js';
 import { type RecordFiles, uniqueName } from '../../metadata/record-files.js';
 import { recordSchema, stamp } from '../../metadata/records.js';
-import type { ScorePlan } from '../../plan/plan.js';
 import { cellSchema } from '../../study/cell.js';
 import { idOf, recordingIdSchema } from '../../study/recording.js';
+import type { ValidInput } from '../../study/study-file.js';
 import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import {
   agrees,
   ATTRIBUTIONS,
   comparedItems,
-  comparedOutcomes,
-  type Outcomes,
   type RecordingOutcomes,
   type TaskOutcomes,
 } from '../outcomes/outcomes.js';
@@ -50,11 +48,7 @@ const casesRecordSchema = recordSchema('cases', { keptAt: z.string(), flags: z.a
 export type KeptCase = WrongDecision & { keptAt: string };
 
 /** Every decision of repeat 1 that differs from the reference. */
-export function wrongDecisionsOn(
-  row: RecordingOutcomes,
-  task: TaskOutcomes,
-  { validInput }: ScorePlan,
-): WrongDecision[] {
+export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, validInput?: ValidInput): WrongDecision[] {
   const labels = row.form.labels.map(({ name, points }): WrongDecision['labels'][number] => [name, points]);
   const recording = idOf(row.recording);
   const byItem = outcomesByItem(comparedItems(row), firstResults(row));
@@ -77,13 +71,7 @@ export function wrongDecisionsOn(
 
 /** The kept cases by id, of everyone or of one participant. One that was kept again, with other scores, has the latest. */
 export function readKeptCases(files: RecordFiles, participant?: string): Map<string, KeptCase> {
-  const folders =
-    participant === undefined
-      ? files
-          .list(PERSONAL_ROOTS.cases)
-          .filter((name) => /^[0-9a-f]+$/.test(name))
-          .map((name) => `${PERSONAL_ROOTS.cases}/${name}`)
-      : [personalFolder('cases', participant)];
+  const folders = participant === undefined ? everyLogFolder(files) : [personalFolder('cases', participant)];
   const kept = new Map<string, KeptCase>();
   for (const folder of folders) {
     for (const { keptAt, flags: decisions } of files.readAll(folder, casesRecordSchema, 'some cases')) {
@@ -91,6 +79,11 @@ export function readKeptCases(files: RecordFiles, participant?: string): Map<str
     }
   }
   return kept;
+}
+
+function everyLogFolder(files: RecordFiles): string[] {
+  const names = files.list(PERSONAL_ROOTS.cases).filter((name) => /^[0-9a-f]+$/.test(name));
+  return names.map((name) => `${PERSONAL_ROOTS.cases}/${name}`);
 }
 
 /** A case that is known already takes the new scores, and holds on to its first tag and date. */
@@ -105,20 +98,6 @@ export function isUnkept(kept: ReadonlyMap<string, KeptCase>, wrong: WrongDecisi
     JSON.stringify([points, reference, referenceLabel, labels, tolerance, attribution]);
   const known = kept.get(wrong.id);
   return !known || scoresOf(known) !== scoresOf(wrong);
-}
-
-/** The id of each of repeat 1's calls, with its items that the reference settles: it scores them, or leaves them out. */
-export function settledByCall({ tasks }: Outcomes): Map<string | undefined, (number | null)[]> {
-  const results = tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults));
-  return new Map(
-    results.flatMap((result) => {
-      const settled = comparedOutcomes(result).filter(({ planned }) => planned.reference !== null || planned.leftOut);
-      return result.calls.map((call) => {
-        const own = settled.filter((outcome) => outcome.call === call);
-        return [call.id, own.map(({ planned }) => planned.item)] as const;
-      });
-    }),
-  );
 }
 
 /** Adds to a participant's log. Nothing in it is ever changed. */

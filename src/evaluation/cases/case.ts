@@ -1,5 +1,3 @@
-import { sortBy } from 'es-toolkit';
-import { sha256 } from '../../artifacts/hash.js';
 import { callPath } from '../../metadata/layout.js';
 import type { CallRecord, Message, Runtime } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
@@ -58,20 +56,12 @@ export function caseOf(kept: KeptCase, record: CallRecord, now: Pick<Case, 'stan
 }
 
 export function readCase(store: Store, found: Case): ReadCase {
-  const { request, outcome } = store.readCall(found.recording, found.call);
-  return {
-    ...found,
-    input: request.messages,
-    reply: outcome.kind === 'reply' ? (outcome.content ?? outcome.body) : '',
-  };
+  const record = store.readCall(found.recording, found.call);
+  return { ...found, input: record.request.messages, reply: replyTextOf(record) ?? '' };
 }
 
-/** A larger sample holds the smaller ones of the same seed. */
-export function sampleOf<T extends { id: string }>(cases: readonly T[], size: number, seed: number): T[] {
-  const ranked = cases.map((one) => ({ one, rank: sha256(`${seed} ${one.id}`) }));
-  return sortBy(ranked, ['rank'])
-    .slice(0, size)
-    .map(({ one }) => one);
+export function replyTextOf({ outcome }: CallRecord): string | undefined {
+  return outcome.kind === 'reply' ? (outcome.content ?? outcome.body) : undefined;
 }
 
 /** They are kept in the reply's own order, which need not be the items'. The reply kept the contract, so it parses. */

@@ -37,7 +37,7 @@ export async function updateLog(files: RecordFiles, { plan, tasks }: Outcomes, w
   await pLimit(LOGS_AT_ONCE).map(rowsByParticipant(tasks), ([participant, rows]) =>
     collectProblems(problems, async () => {
       const kept = whole?.kept ?? readKeptCases(files, participant);
-      const today = rows.flatMap(([row, task]) => wrongDecisionsOn(row, task, plan));
+      const today = rows.flatMap(([row, task]) => wrongDecisionsOn(row, task, plan.validInput));
       const unkept = today
         .map((wrong) => (partial ? { ...wrong, attribution: (kept.get(wrong.id) ?? wrong).attribution } : wrong))
         .filter((wrong) => isUnkept(kept, wrong));

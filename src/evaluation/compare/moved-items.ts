@@ -1,3 +1,4 @@
+import { mapValues } from 'es-toolkit';
 import type { Cell } from '../../study/cell.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { type ChangeKind, type Change, hasChange, lastResort } from './changes.js';
@@ -140,13 +141,6 @@ async function* packedRows(saved: SavedEvaluation): AsyncGenerator<[key: string,
 
 function unpack(packed: string): ItemState {
   const [status, decision, points, reference, secondRater, leftOut, call] = packed.split('\0') as Strings8;
-  return {
-    status,
-    decision,
-    points: parseFigure(points),
-    reference: parseFigure(reference),
-    secondRater: parseFigure(secondRater),
-    leftOut,
-    call,
-  };
+  const scores = mapValues({ points, reference, secondRater }, parseFigure);
+  return { status, decision, ...scores, leftOut, call };
 }

@@ -69,9 +69,8 @@ export async function* streamRows<Column extends string>(
     // The parser's own message quotes the line, which may hold speech.
     if (error instanceof CsvError)
       throw unreadable(file, 'It is cut short, or a spreadsheet program has saved it again.', line + 1);
-    throw error instanceof InputError || !codeOf(error)
-      ? error
-      : unreadable(file, `It cannot be read (${codeOf(error)}).`);
+    if (error instanceof InputError || !codeOf(error)) throw error;
+    throw unreadable(file, `It cannot be read (${codeOf(error)}).`);
   } finally {
     source.destroy();
   }

@@ -1,3 +1,4 @@
+import { sortBy } from 'es-toolkit';
 import { sha256 } from '../../artifacts/hash.js';
 import type { Filters } from '../../study/filters.js';
 import { sessionKeyOf } from '../../study/recording.js';
@@ -40,10 +41,7 @@ export interface DrawnItem {
 export function drawSample({ plan, tasks }: Outcomes, { seed = 1, ...wanted }: SampleOptions): DrawnItem[] {
   const filters = describeFilters(plan.filters);
   const shuffle = <T extends Pick<DrawnItem, 'recording' | 'item'>>(items: T[], purpose: string): T[] =>
-    items
-      .map((it) => ({ it, rank: sha256(`${purpose} ${seed} ${sessionKeyOf(it.recording.recording)}${it.item}`) }))
-      .sort((a, b) => (a.rank < b.rank ? -1 : 1))
-      .map(({ it }) => it);
+    shuffled(items, ({ recording, item }) => `${purpose} ${seed} ${sessionKeyOf(recording.recording)}${item}`);
   const drawn = tasks.flatMap((task) => {
     const strata = strataOf(task);
     const sizes = { disagreed: strata.disagreed.length, agreed: strata.agreed.length };
@@ -55,6 +53,12 @@ export function drawSample({ plan, tasks }: Outcomes, { seed = 1, ...wanted }: S
     return disagreed.concat(take('agreed', wanted.agreements ?? Math.max(disagreed.length, FEWEST_AGREEMENTS)));
   });
   return shuffle(drawn, 'order');
+}
+
+/** In the order of their keys' hashes, so an item's place among the others never depends on which else are there. */
+export function shuffled<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  const ranked = items.map((item) => ({ item, rank: sha256(keyOf(item)) }));
+  return sortBy(ranked, ['rank']).map(({ item }) => item);
 }
 
 /**

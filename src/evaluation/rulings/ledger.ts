@@ -107,14 +107,11 @@ export class Ledger {
     return [this.firstLooks.get(`${prefix}all`), this.firstLooks.get(`${prefix}${item}`)].sort()[0];
   }
 
-  private rulingsBy(itemKey: string, who: string): Ruling[] {
-    return (this.rulings.get(itemKey) ?? []).filter(({ reviewer }) => reviewerKeyOf(reviewer) === who);
-  }
-
   private replay(itemKey: string, who: string): ReviewerState {
     const state: ReviewerState = { retracted: false };
     let revealed = false;
-    for (const ruling of this.rulingsBy(itemKey, who)) {
+    for (const ruling of this.rulings.get(itemKey) ?? []) {
+      if (reviewerKeyOf(ruling.reviewer) !== who) continue;
       const looked = this.firstLook(ruling.reviewer, ruling.recording, ruling.item);
       const isBlind = !revealed && ruling.mode !== 'open' && (looked === undefined || looked > ruling.at);
       revealed ||= ruling.mode !== 'blind-packet';

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
 import { PACKET_NOTES_FOLDER, personalFolder } from '../../metadata/layout.js';
@@ -31,16 +32,13 @@ const holdingsRecordSchema = recordSchema('packet-holdings', { ...noteSchema.sha
 /** Puts on record whose data a packet is about to carry away. */
 export async function notePacket(dir: string, note: PacketNote, holdings: Holding[]): Promise<void> {
   const files = new RecordFiles(dir);
-  const byParticipant = new Map<string, Holding[]>();
-  for (const holding of holdings) {
-    const { participant } = holding.recording;
-    byParticipant.set(participant, [...(byParticipant.get(participant) ?? []), holding]);
-  }
-  for (const [participant, held] of byParticipant) {
+  const participants = uniq(holdings.map(({ recording }) => recording.participant));
+  for (const participant of participants) {
+    const held = holdings.filter(({ recording }) => recording.participant === participant);
     const record = stamp(holdingsRecordSchema, { ...note, holdings: held });
     await files.writeFor(participant, `${folderOf(participant)}/${note.id}.json`, record);
   }
-  if ([...byParticipant.keys()].some((participant) => files.isWithdrawn(participant))) {
+  if (participants.some((participant) => files.isWithdrawn(participant))) {
     const message = 'A participant withdrew while the packet was being made, so it was not written.';
     throw new InputError({ code: 'withdrawn', message, cure: 'Export it again.' });
   }

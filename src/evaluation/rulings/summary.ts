@@ -154,24 +154,16 @@ function adjudicate(
   const used = scored.flatMap((rulings) => rulings.find(usable) ?? []).sort(byTime);
 
   const count = (test: (states: ReviewerState[]) => unknown): number => items.filter((it) => test(it.states)).length;
+  const undone = count((all) => all.some(({ retracted }) => retracted));
+  const seenBefore = count((all) => all.some(({ current, blind, retracted }) => current?.draw && !blind && !retracted));
+  const untold = count((all) => all.some(({ blind }) => blind?.score === UNCERTAIN) && firstOf(all).length === 0);
+  const elsewhere = scored.filter((rulings) => rulings.length > 0).length - used.length;
   const remarks: [number, string][] = [
-    [
-      count((all) => all.some(({ retracted }) => retracted)),
-      'Blind rulings undone after the answers were shown, and left out',
-    ],
-    [
-      count((all) => all.some(({ current, blind, retracted }) => current?.draw && !blind && !retracted)),
-      'Items of the sample whose answers a reviewer had seen before, so that their ruling is not blind',
-    ],
-    [
-      count((all) => all.some(({ blind }) => blind?.score === UNCERTAIN) && firstOf(all).length === 0),
-      'Items left out because the blind reviewer could not tell',
-    ],
+    [undone, 'Blind rulings undone after the answers were shown, and left out'],
+    [seenBefore, 'Items of the sample whose answers a reviewer had seen before, so that their ruling is not blind'],
+    [untold, 'Items left out because the blind reviewer could not tell'],
     [count((all) => differ(firstOf(all))), 'Items on which blind reviewers differ, where the first ruling counts'],
-    [
-      scored.filter((rulings) => rulings.length > 0).length - used.length,
-      'Blind rulings left out because they were drawn from another part of the cohort',
-    ],
+    [elsewhere, 'Blind rulings left out because they were drawn from another part of the cohort'],
   ];
   const notes = remarks.filter(([number]) => number > 0).map(([number, remark]) => `${remark}: ${number}.`);
   const sizes = used.at(-1)?.draw.sizes;

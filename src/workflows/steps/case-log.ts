@@ -1,10 +1,11 @@
 import { pick } from 'es-toolkit';
 import { EarwitnessError, hasErrors, InputError, type Problem } from '../../errors.js';
 import { type Case, caseOf, type CaseStanding } from '../../evaluation/cases/case.js';
-import { type KeptCase, readKeptCases, settledByCall } from '../../evaluation/cases/case-log.js';
+import { type KeptCase, readKeptCases } from '../../evaluation/cases/case-log.js';
 import { updateLog } from '../../evaluation/cases/keep.js';
 import { type Tag, TAGS } from '../../evaluation/cases/valid-input.js';
-import type { Outcomes } from '../../evaluation/outcomes/outcomes.js';
+import { firstResults } from '../../evaluation/outcomes/lookup.js';
+import { comparedOutcomes, type Outcomes } from '../../evaluation/outcomes/outcomes.js';
 import { readOutcomes } from '../../evaluation/outcomes/read.js';
 import { itemKeyOf } from '../../evaluation/rulings/ledger.js';
 import { readLedger } from '../../evaluation/rulings/summary.js';
@@ -53,11 +54,15 @@ export async function openLog(opened: OpenStudy): Promise<CaseLog> {
   const keptBefore = kept.size;
   const tagsToday = new Map<string, Tag>();
   const unsaved = outcomes ? await updateLog(files, outcomes, { kept, tagsToday }) : [];
-  const settled = outcomes && settledByCall(outcomes);
+  const results = outcomes?.tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults)) ?? [];
+  const byCall = new Map(results.flatMap((result) => result.calls.map(({ id }) => [id, comparedOutcomes(result)])));
   const standingOf = ({ id, call, item }: KeptCase): CaseStanding => {
-    if (!settled) return 'unknown';
+    if (!outcomes) return 'unknown';
     if (tagsToday.has(id)) return 'current';
-    return settled.get(call)?.includes(item) ? 'resolved' : 'historic';
+    const today = byCall
+      .get(call)
+      ?.find((outcome) => outcome.call.id === call && outcome.planned.item === item)?.planned;
+    return today && (today.reference !== null || today.leftOut) ? 'resolved' : 'historic';
   };
   const cases = inListOrder([...kept.values()]).map((one) => {
     const tagToday = tagsToday.get(one.id) ?? one.tag;
@@ -78,10 +83,8 @@ function inListOrder(cases: KeptCase[]): KeptCase[] {
 /** A filter may name what the study no longer has, if a kept case has it. */
 export function filtersOver({ opened: { study }, cases }: CaseLog, options: CaseFilters): Filters {
   if (options.tag !== undefined && !TAGS.includes(options.tag)) {
-    throw new InputError({
-      code: 'bad-filter',
-      message: `--tag expects one of ${TAGS.join(', ')}, and got "${options.tag}".`,
-    });
+    const message = `--tag expects one of ${TAGS.join(', ')}, and got "${options.tag}".`;
+    throw new InputError({ code: 'bad-filter', message });
   }
   const filters: Filters = filtersOf(study, { where: options.where, limit: options.limit });
   for (const key of ['task', 'participant', 'asr', 'scorer', 'condition'] as const) {
@@ -95,10 +98,8 @@ export function filtersOver({ opened: { study }, cases }: CaseLog, options: Case
 
 export function selectCases(log: CaseLog, options: CaseFilters): LoggedCase[] {
   const filters = filtersOver(log, options);
-  const rows =
-    filters.where || filters.limit
-      ? new Set(selectRecordings(log.opened.study.recordings, filters).map(sessionKeyOf))
-      : undefined;
+  const byCohort = filters.where || filters.limit;
+  const rows = byCohort ? new Set(selectRecordings(log.opened.study.recordings, filters).map(sessionKeyOf)) : undefined;
   return log.cases.filter(
     ({ recording, cell, tag, tagToday }) =>
       [tag, tagToday].includes(options.tag ?? tag) &&

@@ -73,11 +73,8 @@ export class DerivedCalls {
     const { tolerance } = this.log.outcomes?.tasks.find(({ task }) => task === kept.recording.task) ?? kept;
     const scores = typeof reference === 'number' ? { reference, points, tolerance } : kept;
     const recording = { ...row, take: kept.recording.take };
-    return {
-      kept,
-      terms: { ...scores, form, item },
-      calls: () => new RecordingCalls(opened, { recording, form }, record),
-    };
+    const terms = { ...scores, form, item };
+    return { kept, terms, calls: () => new RecordingCalls(opened, { recording, form }, record) };
   }
 
   /** Plans a call. What it returns judges the reply, once `run` has ended. */
