@@ -84,14 +84,8 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
   }
   const total = new Set(rows.map(({ id }) => recordingKeyOf(id))).size;
   const onRecording = (done: number): void => options.onProgress?.({ stage: 'export', done, failed: 0, total });
-  const packet = await writePacket({
-    dir: plan.dir,
-    file,
-    material: reviewSet,
-    rows,
-    signal: options.signal,
-    onRecording,
-  });
+  const { signal } = options;
+  const packet = await writePacket({ dir: plan.dir, file, material: reviewSet, rows, signal, onRecording });
   return { ...packet, file, blind, warnings: [...warnings, ...packet.warnings] };
 }
 

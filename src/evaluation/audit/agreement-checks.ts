@@ -1,4 +1,4 @@
-import { maxBy } from 'es-toolkit';
+import { compact, maxBy } from 'es-toolkit';
 import { counted, percent, whole } from '../../wording/figures.js';
 import { agrees, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { chanceOfAtLeast, RARE } from './chance.js';
@@ -35,12 +35,10 @@ export function agreementFindings(matrix: TaskMatrix): AuditFinding[] {
     const judged = judgedPairs(matrix, cell);
     const sole = perfect(task, judged) ?? constant(task, cell, judged);
     const signs = sole ? [sole] : [belowBaseline(task, judged), lean(task, judged)];
-    return signs
-      .filter((sign) => sign !== undefined)
-      .map(({ code, message, shows }) => {
-        const about = { task: task.task, cells: [cell.cell], examples: examplesWhere(matrix, cell, shows) };
-        return finding(code, `${cell.title} ${message}`, about);
-      });
+    return compact(signs).map(({ code, message, shows }) => {
+      const about = { task: task.task, cells: [cell.cell], examples: examplesWhere(matrix, cell, shows) };
+      return finding(code, `${cell.title} ${message}`, about);
+    });
   });
 }
 

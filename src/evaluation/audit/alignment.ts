@@ -4,15 +4,7 @@ import { agrees } from '../outcomes/outcomes.js';
 import { SIGNIFICANT } from '../statistics/significance.js';
 import { chanceOfAtLeast } from './chance.js';
 import { type AuditFinding, finding } from './findings.js';
-import {
-  type CellMatrix,
-  examplesWhere,
-  isDecided,
-  judgedPairs,
-  misses,
-  type ScorePair,
-  type TaskMatrix,
-} from './score-matrix.js';
+import { examplesWhere, isDecided, judgedPairs, misses, type ScorePair, type TaskMatrix } from './score-matrix.js';
 
 /** Another reading of the reference must cure at least this share of the disagreements. */
 const LEAST_CURED = 0.25;
@@ -76,10 +68,8 @@ function readingsOf({ task, width, reference }: TaskMatrix): Reading[] {
   const rows = [...task.recordings.keys()];
   const rowOf = (at: number): number => Math.floor(at / width);
   const collator = new Intl.Collator('en', { numeric: true });
-  const byId = task.recordings
-    .map(({ recording }, row) => ({ row, id: recording.participant }))
-    .sort((a, b) => collator.compare(a.id, b.id))
-    .map(({ row }) => row);
+  const named = task.recordings.map(({ recording }, row) => ({ row, id: recording.participant }));
+  const byId = named.sort((a, b) => collator.compare(a.id, b.id)).map(({ row }) => row);
   const orders = new Map([["the cohort's order", rows]]);
   if (byId.some((row, place) => row !== place)) orders.set('the order of their ids', byId);
   const shifts = ([1, -1] as const).flatMap((by): Reading[] => {
