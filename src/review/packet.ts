@@ -1,12 +1,14 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { uniq } from 'es-toolkit';
 import { explainWriteError } from '../artifacts/publish.js';
 import { InputError, type Problem } from '../errors.js';
 import { type Holding, notePacket } from '../evaluation/rulings/packets.js';
+import type { Cell } from '../study/cell.js';
 import { describeRecording } from '../study/recording.js';
 import { appPage } from './page.js';
-import type { PacketIndex, PacketSheet } from './service/packet-data.js';
+import type { PacketIndex, PacketRecording } from './service/packet-data.js';
 import { conceal, type QueueRow, type RecordingReview, recordingKeyOf } from './service/recording-review.js';
 import { Clips } from './service/review-set/clips.js';
 import type { StudyReviewSet } from './service/review-set/study-set.js';
@@ -18,7 +20,7 @@ export interface PacketOptions {
   dir: string;
   /** Absolute. */
   file: string;
-  material: StudyReviewSet;
+  reviewSet: StudyReviewSet;
   rows: QueueRow[];
   signal?: AbortSignal;
   onRecording?(done: number): void;
@@ -35,14 +37,15 @@ export interface WrittenPacket {
 
 /** Writes one HTML file that holds the app, the chosen items and their recordings. */
 export async function writePacket(options: PacketOptions): Promise<WrittenPacket> {
-  const { dir, file, material, rows, signal } = options;
+  const { dir, file, reviewSet, rows, signal } = options;
   const id = randomBytes(12).toString('hex');
-  const blind = material.about.mode !== 'open';
+  const blind = reviewSet.about.mode !== 'open';
   const wanted = new Set(rows.map((row) => recordingKeyOf(row.id)));
+  const recordings = [...reviewSet.recordings].filter(([key]) => wanted.has(key));
   const index: PacketIndex = {
-    about: { ...material.about, mode: blind ? 'blind-packet' : 'open', packet: id },
+    about: { ...reviewSet.about, mode: blind ? 'blind-packet' : 'open', packet: id },
     rows: blind ? rows.map(({ answers, ...row }) => row) : rows,
-    recordings: [...material.recordings].filter(([key]) => wanted.has(key)),
+    recordings: recordings.map(([key, recording]) => [key, recording.id]),
   };
   const { opening, closing } = appPage('packet');
   const clips = new Clips(dir);
@@ -60,22 +63,21 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
     };
     try {
       await write(opening + dataElement('index', index));
-      for (const [key, recording] of index.recordings) {
+      for (const [key, recording] of recordings) {
         signal?.throwIfAborted();
-        const sheet = material.sheet(key);
-        const clip = await clips.get(material.sound(key));
+        const review = recording.review();
+        const clip = await clips.get(recording.sound);
         if ('absent' in clip) {
-          const message = `The packet has no sound for ${describeRecording(recording)}. ${clip.absent}`;
+          const message = `The packet has no sound for ${describeRecording(recording.id)}. ${clip.absent}`;
           warnings.push({ severity: 'warning', code: 'packet-without-audio', message });
         }
-        const held: PacketSheet = blind
-          ? { sheet: conceal(sheet, () => false), exchanges: [] }
-          : { sheet, exchanges: sheet.answers!.cells.map((_, cell) => material.exchange(key, cell) ?? null) };
+        const held: PacketRecording = blind
+          ? { sheet: conceal(review, () => false), exchanges: [] }
+          : { sheet: review, exchanges: recording.cells.map((_, cell) => recording.exchange(cell) ?? null) };
         await write(dataElement(`sheet-${key}`, held));
-        await write(
-          dataElement(`clip-${key}`, 'absent' in clip ? clip : { ...clip, bytes: clip.bytes.toString('base64') }),
-        );
-        holdings.push(holdingOf(sheet, material));
+        const encoded = 'absent' in clip ? clip : { ...clip, bytes: clip.bytes.toString('base64') };
+        await write(dataElement(`clip-${key}`, encoded));
+        holdings.push(holdingOf(review, recording.cells, reviewSet));
         options.onRecording?.(holdings.length);
       }
       await write(closing);
@@ -93,11 +95,11 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
   return { id, items: rows.length, recordings: holdings.length, participants, bytes, warnings };
 }
 
-function holdingOf({ recording, labels, items }: RecordingReview, { draws }: StudyReviewSet): Holding {
+function holdingOf({ recording, labels, items }: RecordingReview, cells: Cell[], { draws }: StudyReviewSet): Holding {
   return {
     recording,
     labels: labels.map(({ name }) => name),
-    asr: draws ? [] : items[0]!.answers!.systems.map(({ name }) => name),
+    asr: draws ? [] : uniq(cells.map(({ asr }) => asr)),
     items: items.filter(({ compared }) => compared).map(({ id, item }) => ({ item, draw: draws?.get(id) })),
   };
 }

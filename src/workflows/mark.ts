@@ -20,8 +20,8 @@ export interface RunningMark extends RunningApp {
 export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
   const { study } = await inspectStudy(options);
   const { participant } = filtersOf(study, { participant: options.participant });
-  const book = new CutEditor(study.dir, study.file, participant);
-  const sessions = await book.sessions();
+  const editor = new CutEditor(study.dir, study.file, participant);
+  const sessions = await editor.sessions();
   if (sessions.length === 0) {
     const cure = "Add a row for each session, with the participant, any one of its tasks and the recording's path.";
     throw new InputError({
@@ -31,5 +31,5 @@ export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
       cure,
     });
   }
-  return { ...(await serveMark(study.dir, book, options.port)), sessions: sessions.length };
+  return { ...(await serveMark(study.dir, editor, options.port)), sessions: sessions.length };
 }

@@ -171,8 +171,8 @@ describe('a blind review', () => {
     const { item, rulings } = await me.rule(first, 'correct');
     expect(item.answers.decisions.map(({ label }) => label)).toEqual(['incorrect', 'correct']);
     expect(rulings.own.blind).toBe(true);
-    const [sheet] = (await me.participant('P1')).sheets;
-    expect([sheet.answers, ...sheet.items.map(({ answers }) => answers?.reference.points)]).toEqual([
+    const [review] = (await me.participant('P1')).sheets;
+    expect([review.answers, ...review.items.map(({ answers }) => answers?.reference.points)]).toEqual([
       undefined,
       1,
       undefined,
@@ -232,9 +232,9 @@ describe('the server', () => {
     const study = await scoredStudy(['P1,0,1,1'], { study: { asr }, files });
     const clip = async () => {
       const app = await openReview(study);
-      const { sheet } = await app.as('A').item(await app.as('A').idOf('P1/1'));
-      expect(sheet.transcripts[0].passages[0].text).toContain('kettle');
-      return (await app.get(`clip/${sheet.key}`)).json();
+      const { sheet: review } = await app.as('A').item(await app.as('A').idOf('P1/1'));
+      expect(review.transcripts[0].passages[0].text).toContain('kettle');
+      return (await app.get(`clip/${review.key}`)).json();
     };
     expect((await clip()).seconds).toBe(2);
     study.write('a.wav', taggedWav({ seconds: 3, hertz: 300 }));

@@ -32,7 +32,7 @@ export function focusPage(): void {
 function keyOf({ key, code }: KeyboardEvent): string {
   if (key.length > 1) return key;
   if (/[a-z\d]/i.test(key)) return key.toLowerCase();
-  return /^Digit\d$/.test(code) || (/\p{L}/u.test(key) && /^Key/.test(code)) ? code.at(-1)!.toLowerCase() : key;
+  return /^Digit\d$/.test(code) || (/\p{L}/u.test(key) && /^Key/.test(code)) ? code.slice(-1).toLowerCase() : key;
 }
 
 function belongsToTarget({ target }: KeyboardEvent, key: string): boolean {

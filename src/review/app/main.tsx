@@ -1,6 +1,4 @@
 import { render } from 'preact';
-import type { ReviewApi } from '../service/pages.js';
-import type { MarkApi } from '../service/sessions.js';
 import { MarkApp } from './mark/mark-app.js';
 import { openPacket } from './packet.js';
 import { ReviewApp } from './review/review-app.js';
@@ -14,6 +12,6 @@ const root = document.getElementById('app')!;
 const { app } = document.body.dataset;
 root.replaceChildren();
 
-if (app === 'mark') render(<MarkApp api={serverApi<MarkApi>()} clipOf={serverClip} />, root);
+if (app === 'mark') render(<MarkApp api={serverApi} clipOf={serverClip} />, root);
 else if (app === 'packet') render(<ReviewApp {...openPacket()} />, root);
-else render(<ReviewApp api={serverApi<ReviewApi>()} clipOf={serverClip} />, root);
+else render(<ReviewApp api={serverApi} clipOf={serverClip} />, root);

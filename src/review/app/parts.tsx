@@ -1,6 +1,7 @@
-import type { ComponentChildren, JSX } from 'preact';
+import type { ComponentChildren, JSX, RenderableProps } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { focusPage } from './keys.js';
+import { messageOf } from './words.js';
 
 interface ButtonProps {
   /** The key that does the same, as printed on it. */
@@ -9,7 +10,7 @@ interface ButtonProps {
   pressed?: boolean;
   disabled?: boolean;
   title?: string;
-  onPress(): unknown;
+  onPress: () => unknown;
   children: ComponentChildren;
 }
 
@@ -36,7 +37,7 @@ export function Heading({ title, children }: { title: string; children?: Compone
   const heading = useRef<HTMLHeadingElement>(null);
   useLayoutEffect(() => {
     document.title = `${title} · Earwitness`;
-    heading.current!.focus({ preventScroll: true });
+    heading.current?.focus({ preventScroll: true });
     scrollTo(0, 0);
   }, [title]);
   return (
@@ -54,22 +55,16 @@ export function Trouble({ message }: { message: string | undefined }): JSX.Eleme
   ) : null;
 }
 
-export function Dialog({
-  title,
-  onClose,
-  children,
-}: {
-  title: string;
-  onClose(): void;
-  children: ComponentChildren;
-}): JSX.Element {
+type DialogProps = RenderableProps<{ title: string; onClose: () => void }>;
+
+export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current!.showModal(), []);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-label={title} onClose={onClose}>
       <div class="spread">
         <h2>{title}</h2>
-        <Button hint="Esc" onPress={() => dialog.current!.close()}>
+        <Button hint="Esc" onPress={() => dialog.current?.close()}>
           Close
         </Button>
       </div>
@@ -83,7 +78,7 @@ export interface Loaded<T> {
   value?: T;
   error?: string;
   loading: boolean;
-  set(value: T): void;
+  set: (value: T) => void;
 }
 
 /** Loads again whenever `key` changes. An answer that arrives after a later question is dropped. */
@@ -93,7 +88,7 @@ export function useLoaded<T>(key: string, load: () => Promise<T>): Loaded<T> {
     let wanted = true;
     load().then(
       (value) => wanted && setState({ key, value }),
-      (error: Error) => wanted && setState({ key, error: error.message }),
+      (error: unknown) => wanted && setState({ key, error: messageOf(error) }),
     );
     return () => void (wanted = false);
   }, [key]);
@@ -114,7 +109,8 @@ export function useRoute(): URLSearchParams {
 }
 
 export function linkTo(values: object): string {
-  return `#${new URLSearchParams(Object.entries(values).filter(([, value]) => value !== undefined && value !== ''))}`;
+  const given = Object.entries(values).filter(([, value]) => value !== undefined && value !== '');
+  return `#${new URLSearchParams(given).toString()}`;
 }
 
 export function go(link: string): void {

@@ -1,13 +1,7 @@
-import { UNCERTAIN } from '../../protocol/form.js';
+import { upperFirst } from 'es-toolkit';
+import { type Label, UNCERTAIN } from '../../protocol/form.js';
 import type { Cell } from '../../study/cell.js';
-import type { RecordingId } from '../../study/recording.js';
-import type {
-  ShownDecision,
-  Direction,
-  ReferenceCell,
-  RecordingReview,
-  Suggestion,
-} from '../service/recording-review.js';
+import type { Direction, ReferenceCell, ShownAttribution, ShownDecision } from '../service/recording-review.js';
 
 export const DIRECTIONS: Record<Direction, string> = {
   lenient: 'Scored higher',
@@ -16,7 +10,7 @@ export const DIRECTIONS: Record<Direction, string> = {
   invalid: 'Unusable reply',
 };
 
-export const SUGGESTIONS: Record<Suggestion, string> = {
+export const ATTRIBUTION_WORDS: Record<ShownAttribution, string> = {
   recogniser: 'The transcript',
   scorer: 'The scorer',
   reference: 'The score sheet',
@@ -26,12 +20,12 @@ export const SUGGESTIONS: Record<Suggestion, string> = {
 export const LEFT_OUT = { practice: 'Practice item', basal: 'Credited by the basal rule', stop: 'After the stop rule' };
 
 export function plain(name: string): string {
-  const words = name.replaceAll('_', ' ');
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return upperFirst(name.replaceAll('_', ' '));
 }
 
-export function counted(number: number, one: string): string {
-  return `${number.toLocaleString('en')} ${one}${number === 1 ? '' : 's'}`;
+/** Unlike a count, points may be halves. */
+export function pointsWords(points: number): string {
+  return `${points.toLocaleString('en')} ${points === 1 ? 'point' : 'points'}`;
 }
 
 export function clock(seconds: number, digits = 0): string {
@@ -39,16 +33,8 @@ export function clock(seconds: number, digits = 0): string {
   return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, '0')}`;
 }
 
-export function whose({
-  participant,
-  visit,
-  take,
-}: Pick<RecordingId, 'participant' | 'visit'> & { take?: number }): string {
+export function whose({ participant, visit, take }: { participant: string; visit: string; take?: number }): string {
   return `${participant}${visit ? `, visit ${visit}` : ''}${take && take > 1 ? `, take ${take}` : ''}`;
-}
-
-export function itemName({ item, target }: { item: number | null; target: string }): string {
-  return item === null ? plain(target) : `Item ${item}: ${target}`;
 }
 
 export function scoreWords(score: string | number): string {
@@ -61,12 +47,16 @@ export function scorerName({ scorer, condition }: Cell, cells: Cell[]): string {
   return cells.every((cell) => cell.condition === condition) ? scorer : `${scorer} (${condition})`;
 }
 
-export function markWords({ points, label }: ReferenceCell, item: number | null, { labels }: RecordingReview): string {
+export function referenceWords({ points, label }: ReferenceCell, item: number | null, labels: Label[]): string {
   if (points === null) return 'No score';
   if (item === null) return String(points);
   const earning = labels.filter((it) => it.points === points);
-  const name = label ?? (earning.length === 1 ? earning[0]!.name : undefined);
-  return name ? plain(name) : counted(points, 'point');
+  const name = label ?? (earning.length === 1 ? earning[0]?.name : undefined);
+  return name ? plain(name) : pointsWords(points);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }
 
 export function decisionWords({ total, label, direction }: ShownDecision): string {

@@ -30,7 +30,7 @@ export interface AppOptions {
   routes: Hono;
   /** 0 is any that is free. */
   port?: number;
-  onClose(): void;
+  onClose: () => void;
 }
 
 /** Serves an app on loopback, to whoever has the link and to no other site's pages. */
@@ -86,19 +86,20 @@ export async function listen({ app, routes, port, onClose }: AppOptions): Promis
 export async function bodyOf<T>(c: Context, schema: z.ZodType<T>): Promise<T> {
   const parsed = schema.safeParse(await c.req.json().catch(() => undefined));
   if (parsed.success) return parsed.data;
-  const key = parsed.error.issues[0]!.path.join('.');
-  throw new InputError({ code: 'bad-request', message: `The request${key && `'s ${key}`} is not valid.` });
+  const key = parsed.error.issues[0]?.path.join('.');
+  throw new InputError({ code: 'bad-request', message: `The request${key ? `'s ${key}` : ''} is not valid.` });
 }
 
 /** `/clip/KEY` describes a recording's sound, and `/sound/KEY` is its bytes. A key is never a path. */
 export function soundRoutes(clipOf: (key: string) => Promise<Clip<Buffer>>): Hono {
-  return new Hono()
-    .get('/clip/:key', async (c) => c.json({ ...(await clipOf(c.req.param('key'))), bytes: undefined }))
-    .get('/sound/:key', async (c) => {
-      const clip = await clipOf(c.req.param('key'));
-      if ('absent' in clip) return c.text(clip.absent, 404);
-      return c.body(clip.bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': 'audio/mpeg' });
-    });
+  const routes = new Hono();
+  routes.get('/clip/:key', async (c) => c.json({ ...(await clipOf(c.req.param('key'))), bytes: undefined }));
+  routes.get('/sound/:key', async (c) => {
+    const clip = await clipOf(c.req.param('key'));
+    if ('absent' in clip) return c.text(clip.absent, 404);
+    return c.body(clip.bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': 'audio/mpeg' });
+  });
+  return routes;
 }
 
 function sameText(a: string, b: string): boolean {

@@ -12,10 +12,10 @@ const cutRequest = z.strictObject({
   newTake: z.boolean(),
 });
 
-export async function serveMark(dir: string, book: CutEditor, port?: number): Promise<RunningApp> {
+export async function serveMark(dir: string, editor: CutEditor, port?: number): Promise<RunningApp> {
   const clips = new Clips(dir);
-  const routes = soundRoutes(async (key) => clips.get({ recording: await book.session(key) }))
-    .post('/sessions', async (c) => c.json(await book.sessions()))
-    .post('/cut', async (c) => c.json(await book.cut(await bodyOf(c, cutRequest))));
+  const routes = soundRoutes(async (key) => clips.get({ recording: await editor.session(key) }));
+  routes.post('/sessions', async (c) => c.json(await editor.sessions()));
+  routes.post('/cut', async (c) => c.json(await editor.cut(await bodyOf(c, cutRequest))));
   return listen({ app: 'mark', routes, port, onClose: () => clips.close() });
 }

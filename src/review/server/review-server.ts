@@ -5,10 +5,11 @@ import { Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { folderNameOf, STUDY_FOLDERS } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
+import type { Journal } from '../service/journal.js';
 import { recordingKeyOf } from '../service/recording-review.js';
 import { Clips } from '../service/review-set/clips.js';
 import type { StudyReviewSet } from '../service/review-set/study-set.js';
-import { ReviewService, type Journal } from '../service/service.js';
+import { ReviewService } from '../service/service.js';
 import { bodyOf, listen, type RunningApp, soundRoutes } from './listen.js';
 
 const CLIPS_KEPT = 24;
@@ -36,37 +37,38 @@ const REQUESTS = {
   undo: z.strictObject({ reviewer, filter, id: id.optional() }),
 };
 
-export async function serveReview(dir: string, material: StudyReviewSet, port?: number): Promise<RunningApp> {
-  const desk = new ReviewService(material, studyJournal(dir, material));
+export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?: number): Promise<RunningApp> {
+  const service = new ReviewService(reviewSet, studyJournal(dir, reviewSet));
   const clips = new Clips(dir, CLIPS_KEPT);
-  const routes = soundRoutes((key) => {
-    desk.admit(key);
-    return clips.get(material.sound(key));
-  });
+  const routes = soundRoutes((key) => clips.get(service.admit(key).sound));
 
+  const warm = async (itemId: string): Promise<void> => {
+    const recording = service.admit(recordingKeyOf(itemId));
+    recording.review();
+    await clips.get(recording.sound);
+  };
   let timer: NodeJS.Timeout | undefined;
   /** Gets the next item ready while this one is heard. Whatever fails here is reported when the item is opened. */
   const prepare = (next: string | undefined): void => {
-    const warm = async (key: string): Promise<unknown> => [material.sheet(key), await clips.get(material.sound(key))];
     clearTimeout(timer);
-    if (next) timer = setTimeout(() => void warm(recordingKeyOf(next)).catch(() => undefined), PREPARE_AFTER_MS);
+    if (next) timer = setTimeout(() => void warm(next).catch(() => undefined), PREPARE_AFTER_MS);
   };
 
-  routes.post('/overview', async (c) => c.json(await desk.overview()));
+  routes.post('/overview', async (c) => c.json(await service.overview()));
   routes.post('/queue', async (c) => {
-    const page = await desk.queue(await bodyOf(c, REQUESTS.queue));
+    const page = await service.queue(await bodyOf(c, REQUESTS.queue));
     prepare(page.resume);
     return c.json(page);
   });
   routes.post('/item', async (c) => {
-    const page = await desk.item(await bodyOf(c, REQUESTS.item));
+    const page = await service.item(await bodyOf(c, REQUESTS.item));
     prepare(page.waiting);
     return c.json(page);
   });
-  routes.post('/participant', async (c) => c.json(await desk.participant(await bodyOf(c, REQUESTS.participant))));
-  routes.post('/exchange', async (c) => c.json(await desk.exchange(await bodyOf(c, REQUESTS.exchange))));
-  routes.post('/rule', async (c) => c.json(await desk.rule(await bodyOf(c, REQUESTS.rule))));
-  routes.post('/undo', async (c) => c.json(await desk.undo(await bodyOf(c, REQUESTS.undo))));
+  routes.post('/participant', async (c) => c.json(await service.participant(await bodyOf(c, REQUESTS.participant))));
+  routes.post('/exchange', async (c) => c.json(await service.exchange(await bodyOf(c, REQUESTS.exchange))));
+  routes.post('/rule', async (c) => c.json(await service.rule(await bodyOf(c, REQUESTS.rule))));
+  routes.post('/undo', async (c) => c.json(await service.undo(await bodyOf(c, REQUESTS.undo))));
 
   const onClose = (): void => {
     clearTimeout(timer);
@@ -78,10 +80,8 @@ export async function serveReview(dir: string, material: StudyReviewSet, port?: 
 function studyJournal(dir: string, { recordings }: StudyReviewSet): Journal {
   const [log, files] = [new ReviewLog(dir), new RecordFiles(dir)];
   const ledger = new Ledger(log.readAll());
-  const participants = new Set([...recordings.values()].map(({ participant }) => participant));
-  const byTombstone = new Map(
-    [...participants].map((participant) => [`${folderNameOf(participant)}.json`, participant]),
-  );
+  const participants = [...recordings.values()].map(({ id }) => id.participant);
+  const byTombstone = new Map(participants.map((participant) => [`${folderNameOf(participant)}.json`, participant]));
   return {
     ledger,
     async append(entry) {

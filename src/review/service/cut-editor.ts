@@ -65,9 +65,8 @@ export class CutEditor {
 
   private find(key: string, rows: Recording[]): Session {
     const owner = rows.find((row) => keyFor(row) === key)?.participant;
-    const session = this.sessionsOf(rows.filter(({ participant }) => participant === owner)).find(
-      (it) => it.key === key,
-    );
+    const own = rows.filter(({ participant }) => participant === owner);
+    const session = this.sessionsOf(own).find((it) => it.key === key);
     if (!session) throw new InputError({ code: 'not-found', message: 'The cohort no longer has this session.' });
     return session;
   }
@@ -77,16 +76,16 @@ export class CutEditor {
     const included = rows.filter(({ exclude }) => !exclude);
     const isCurrent = (row: Recording): boolean =>
       !included.some((other) => sessionKeyOf(other) === sessionKeyOf(row) && other.take > row.take);
-    const current = included.filter((row) => row.audio && isCurrent(row));
+    const current = included.filter(hasAudio).filter(isCurrent);
     return [...groupBy(current, keyFor)].map(([key, own]) => {
-      const { participant, visit, audio, channel } = own[0]!;
+      const { participant, visit, audio, channel } = own[0];
       const tasks = Object.keys(this.study.tasks).flatMap((task): SessionTask[] => {
         const row = own.find((it) => it.task === task);
         if (row) return [{ task, take: row.take, start: row.start, end: row.end, frozen: this.isFrozen(row) }];
         return rows.some((it) => it.task === task && it.visit === visit) ? [] : [{ task, take: 0, frozen: false }];
       });
       const shared = own.every((row) => row.channel === channel);
-      return { key, participant, visit, audio: audio!, channel: shared ? channel : undefined, tasks };
+      return { key, participant, visit, audio, channel: shared ? channel : undefined, tasks };
     });
   }
 
@@ -99,8 +98,13 @@ function keyFor({ participant, visit, audio }: Recording): string {
   return sha256(JSON.stringify([participant, visit, audio])).slice(0, 16);
 }
 
-function groupBy(rows: Recording[], keyOf: (row: Recording) => string): Map<string, Recording[]> {
-  const groups = new Map<string, Recording[]>();
+function hasAudio(row: Recording): row is Recording & { audio: string } {
+  return Boolean(row.audio);
+}
+
+/** In order of appearance, which a plain object would not keep for ids that are numbers. */
+function groupBy<Row>(rows: Row[], keyOf: (row: Row) => string): Map<string, [Row, ...Row[]]> {
+  const groups = new Map<string, [Row, ...Row[]]>();
   for (const row of rows) groups.set(keyOf(row), [...(groups.get(keyOf(row)) ?? []), row]);
   return groups;
 }

@@ -10,7 +10,7 @@ export interface PacketIndex {
   recordings: [key: string, recording: RecordingId][];
 }
 
-export interface PacketSheet {
+export interface PacketRecording {
   sheet: RecordingReview;
   /** In the order of the task's cells. Empty in a blind packet. */
   exchanges: (Exchange | null)[];

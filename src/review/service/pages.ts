@@ -1,5 +1,12 @@
 import type { Ruling, Verdict } from '../../evaluation/rulings/entries.js';
-import type { Direction, Exchange, QueueRow, RecordingReview, ReviewItem, Suggestion } from './recording-review.js';
+import type {
+  Direction,
+  Exchange,
+  QueueRow,
+  RecordingReview,
+  ReviewItem,
+  ShownAttribution,
+} from './recording-review.js';
 
 export const PAGE_SIZE = 25;
 /** The filter's line between a sure scorer and an unsure one. */
@@ -19,8 +26,6 @@ export interface Overview extends About {
   choices: { tasks: string[]; cells: string[]; items: string[]; participants: string[] };
 }
 
-export type State = 'waiting' | 'done' | 'differing';
-
 export interface QueueFilter {
   task?: string;
   cell?: string;
@@ -28,9 +33,9 @@ export interface QueueFilter {
   item?: string;
   participant?: string;
   direction?: Direction;
-  suggestion?: Suggestion;
+  suggestion?: ShownAttribution;
   confidence?: 'high' | 'low' | 'none';
-  state?: State;
+  state?: 'waiting' | 'done' | 'differing';
 }
 
 export interface ReviewProgress {
@@ -58,7 +63,7 @@ export interface QueuePageData {
 }
 
 export interface ItemPageData {
-  /** Without its items. */
+  /** The recording's review, without its items. */
   sheet: RecordingReview;
   item: ReviewItem;
   rulings: Rulings;
@@ -73,9 +78,14 @@ export interface ItemPageData {
   retracted: boolean;
 }
 
+export interface RuledReview extends RecordingReview {
+  /** In the order of the items. */
+  rulings: Rulings[];
+}
+
 export interface ParticipantPageData {
-  /** Without their transcripts. `rulings` follows the items. */
-  sheets: (RecordingReview & { rulings: Rulings[] })[];
+  /** Each recording's review, without its transcripts. */
+  sheets: RuledReview[];
 }
 
 export interface Asking {

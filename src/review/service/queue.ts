@@ -1,11 +1,12 @@
 import { differ, itemKeyOf, type Ledger } from '../../evaluation/rulings/ledger.js';
+import type { Blinding } from './blinding.js';
 import {
   type Asking,
   CONFIDENT,
   type ItemPageData,
   type Overview,
-  type ReviewProgress,
   type QueueFilter,
+  type ReviewProgress,
 } from './pages.js';
 import type { Flag, QueueRow } from './recording-review.js';
 
@@ -24,7 +25,7 @@ export class Queue {
   constructor(
     rows: QueueRow[],
     private readonly ledger: Ledger,
-    private readonly blind: boolean,
+    private readonly blinding: Blinding,
   ) {
     this.lines = rows.map((row, position) => ({ row, key: itemKeyOf(row), position }));
     this.byId = new Map(this.lines.map((line) => [line.row.id, line]));
@@ -35,7 +36,7 @@ export class Queue {
     for (const { row } of this.lines) {
       tasks.add(row.recording.task);
       items.add(row.item);
-      if (!this.blind) for (const { cell } of row.answers?.flags ?? []) cells.add(cell);
+      if (!this.blinding.blind) for (const { cell } of row.answers?.flags ?? []) cells.add(cell);
     }
     return {
       tasks: [...tasks].sort(),
@@ -64,7 +65,7 @@ export class Queue {
     // An item that has just been ruled on leaves the waiting ones, and must still be a step back.
     const steps =
       (filter.state ?? 'waiting') === 'waiting' ? lines : lines.filter((line) => this.inState(line, reviewer, filter));
-    const waits = (line: Line): boolean => line.position !== here && !this.isDone(line, reviewer);
+    const waits = (line: Line): boolean => line.position !== here && !this.blinding.isDone(line.key, reviewer);
     return {
       previous: steps.findLast(({ position }) => position < here)?.row.id,
       following: steps.find(({ position }) => position > here)?.row.id,
@@ -74,7 +75,7 @@ export class Queue {
   }
 
   private inScope({ task, item, participant, cell, direction, suggestion, confidence }: QueueFilter): Line[] {
-    const byFlags = !this.blind && (cell ?? direction ?? suggestion ?? confidence) !== undefined;
+    const byFlags = !this.blinding.blind && (cell ?? direction ?? suggestion ?? confidence) !== undefined;
     if (!byFlags && (task ?? item ?? participant) === undefined) return this.lines;
     const fits = (flag: Flag): boolean =>
       (cell ?? flag.cell) === flag.cell &&
@@ -92,23 +93,13 @@ export class Queue {
 
   private inState(line: Line, reviewer: string, { state }: QueueFilter): boolean {
     if (state === undefined) return true;
-    if (state !== 'differing') return this.isDone(line, reviewer) === (state === 'done');
-    return (!this.blind || this.isDone(line, reviewer)) && differ(this.ledger.current(line.key));
+    if (state !== 'differing') return this.blinding.isDone(line.key, reviewer) === (state === 'done');
+    return (!this.blinding.blind || this.blinding.isDone(line.key, reviewer)) && differ(this.ledger.current(line.key));
   }
 
   private progressOf(lines: Line[], reviewer: string): ReviewProgress {
-    return { done: lines.filter((line) => this.isDone(line, reviewer)).length, total: lines.length };
+    return { done: lines.filter((line) => this.blinding.isDone(line.key, reviewer)).length, total: lines.length };
   }
-
-  private isDone({ key }: Line, reviewer: string): boolean {
-    return isDone(this.ledger, key, reviewer, this.blind);
-  }
-}
-
-/** A ruling from an open review does not finish an item of a blind one: its place in the queue would give it away. */
-export function isDone(ledger: Ledger, itemKey: string, reviewer: string, blind: boolean): boolean {
-  const { current, blind: blindRuling } = ledger.stateOn(itemKey, reviewer);
-  return current !== undefined && (!blind || current.mode !== 'open' || blindRuling !== undefined);
 }
 
 function bandOf({ confidence }: Flag): QueueFilter['confidence'] {

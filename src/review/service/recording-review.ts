@@ -66,7 +66,7 @@ export interface ItemAnswers {
   leftOut?: 'practice' | 'basal' | 'stop';
   /** In the order of the task's cells. */
   decisions: ShownDecision[];
-  /** In the order of the sheet's transcripts. */
+  /** In the order of the recording's transcripts. */
   systems: { name: string; quoted: number[] }[];
 }
 
@@ -85,7 +85,8 @@ export interface ReferenceCell {
 
 /** How a cell's outcome stands to the reference, where it deserves a look. */
 export type Direction = 'lenient' | 'harsh' | 'uncertain' | 'invalid';
-export type Suggestion = 'recogniser' | 'scorer' | 'reference' | 'undetermined';
+/** An `Attribution` without its finer reason. The pages receive it under the key `suggestion`. */
+export type ShownAttribution = 'recogniser' | 'scorer' | 'reference' | 'undetermined';
 
 export interface ShownDecision {
   cell: Cell;
@@ -94,7 +95,7 @@ export interface ShownDecision {
   /** For a total: its value or its range. */
   total?: string;
   direction?: Direction;
-  suggestion?: Suggestion;
+  suggestion?: ShownAttribution;
   heard: string | null;
   quotationAbsent?: true;
   reason: string | null;
@@ -105,8 +106,10 @@ export interface ShownDecision {
   /** There is a stored prompt and reply. */
   recorded: boolean;
   /** For a total: what was counted. */
-  entries?: { text: string; label: string; counts: boolean; reason: string | null; at?: number }[];
+  entries?: CountedEntry[];
 }
+
+export type CountedEntry = { text: string; label: string; counts: boolean; reason: string | null; at?: number };
 
 export interface Totals {
   cells: Cell[];
@@ -131,25 +134,25 @@ export interface Flag {
   /** As `describeCell` gives it. */
   cell: string;
   direction: Direction;
-  suggestion?: Suggestion;
+  suggestion?: ShownAttribution;
   confidence: number | null;
 }
 
 /** A recording's sound, or the plain reason that there is none to hear. */
 export type Clip<Bytes> = { seconds: number; peaks: number[]; bytes: Bytes } | { absent: string };
 
-export function itemIdOf(sheetKey: string, item: number | null): string {
-  return `${sheetKey}-${item ?? 'total'}`;
+export function itemIdOf(recordingKey: string, item: number | null): string {
+  return `${recordingKey}-${item ?? 'total'}`;
 }
 
 export function recordingKeyOf(itemId: string): string {
-  return itemId.split('-')[0]!;
+  return itemId.replace(/-.*/s, '');
 }
 
-/** The sheet without its totals, and without the answers to any item that `isShown` does not accept. */
+/** The review without its totals, and without the answers to any item that `isShown` does not accept. */
 export function conceal(
-  { answers, ...sheet }: RecordingReview,
+  { answers, ...review }: RecordingReview,
   isShown: (item: ReviewItem) => boolean,
 ): RecordingReview {
-  return { ...sheet, items: sheet.items.map((item) => (isShown(item) ? item : { ...item, answers: undefined })) };
+  return { ...review, items: review.items.map((item) => (isShown(item) ? item : { ...item, answers: undefined })) };
 }

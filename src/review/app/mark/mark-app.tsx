@@ -6,12 +6,13 @@ import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '
 import { whose } from '../words.js';
 import { isCut, SessionPage } from './session-page.js';
 
-export function MarkApp({ api, clipOf }: { api: MarkApi; clipOf(key: string): Promise<Clip<Blob>> }): JSX.Element {
+export function MarkApp({ api, clipOf }: { api: MarkApi; clipOf: (key: string) => Promise<Clip<Blob>> }): JSX.Element {
   const key = useRoute().get('session');
   const { value: sessions = [], error, set } = useLoaded('sessions', () => api.sessions({}));
   const position = sessions.findIndex((session) => session.key === key);
-  const replace = (saved: Session): void =>
-    set(sessions.map((session) => (session.key === saved.key ? saved : session)));
+  const session = sessions[position];
+  const next = linkTo({ session: sessions[position + 1]?.key });
+  const replace = (saved: Session): void => set(sessions.map((it) => (it.key === saved.key ? saved : it)));
   useKeys({ q: () => go('#') });
   return (
     <>
@@ -23,17 +24,10 @@ export function MarkApp({ api, clipOf }: { api: MarkApi; clipOf(key: string): Pr
       </header>
       <main class="page">
         <Trouble message={error} />
-        {position < 0 ? (
-          <Sessions sessions={sessions} />
+        {session ? (
+          <SessionPage key={key} api={api} clipOf={clipOf} session={session} next={next} onSaved={replace} />
         ) : (
-          <SessionPage
-            key={key}
-            api={api}
-            clipOf={clipOf}
-            session={sessions[position]!}
-            next={linkTo({ session: sessions[position + 1]?.key })}
-            onSaved={replace}
-          />
+          <Sessions sessions={sessions} />
         )}
       </main>
     </>

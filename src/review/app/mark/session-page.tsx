@@ -6,17 +6,24 @@ import { useKeys } from '../keys.js';
 import { Button, go, Heading, Trouble, useLoaded } from '../parts.js';
 import { usePlayback } from '../player/playback.js';
 import { type Band, Player } from '../player/player.js';
-import { clock, whose } from '../words.js';
+import { clock, messageOf, whose } from '../words.js';
 
 interface Props {
   api: MarkApi;
-  clipOf(key: string): Promise<Clip<Blob>>;
+  clipOf: (key: string) => Promise<Clip<Blob>>;
   session: Session;
   next: string;
-  onSaved(session: Session): void;
+  onSaved: (session: Session) => void;
 }
 
 type Edges = Pick<SessionTask, 'start' | 'end'>;
+
+/** A task as the page has it. `edges` are its draft's where it has one, and otherwise the cohort's. */
+interface Row extends SessionTask {
+  position: number;
+  draft?: Edges;
+  edges: Edges;
+}
 
 const CLOSE_SECONDS = 30;
 
@@ -29,98 +36,73 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
   const playback = usePlayback();
   const { value: clip, error: unheard } = useLoaded(key, () => clipOf(key));
   const sound = clip && 'bytes' in clip ? clip : undefined;
-  const [chosen, choose] = useState(
-    Math.max(
-      0,
-      tasks.findIndex((task) => !isCut(task)),
-    ),
-  );
+  const firstUncut = tasks.findIndex((task) => !isCut(task));
+  const [chosen, choose] = useState(Math.max(0, firstUncut));
   /** Edges that are not in the cohort, by the task's position. */
   const [drafts, setDrafts] = useState<Partial<Record<number, Edges>>>({});
   const [earlier, setEarlier] = useState<{ position: number; edges: Edges }[]>([]);
   const [close, setClose] = useState(false);
   const [error, setError] = useState<string>();
 
-  const edgesOf = (position: number): Edges => {
-    const task = tasks[position]!;
-    return drafts[position] ?? (isCut(task) ? { start: task.start ?? 0, end: task.end ?? sound?.seconds } : {});
-  };
-  const save = (position: number, edges: Edges, newTake: boolean): void => {
+  const rows = tasks.map((task, position): Row => {
+    const stored = isCut(task) ? { start: task.start ?? 0, end: task.end ?? sound?.seconds } : {};
+    return { ...task, position, draft: drafts[position], edges: drafts[position] ?? stored };
+  });
+  const current = rows[chosen];
+  const save = ({ task, position }: Row, edges: Edges | undefined, newTake: boolean): void => {
     if (!isWhole(edges)) return;
-    api.cut({ key, task: tasks[position]!.task, ...edges, newTake }).then(
+    api.cut({ key, task, ...edges, newTake }).then(
       (saved) => {
         onSaved(saved);
         setDrafts((all) => (all[position] === edges ? { ...all, [position]: undefined } : all));
         setError(undefined);
       },
-      (failure: Error) => setError(failure.message),
+      (failure: unknown) => setError(messageOf(failure)),
     );
   };
-  const put = (position: number, edges: Edges): void => {
-    setDrafts((all) => ({ ...all, [position]: edges }));
-    if (!tasks[position]!.frozen) save(position, edges, false);
+  const put = (row: Row, edges: Edges): void => {
+    setDrafts((all) => ({ ...all, [row.position]: edges }));
+    if (!row.frozen) save(row, edges, false);
   };
-  const move = (position: number, change: Edges): void => {
-    const edges = edgesOf(position);
+  const move = (row: Row, change: Edges): void => {
+    const { position, edges } = row;
     if (isWhole(edges)) setEarlier([...earlier, { position, edges }]);
-    put(position, { ...edges, ...change });
+    put(row, { ...edges, ...change });
   };
   const undo = (): void => {
     const last = earlier.at(-1);
-    if (!last) return;
+    const row = last && rows[last.position];
+    if (!row) return;
     setEarlier(earlier.slice(0, -1));
-    if (tasks[last.position]!.frozen) setDrafts({ ...drafts, [last.position]: undefined });
-    else put(last.position, last.edges);
+    if (row.frozen) setDrafts({ ...drafts, [row.position]: undefined });
+    else put(row, last.edges);
   };
-  const inside = (seconds: number): number => Math.floor(Math.min(seconds, sound!.seconds) * 100 + 1e-6) / 100;
+  const inside = (seconds: number): number =>
+    Math.floor(Math.min(seconds, sound?.seconds ?? seconds) * 100 + 1e-6) / 100;
   const markHere = (edge: keyof Edges): void => {
-    if (sound && tasks[chosen]) move(chosen, { [edge]: inside(playback.audio.currentTime) });
+    if (sound && current) move(current, { [edge]: inside(playback.audio.currentTime) });
   };
-  const hear = (): void => playback.play(edgesOf(chosen).start ?? 0, edgesOf(chosen).end);
-  const keepAsNewTake = (position: number): void => save(position, drafts[position] ?? {}, true);
+  const hear = (): void => playback.play(current?.edges.start ?? 0, current?.edges.end);
   useKeys({
-    ...Object.fromEntries(tasks.map((_, position) => [position + 1, () => choose(position)])),
+    ...Object.fromEntries(rows.map(({ position }) => [position + 1, () => choose(position)])),
     b: () => markHere('start'),
     e: () => markHere('end'),
     r: hear,
     u: undo,
-    t: () => keepAsNewTake(chosen),
+    t: () => current && save(current, current.draft, true),
     z: () => setClose(!close),
     Enter: () => go(next),
   });
 
-  const bands = tasks.flatMap(({ task }, position): Band[] => {
-    const { start, end } = edgesOf(position);
-    if (start === undefined) return [];
-    const onResize = (from: number, to: number): void => move(position, { start: inside(from), end: inside(to) });
-    const tone = drafts[position] ? 'guess' : position === chosen ? 'sure' : 'other';
-    return [
-      {
-        id: `task-${position}`,
-        start,
-        end: Math.max(start + 0.2, end ?? 0),
-        tone,
-        label: task,
-        onResize: position === chosen ? onResize : undefined,
-      },
-    ];
+  const bands = rows.flatMap((row): Band[] => {
+    if (row.edges.start === undefined) return [];
+    const { start } = row.edges;
+    const end = Math.max(start + 0.2, row.edges.end ?? 0);
+    const resize = (from: number, to: number): void => move(row, { start: inside(from), end: inside(to) });
+    const onResize = row === current ? resize : undefined;
+    const tone = row.draft ? 'guess' : row === current ? 'sure' : 'other';
+    return [{ id: `task-${row.position}`, start, end, tone, label: row.task, onResize }];
   });
-  const stateOf = (position: number): string => {
-    const [task, edges] = [tasks[position]!, edgesOf(position)];
-    if (!isCut(edges)) return task.frozen ? 'Already transcribed, as the whole recording' : 'Not marked';
-    if (edges.start === undefined || edges.end === undefined)
-      return `Not saved: mark its ${edges.start === undefined ? 'beginning' : 'end'}`;
-    if (!isWhole(edges)) return 'Not saved: it must end after it begins';
-    if (drafts[position])
-      return task.frozen ? 'Not saved: the old cut is already transcribed' : error ? 'Not saved' : 'Saving…';
-    const overlapped = tasks.find(
-      (_, other) => other !== position && edgesOf(other).start! < edges.end && edgesOf(other).end! > edges.start,
-    );
-    const saved = task.frozen
-      ? 'Already transcribed. Another cut would be a new take'
-      : `Saved${task.take > 1 ? ` as take ${task.take}` : ''}`;
-    return overlapped ? `${saved}. It overlaps ${overlapped.task}` : saved;
-  };
   return (
     <>
       <div class="spread">
@@ -166,8 +148,8 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
           </tr>
         </thead>
         <tbody>
-          {tasks.map(({ task, frozen }, position) => {
-            const { start, end } = edgesOf(position);
+          {rows.map((row) => {
+            const { task, frozen, position, draft, edges } = row;
             return (
               <tr key={task}>
                 <td>
@@ -179,14 +161,14 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
                     {task}
                   </Button>
                 </td>
-                <td>{start === undefined ? '–' : clock(start, 1)}</td>
-                <td>{end === undefined ? '–' : clock(end, 1)}</td>
+                <td>{edges.start === undefined ? '–' : clock(edges.start, 1)}</td>
+                <td>{edges.end === undefined ? '–' : clock(edges.end, 1)}</td>
                 <td>
-                  <span role="status" class={frozen || drafts[position] ? 'warn' : undefined}>
-                    {stateOf(position)}{' '}
+                  <span role="status" class={frozen || draft ? 'warn' : undefined}>
+                    {stateOf(row, rows, error)}{' '}
                   </span>
-                  {frozen && isWhole(drafts[position] ?? {}) && (
-                    <Button hint={position === chosen ? 'T' : undefined} onPress={() => keepAsNewTake(position)}>
+                  {frozen && isWhole(draft) && (
+                    <Button hint={position === chosen ? 'T' : undefined} onPress={() => save(row, draft, true)}>
                       Save as a new take
                     </Button>
                   )}
@@ -204,6 +186,20 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
   );
 }
 
-function isWhole(edges: Edges): edges is Required<Edges> {
-  return edges.start !== undefined && edges.end !== undefined && edges.end - edges.start >= 0.1;
+function stateOf({ task, take, frozen, draft, edges }: Row, rows: Row[], error: string | undefined): string {
+  if (!isCut(edges)) return frozen ? 'Already transcribed, as the whole recording' : 'Not marked';
+  if (edges.start === undefined) return 'Not saved: mark its beginning';
+  if (edges.end === undefined) return 'Not saved: mark its end';
+  if (!isWhole(edges)) return 'Not saved: it must end after it begins';
+  if (draft && frozen) return 'Not saved: the old cut is already transcribed';
+  if (draft) return error ? 'Not saved' : 'Saving…';
+  const overlaps = ({ start = Infinity, end = -Infinity }: Edges): boolean => start < edges.end && end > edges.start;
+  const overlapped = rows.find((other) => other.task !== task && overlaps(other.edges));
+  const saved = take > 1 ? `Saved as take ${take}` : 'Saved';
+  const state = frozen ? 'Already transcribed. Another cut would be a new take' : saved;
+  return overlapped ? `${state}. It overlaps ${overlapped.task}` : state;
+}
+
+function isWhole(edges: Edges | undefined): edges is Required<Edges> {
+  return edges?.start !== undefined && edges.end !== undefined && edges.end - edges.start >= 0.1;
 }

@@ -17,7 +17,7 @@ export interface Band {
   tone: 'sure' | 'guess' | 'other';
   label?: string;
   /** Its edges can be dragged. */
-  onResize?(start: number, end: number): void;
+  onResize?: (start: number, end: number) => void;
 }
 
 interface PlayerProps {
@@ -39,22 +39,21 @@ export function Player({ playback, sound, bands, window, height, children }: Pla
   const container = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState<{ sound: Sound; wave: WaveSurfer; regions: ReturnType<typeof Regions.create> }>();
   const ready = drawn?.sound === sound ? drawn : undefined;
-  const zoom = (): number => container.current!.clientWidth / window;
   const { audio } = playback;
 
   useLayoutEffect(() => {
-    if (!sound) return;
+    if (!sound || !container.current) return;
     const url = (audio.src = URL.createObjectURL(sound.bytes));
     const regions = Regions.create();
     // One cough would flatten a quiet voice, so the picture is of the square root.
     const peaks = [sound.peaks.map(Math.sqrt)];
     const wave = WaveSurfer.create({
-      container: container.current!,
+      container: container.current,
       media: audio,
       peaks,
       duration: sound.seconds,
       height,
-      minPxPerSec: zoom(),
+      minPxPerSec: container.current.clientWidth / window,
       normalize: true,
       barWidth: 2,
       barGap: 1,
@@ -66,7 +65,7 @@ export function Player({ playback, sound, bands, window, height, children }: Pla
       hideScrollbar: true,
       plugins: [regions],
     });
-    wave.getWrapper().parentElement!.tabIndex = 0;
+    wave.getWrapper().parentElement?.setAttribute('tabindex', '0');
     wave.on('interaction', (seconds) => playback.play(seconds));
     wave.once('ready', () => setDrawn({ sound, wave, regions }));
     return () => {
@@ -79,22 +78,16 @@ export function Player({ playback, sound, bands, window, height, children }: Pla
   }, [sound]);
 
   useLayoutEffect(() => {
-    if (!ready) return;
+    if (!ready || !container.current) return;
     const { wave, regions } = ready;
-    if (wave.options.minPxPerSec !== zoom()) wave.setOptions({ minPxPerSec: zoom() });
+    const minPxPerSec = container.current.clientWidth / window;
+    if (wave.options.minPxPerSec !== minPxPerSec) wave.setOptions({ minPxPerSec });
     wave.setScrollTime(Math.max(0, audio.currentTime - window / 3));
     regions.clearRegions();
     for (const { id, start, end, tone, label, onResize } of bands) {
       const content = label ? Object.assign(document.createElement('span'), { textContent: label }) : undefined;
-      const region = regions.addRegion({
-        id,
-        start,
-        end,
-        content,
-        color: TONES[tone],
-        drag: false,
-        resize: Boolean(onResize),
-      });
+      const resize = onResize !== undefined;
+      const region = regions.addRegion({ id, start, end, content, color: TONES[tone], drag: false, resize });
       region.on('update-end', () => onResize?.(region.start, region.end));
     }
   }, [ready, window, JSON.stringify(bands)]);

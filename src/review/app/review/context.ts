@@ -1,10 +1,11 @@
-import type { Asking, ReviewApi, Overview } from '../../service/pages.js';
+import type { Asking, ItemPageData, Overview, ReviewApi } from '../../service/pages.js';
 import type { Clip } from '../../service/recording-review.js';
+import type { Playback } from '../player/playback.js';
 
 /** The server, or the packet that the page is in. */
 export interface Backend {
   api: ReviewApi;
-  clipOf(sheetKey: string): Promise<Clip<Blob>>;
+  clipOf: (recordingKey: string) => Promise<Clip<Blob>>;
   outbox?: Outbox;
 }
 
@@ -25,4 +26,11 @@ export interface ReviewContext extends Backend {
   links: { queue: string; item(id: string): string; participant(id: string): string };
   /** A ruling was made or undone. */
   onChange(): void;
+}
+
+/** What the parts of an item's page are given. */
+export interface ItemProps {
+  review: ReviewContext;
+  page: ItemPageData;
+  playback: Playback;
 }

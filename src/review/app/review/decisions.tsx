@@ -1,24 +1,19 @@
+import { partition } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { ItemPageData } from '../../service/pages.js';
-import type { ShownDecision } from '../../service/recording-review.js';
+import type { CountedEntry, ItemAnswers, ShownDecision } from '../../service/recording-review.js';
 import { Button, Dialog, Trouble, useLoaded } from '../parts.js';
 import type { Playback } from '../player/playback.js';
-import { decisionWords, DIRECTIONS, plain, scorerName, SUGGESTIONS } from '../words.js';
-import type { ReviewContext } from './context.js';
+import { decisionWords, DIRECTIONS, plain, scorerName, ATTRIBUTION_WORDS } from '../words.js';
+import type { ItemProps, ReviewContext } from './context.js';
 
 /** In a larger grid, the cells with nothing to look at are folded away. */
 const MOST_UNFOLDED = 6;
 
-interface Props {
-  review: ReviewContext;
-  page: ItemPageData;
-  playback: Playback;
-}
-
-export function Decisions({ review, page, playback }: Props): JSX.Element {
+export function Decisions({ review, page, playback, answers }: ItemProps & { answers: ItemAnswers }): JSX.Element {
   const [reading, setReading] = useState<number>();
-  const { decisions, reference } = page.item.answers!;
+  const { decisions, reference } = answers;
+  const read = reading === undefined ? undefined : decisions[reading];
   const cells = decisions.map(({ cell }) => cell);
   const nameOf = ({ cell }: ShownDecision): string => `${scorerName(cell, cells)}, reading ${cell.asr}`;
   const show = (decision: ShownDecision): JSX.Element => {
@@ -28,7 +23,7 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
       (direction === 'harsh' || direction === 'lenient') && DIRECTIONS[direction],
       confidence !== null && `${Math.round(confidence * 100)}% sure`,
       ...facets.map(([name, value]) => `${plain(name)}: ${value}`),
-      suggestion && `Suggested cause: ${SUGGESTIONS[suggestion].toLowerCase()}`,
+      suggestion && `Suggested cause: ${ATTRIBUTION_WORDS[suggestion].toLowerCase()}`,
     ];
     return (
       <div class="judge" key={nameOf(decision)}>
@@ -57,8 +52,10 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
       </div>
     );
   };
-  const flagged = decisions.filter(({ direction }) => direction);
-  const rest = decisions.filter(({ direction }) => !direction);
+  const [flagged, rest] = partition(decisions, ({ direction }) => direction !== undefined);
+  const [decided, failed] = partition(rest, ({ points }) => points !== null);
+  const agreeing =
+    reference.points === null ? "with no clinician's score to compare with" : 'that do not differ from the clinician';
   const fold = (some: ShownDecision[], summary: string): JSX.Element | JSX.Element[] =>
     decisions.length <= MOST_UNFOLDED || some.length < 2 ? (
       some.map(show)
@@ -74,22 +71,14 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
     <section>
       <h2>The scorers</h2>
       {flagged.sort((a, b) => Number(a.points === null) - Number(b.points === null)).map(show)}
-      {fold(
-        rest.filter(({ points }) => points !== null),
-        reference.points === null
-          ? "with no clinician's score to compare with"
-          : 'that do not differ from the clinician',
-      )}
-      {fold(
-        rest.filter(({ points }) => points === null),
-        'whose call failed or was not made',
-      )}
+      {fold(decided, agreeing)}
+      {fold(failed, 'whose call failed or was not made')}
       {!page.showsReplies && (
         <small>Prompts and replies appear once you have scored this recording's other items.</small>
       )}
-      {reading !== undefined && (
-        <Dialog title={`Prompt and reply: ${nameOf(decisions[reading]!)}`} onClose={() => setReading(undefined)}>
-          <Exchange review={review} id={page.item.id} cell={reading} />
+      {read && (
+        <Dialog title={`Prompt and reply: ${nameOf(read)}`} onClose={() => setReading(undefined)}>
+          <Exchange review={review} id={page.item.id} cell={decisions.indexOf(read)} />
         </Dialog>
       )}
     </section>
@@ -97,13 +86,7 @@ export function Decisions({ review, page, playback }: Props): JSX.Element {
 }
 
 /** What a total was counted from. An answer that earned nothing is struck through, with the reason. */
-function Entries({
-  entries,
-  playback,
-}: {
-  entries: NonNullable<ShownDecision['entries']>;
-  playback: Playback;
-}): JSX.Element {
+function Entries({ entries, playback }: { entries: CountedEntry[]; playback: Playback }): JSX.Element {
   return (
     <ul class="entries">
       {entries.map(({ text, label, counts, reason, at }, index) => (

@@ -18,7 +18,7 @@ const KEYS: [keys: string, does: string][] = [
   ['P, Q', "The participant's page; the queue."],
 ];
 
-export function Help({ mode, onClose }: { mode: About['mode']; onClose(): void }): JSX.Element {
+export function Help({ mode, onClose }: { mode: About['mode']; onClose: () => void }): JSX.Element {
   return (
     <Dialog title="How to review" onClose={onClose}>
       <p>Listen, press the key shown on your score's button, then press Enter. Everything else is optional.</p>

@@ -1,13 +1,12 @@
 import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { ItemPageData as Page } from '../../service/pages.js';
 import { recordingKeyOf, type Stretch } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, Key, Trouble, useLoaded } from '../parts.js';
-import { type Playback, spanOf, usePlayback } from '../player/playback.js';
+import { spanOf, usePlayback } from '../player/playback.js';
 import { Player } from '../player/player.js';
-import { itemName, plain, whose } from '../words.js';
-import type { ReviewContext } from './context.js';
+import { plain, whose } from '../words.js';
+import type { ItemProps, ReviewContext } from './context.js';
 import { Decisions } from './decisions.js';
 import { ProgressBar } from './queue-page.js';
 import { Clinicians, Rule } from './rule.js';
@@ -35,17 +34,19 @@ export function ItemPage({ review, id }: { review: ReviewContext; id: string }):
       </main>
     );
   }
-  const { sheet, item } = page;
+  const { item } = page;
+  const { recording, test } = page.sheet;
+  const name = item.item === null ? plain(item.target) : `Item ${item.item}: ${item.target}`;
   return (
     <main class="item" aria-busy={loading}>
       <div class="spread">
-        <Heading title={`${itemName(item)} · ${whose(sheet.recording)} · ${sheet.test}`}>
+        <Heading title={`${name} · ${whose(recording)} · ${test}`}>
           {item.item !== null && <span class="muted">Item {item.item}: </span>}
           <bdi>{item.item === null ? plain(item.target) : item.target}</bdi>
         </Heading>
-        <span class="muted">{sheet.test}</span>
-        <a class="button quiet" href={links.participant(sheet.recording.participant)} aria-keyshortcuts="P">
-          <Key>P</Key>Participant {whose(sheet.recording)}
+        <span class="muted">{test}</span>
+        <a class="button quiet" href={links.participant(recording.participant)} aria-keyshortcuts="P">
+          <Key>P</Key>Participant {whose(recording)}
         </a>
         <span class="grow" />
         <ProgressBar progress={page.progress} />
@@ -56,8 +57,8 @@ export function ItemPage({ review, id }: { review: ReviewContext; id: string }):
         <div class="side" tabIndex={0} role="group" aria-label="The rule and the scores">
           {item.answers ? (
             <>
-              <Clinicians page={page} />
-              <Decisions review={review} page={page} playback={playback} />
+              <Clinicians page={page} answers={item.answers} />
+              <Decisions review={review} page={page} answers={item.answers} playback={playback} />
             </>
           ) : (
             <p class="muted hidden-answers">
@@ -74,16 +75,9 @@ export function ItemPage({ review, id }: { review: ReviewContext; id: string }):
   );
 }
 
-function Listen({
-  review,
-  page: { sheet, item, waiting },
-  playback,
-}: {
-  review: ReviewContext;
-  page: Page;
-  playback: Playback;
-}): JSX.Element {
-  const { value, error, loading } = useClip(review, sheet.key, waiting && recordingKeyOf(waiting));
+function Listen({ review, page, playback }: ItemProps): JSX.Element {
+  const { item, waiting } = page;
+  const { value, error, loading } = useClip(review, page.sheet.key, waiting && recordingKeyOf(waiting));
   const clip = loading ? undefined : value;
   const sound = clip && 'bytes' in clip ? clip : undefined;
   const hear = (stretch: Stretch): void => {
@@ -91,7 +85,8 @@ function Listen({
     if (span) playback.play(span.start, span.end);
   };
   useLayoutEffect(() => hear(item.place), [sound, item.id]);
-  useKeys({ r: () => hear(item.place), a: () => hear(item.around ?? item.place) });
+  const hearAll = (): void => hear(item.around ?? item.place);
+  useKeys({ r: () => hear(item.place), a: hearAll });
 
   const absent = loading ? undefined : (error ?? (clip && 'absent' in clip ? clip.absent : undefined));
   if (absent) return <p class="notice">{absent} You can still read the transcripts.</p>;
@@ -109,7 +104,7 @@ function Listen({
         Replay
       </Button>
       {item.around && (
-        <Button hint="A" kind="quiet" disabled={!sound} onPress={() => hear(item.around!)}>
+        <Button hint="A" kind="quiet" disabled={!sound} onPress={hearAll}>
           All of the item
         </Button>
       )}

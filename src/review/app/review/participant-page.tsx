@@ -1,12 +1,11 @@
+import { zip } from 'es-toolkit';
 import type { JSX } from 'preact';
-import type { ParticipantPageData as Participant } from '../../service/pages.js';
-import type { ShownDecision, ReviewItem } from '../../service/recording-review.js';
+import type { RuledReview } from '../../service/pages.js';
+import type { ItemAnswers, ShownDecision } from '../../service/recording-review.js';
 import { Heading, Trouble, useLoaded } from '../parts.js';
 import { decisionWords, DIRECTIONS, LEFT_OUT, plain, scorerName, whose } from '../words.js';
 import type { ReviewContext } from './context.js';
 import { ItemLink, OwnRuling } from './queue-page.js';
-
-type RuledSheet = Participant['sheets'][number];
 
 /** Where the points went: items down, systems across, and the clinician beside them. */
 export function ParticipantPage({ review, participant }: { review: ReviewContext; participant: string }): JSX.Element {
@@ -21,14 +20,14 @@ export function ParticipantPage({ review, participant }: { review: ReviewContext
           : 'Only the items of this blind review are here. Choose one to hear it.'}
       </p>
       <Trouble message={error} />
-      {!loading && value?.sheets.map((sheet) => <ScoreSheet key={sheet.key} review={review} sheet={sheet} />)}
+      {!loading && value?.sheets.map((ruled) => <ScoreTable key={ruled.key} review={review} ruled={ruled} />)}
     </main>
   );
 }
 
-function ScoreSheet({ review, sheet }: { review: ReviewContext; sheet: RuledSheet }): JSX.Element {
-  const { answers: totals, items, recording, test } = sheet;
-  const cells = totals?.cells ?? items.find(({ answers }) => answers)?.answers!.decisions.map(({ cell }) => cell) ?? [];
+function ScoreTable({ review, ruled }: { review: ReviewContext; ruled: RuledReview }): JSX.Element {
+  const { answers: totals, items, recording, test } = ruled;
+  const cells = totals?.cells ?? items.find(({ answers }) => answers)?.answers?.decisions.map(({ cell }) => cell) ?? [];
   const hasSecond = items.some(({ answers }) => answers?.second);
   const raters = cells.length === 0 ? [] : hasSecond ? ['Clinician', 'Second rater'] : ['Clinician'];
   const title = recording.visit || recording.take > 1 ? `${test} (${whose(recording)})` : test;
@@ -56,14 +55,14 @@ function ScoreSheet({ review, sheet }: { review: ReviewContext; sheet: RuledShee
             </tr>
           </thead>
           <tbody>
-            {items.map((item, index) => (
+            {zip(items, ruled.rulings).map(([item, rulings]) => (
               <tr key={item.id} class={item.item === null ? 'total' : undefined}>
                 <th scope="row">
                   <ItemLink {...item} href={item.compared ? review.links.item(item.id) : undefined} />
                   {item.answers?.leftOut && <span class="muted"> {LEFT_OUT[item.answers.leftOut]}</span>}
                 </th>
                 {item.answers ? (
-                  <Points item={item} hasSecond={hasSecond} />
+                  <Points answers={item.answers} hasSecond={hasSecond} />
                 ) : (
                   cells.length > 0 && (
                     <td colSpan={raters.length + cells.length} class="number muted">
@@ -72,7 +71,7 @@ function ScoreSheet({ review, sheet }: { review: ReviewContext; sheet: RuledShee
                   )
                 )}
                 <td>
-                  <OwnRuling rulings={sheet.rulings[index]!} />
+                  <OwnRuling rulings={rulings} />
                 </td>
               </tr>
             ))}
@@ -97,8 +96,8 @@ function ScoreSheet({ review, sheet }: { review: ReviewContext; sheet: RuledShee
   );
 }
 
-function Points({ item, hasSecond }: { item: ReviewItem; hasSecond: boolean }): JSX.Element {
-  const { reference, second, decisions, leftOut } = item.answers!;
+function Points({ answers, hasSecond }: { answers: ItemAnswers; hasSecond: boolean }): JSX.Element {
+  const { reference, second, decisions, leftOut } = answers;
   const shown = (decision: ShownDecision): string | number =>
     decision.points ?? (decision.direction ? decisionWords(decision) : '–');
   return (

@@ -1,25 +1,24 @@
+import { countBy, uniq } from 'es-toolkit';
 import type { JSX } from 'preact';
+import { percent, whole } from '../../../wording/figures.js';
 import {
   CONFIDENT,
   PAGE_SIZE,
-  type ReviewProgress,
   type QueueFilter,
-  type QueuePageData as Queue,
+  type QueuePageData,
+  type ReviewProgress,
   type Rulings,
 } from '../../service/pages.js';
-import type { Direction } from '../../service/recording-review.js';
+import type { QueueRow } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, linkTo, Trouble, useLoaded } from '../parts.js';
-import { counted, DIRECTIONS, plain, scoreWords, SUGGESTIONS, whose } from '../words.js';
+import { DIRECTIONS, plain, pointsWords, scoreWords, ATTRIBUTION_WORDS, whose } from '../words.js';
 import type { ReviewContext } from './context.js';
 
 export function QueuePage({ review, offset }: { review: ReviewContext; offset: number }): JSX.Element {
   const { api, asking, overview, links } = review;
-  const {
-    value: queue,
-    error,
-    loading,
-  } = useLoaded(JSON.stringify([asking, offset]), () => api.queue({ ...asking, offset }));
+  const load = (): Promise<QueuePageData> => api.queue({ ...asking, offset });
+  const { value: queue, error, loading } = useLoaded(JSON.stringify([asking, offset]), load);
   const resume = (): unknown => !loading && queue?.resume && go(links.item(queue.resume));
   useKeys({ Enter: resume });
   const open = overview.mode === 'open';
@@ -76,7 +75,7 @@ export function ProgressBar({ progress: { done, total } }: { progress: ReviewPro
   return (
     <label class="progress">
       <span>
-        {done.toLocaleString('en')} of {total.toLocaleString('en')} done
+        {whole(done)} of {whole(total)} done
       </span>
       <progress value={done} max={total || 1} />
     </label>
@@ -91,14 +90,14 @@ function Filters({ review: { overview, asking } }: { review: ReviewContext }): J
     done: 'Done',
     ...(overview.mode !== 'blind-packet' && { differing: 'Reviewers differ' }),
   };
-  const bands = { high: `${CONFIDENT * 100}% or more`, low: `Under ${CONFIDENT * 100}%`, none: 'None given' };
+  const bands = { high: `${percent(CONFIDENT, 0)} or more`, low: `Under ${percent(CONFIDENT, 0)}`, none: 'None given' };
   const all: [key: keyof QueueFilter, label: string, options: [string, string][], safeWhenBlind?: true][] = [
     ['task', 'Task', same(tasks), true],
     ['participant', 'Participant', same(participants)],
     ['item', 'Item', same(items)],
     ['cell', 'Transcript and scorer', cells.map((cell) => [cell, cell.replaceAll('|', ' · ')])],
     ['direction', 'Direction', Object.entries(DIRECTIONS)],
-    ['suggestion', 'Suggested cause', Object.entries(SUGGESTIONS)],
+    ['suggestion', 'Suggested cause', Object.entries(ATTRIBUTION_WORDS)],
     ['confidence', 'Confidence', Object.entries(bands)],
     ['state', 'State', Object.entries(states), true],
   ];
@@ -127,16 +126,11 @@ function Filters({ review: { overview, asking } }: { review: ReviewContext }): J
   );
 }
 
-function Rows({ review, queue, offset }: { review: ReviewContext; queue: Queue; offset: number }): JSX.Element {
+function Rows({ review, queue, offset }: { review: ReviewContext; queue: QueuePageData; offset: number }): JSX.Element {
   const { links, asking, overview } = review;
   const open = overview.mode === 'open';
-  const headers = [
-    'Item',
-    'Participant',
-    'Task',
-    ...(open ? ['Clinician', 'Systems', 'Suggested cause'] : []),
-    'Your ruling',
-  ];
+  const answerHeaders = open ? ['Clinician', 'Systems', 'Suggested cause'] : [];
+  const headers = ['Item', 'Participant', 'Task', ...answerHeaders, 'Your ruling'];
   const turn = (by: number): string => linkTo({ ...asking.filter, offset: Math.max(0, offset + by) || undefined });
   return (
     <>
@@ -158,31 +152,7 @@ function Rows({ review, queue, offset }: { review: ReviewContext; queue: Queue; 
                 <a href={links.participant(recording.participant)}>{whose(recording)}</a>
               </td>
               <td>{recording.task}</td>
-              {open && answers && (
-                <>
-                  <td>{answers.reference === null ? 'No score' : counted(answers.reference, 'point')}</td>
-                  <td>
-                    {(Object.keys(DIRECTIONS) as Direction[]).map((direction) => {
-                      const number = answers.flags.filter((flag) => flag.direction === direction).length;
-                      return (
-                        number > 0 && (
-                          <span
-                            key={direction}
-                            class={`tag ${direction}`}
-                          >{`${DIRECTIONS[direction]}: ${number} of ${answers.cells}`}</span>
-                        )
-                      );
-                    })}
-                  </td>
-                  <td>
-                    {[
-                      ...new Set(
-                        answers.flags.flatMap(({ suggestion }) => (suggestion ? SUGGESTIONS[suggestion] : [])),
-                      ),
-                    ].join(', ')}
-                  </td>
-                </>
-              )}
+              {open && answers && <AnswerCells {...answers} />}
               <td>
                 <OwnRuling rulings={rulings} />
               </td>
@@ -194,10 +164,26 @@ function Rows({ review, queue, offset }: { review: ReviewContext; queue: Queue; 
         {offset > 0 && <a href={turn(-PAGE_SIZE)}>Earlier items</a>}
         <span class="muted">
           {Math.min(offset + 1, queue.matching)} to {Math.min(offset + PAGE_SIZE, queue.matching)} of{' '}
-          {queue.matching.toLocaleString('en')}
+          {whole(queue.matching)}
         </span>
         {offset + PAGE_SIZE < queue.matching && <a href={turn(PAGE_SIZE)}>Later items</a>}
       </nav>
+    </>
+  );
+}
+
+function AnswerCells({ reference, cells, flags }: Required<QueueRow>['answers']): JSX.Element {
+  const counts = countBy(flags, ({ direction }): string => direction);
+  const tags = Object.entries(DIRECTIONS).map(([direction, words]) => {
+    const count = counts[direction];
+    return count && <span key={direction} class={`tag ${direction}`}>{`${words}: ${count} of ${cells}`}</span>;
+  });
+  const attributions = flags.flatMap(({ suggestion }) => (suggestion ? ATTRIBUTION_WORDS[suggestion] : []));
+  return (
+    <>
+      <td>{reference === null ? 'No score' : pointsWords(reference)}</td>
+      <td>{tags}</td>
+      <td>{uniq(attributions).join(', ')}</td>
     </>
   );
 }

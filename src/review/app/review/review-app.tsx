@@ -1,10 +1,10 @@
-import type { JSX } from 'preact';
+import type { JSX, TargetedSubmitEvent } from 'preact';
 import { useState } from 'preact/hooks';
+import { counted } from '../../../wording/figures.js';
 import type { Overview, QueueFilter } from '../../service/pages.js';
 import { useKeys } from '../keys.js';
 import { recall, remember } from '../memory.js';
 import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '../parts.js';
-import { counted } from '../words.js';
 import type { Backend, Outbox, ReviewContext } from './context.js';
 import { Help } from './help.js';
 import { ItemPage } from './item-page.js';
@@ -34,10 +34,10 @@ function selectAll(input: HTMLInputElement | null): void {
   });
 }
 
-function Welcome({ overview, onName }: { overview: Overview; onName(name: string): void }): JSX.Element {
-  const submit = (event: SubmitEvent): void => {
+function Welcome({ overview, onName }: { overview: Overview; onName: (name: string) => void }): JSX.Element {
+  const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
-    onName((event.currentTarget as HTMLFormElement).querySelector('input')!.value.trim());
+    onName(event.currentTarget.querySelector('input')?.value.trim() ?? '');
   };
   return (
     <main class="welcome">
@@ -73,7 +73,7 @@ interface PagesProps {
   backend: Backend;
   overview: Overview;
   reviewer: string;
-  onLeave(): void;
+  onLeave: () => void;
 }
 
 function Pages({ backend, overview, reviewer, onLeave }: PagesProps): JSX.Element {
@@ -90,7 +90,7 @@ function Pages({ backend, overview, reviewer, onLeave }: PagesProps): JSX.Elemen
     links: {
       queue: linkTo(filter),
       item: (hear) => linkTo({ ...filter, hear }),
-      participant: (sheets) => linkTo({ ...filter, sheets }),
+      participant: (id) => linkTo({ ...filter, sheets: id }),
     },
     onChange: () => setChanges((changes) => changes + 1),
   };

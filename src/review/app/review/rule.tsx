@@ -1,21 +1,20 @@
 import type { JSX } from 'preact';
 import { CAUSES } from '../../../evaluation/rulings/causes.js';
 import type { ItemPageData, ShownRuling } from '../../service/pages.js';
-import type { ReferenceCell } from '../../service/recording-review.js';
-import { counted, LEFT_OUT, markWords, plain, scoreWords } from '../words.js';
+import type { ItemAnswers, ReferenceCell } from '../../service/recording-review.js';
+import { LEFT_OUT, referenceWords, plain, pointsWords, scoreWords } from '../words.js';
 
-export function Rule({ page: { sheet, item } }: { page: ItemPageData }): JSX.Element {
+export function Rule({ page }: { page: ItemPageData }): JSX.Element {
+  const { item } = page;
+  const { context, labels, guidance } = page.sheet;
   const facts: [string, string | undefined][] = [
     ['Given', item.stimulus],
     ['Also accept', item.accept.join(', ')],
     ['Do not accept', item.reject.join(', ')],
     ['For this item', item.note],
     ['Targets', item.targets?.join(', ')],
-    ...sheet.context.map(([name, value]): [string, string] => [plain(name), value]),
-    ...sheet.labels.map(({ name, points, meaning }): [string, string] => [
-      `${plain(name)}, ${counted(points, 'point')}`,
-      meaning,
-    ]),
+    ...context.map(([name, value]): [string, string] => [plain(name), value]),
+    ...labels.map(({ name, points, meaning }): [string, string] => [`${plain(name)}, ${pointsWords(points)}`, meaning]),
   ];
   return (
     <section>
@@ -28,21 +27,21 @@ export function Rule({ page: { sheet, item } }: { page: ItemPageData }): JSX.Ele
           </p>
         ))}
       <p class="guidance" dir="auto">
-        {sheet.guidance}
+        {guidance}
       </p>
     </section>
   );
 }
 
-/** What people made of the item: the score sheet, the second rater, and other reviewers. */
-export function Clinicians({ page }: { page: ItemPageData }): JSX.Element {
-  const { reference, second, leftOut } = page.item.answers!;
+/** What people made of the item: the clinician, the second rater, and other reviewers. */
+export function Clinicians({ page, answers }: { page: ItemPageData; answers: ItemAnswers }): JSX.Element {
+  const { reference, second, leftOut } = answers;
   const { others, differ } = page.rulings;
   return (
     <section>
       <h2>On the score sheet</h2>
-      <Rater title="Clinician" mark={reference} page={page} />
-      {second && <Rater title="Second rater" mark={second} page={page} />}
+      <Rater title="Clinician" cell={reference} page={page} />
+      {second && <Rater title="Second rater" cell={second} page={page} />}
       {leftOut && <p class="muted">{LEFT_OUT[leftOut]}, so it is not counted in agreement.</p>}
       {others.length > 0 && <h2>Other reviewers {differ && <span class="tag uncertain">Reviewers differ</span>}</h2>}
       {others.map((ruling) => (
@@ -52,56 +51,33 @@ export function Clinicians({ page }: { page: ItemPageData }): JSX.Element {
   );
 }
 
-function Rater({ title, mark, page }: { title: string; mark: ReferenceCell; page: ItemPageData }): JSX.Element {
-  const { rater, response, note, sessionNote, missing, source } = mark;
+function Rater({ title, cell, page }: { title: string; cell: ReferenceCell; page: ItemPageData }): JSX.Element {
+  const { rater, response, note, sessionNote, missing, source } = cell;
   return (
     <div class="judge">
       <span>
         {title} {rater && <span class="muted">({rater})</span>}
       </span>
-      <strong>{markWords(mark, page.item.item, page.sheet)}</strong>
+      <strong>{referenceWords(cell, page.item.item, page.sheet.labels)}</strong>
       <div>
-        {response && (
-          <p>
-            Wrote <q dir="auto">{response}</q>
-          </p>
-        )}
-        {note && (
-          <p>
-            Note: <bdi>{note}</bdi>
-          </p>
-        )}
-        {sessionNote && (
-          <p>
-            On the session: <bdi>{sessionNote}</bdi>
-          </p>
-        )}
+        <Remark lead="Wrote" text={response} quoted />
+        <Remark lead="Note:" text={note} />
+        <Remark lead="On the session:" text={sessionNote} />
         <small>{[missing && `Missing: ${missing}`, source].filter(Boolean).join('. ')}</small>
       </div>
     </div>
   );
 }
 
-function Reviewer({
-  ruling: { reviewer, at, score, said, note, causes, blind },
-}: {
-  ruling: ShownRuling;
-}): JSX.Element {
+function Reviewer({ ruling }: { ruling: ShownRuling }): JSX.Element {
+  const { reviewer, at, score, said, note, causes, blind } = ruling;
   return (
     <div class="judge">
       <span>{reviewer}</span>
       <strong>{scoreWords(score)}</strong>
       <div>
-        {said && (
-          <p>
-            Heard <q dir="auto">{said}</q>
-          </p>
-        )}
-        {note && (
-          <p>
-            Note: <bdi>{note}</bdi>
-          </p>
-        )}
+        <Remark lead="Heard" text={said} quoted />
+        <Remark lead="Note:" text={note} />
         {causes.length > 0 && <p>{causes.map(({ asr, cause }) => `${asr}: ${CAUSES[cause].name}`).join('. ')}</p>}
         <small>
           {blind && 'Blind, '}
@@ -109,5 +85,14 @@ function Reviewer({
         </small>
       </div>
     </div>
+  );
+}
+
+function Remark({ lead, text, quoted }: { lead: string; text?: string; quoted?: boolean }): JSX.Element | null {
+  if (!text) return null;
+  return (
+    <p>
+      {lead} {quoted ? <q dir="auto">{text}</q> : <bdi>{text}</bdi>}
+    </p>
   );
 }

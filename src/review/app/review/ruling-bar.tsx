@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type Cause, CAUSES } from '../../../evaluation/rulings/causes.js';
@@ -94,14 +95,15 @@ function Total({ ruler, page }: { ruler: Ruler; page: ItemPageData }): JSX.Eleme
   const score = page.rulings.own?.score;
   const input = useRef<HTMLInputElement>(null);
   const shown = ruler.draft ?? (typeof score === 'number' ? String(score) : '');
-  const typed = (): number => Number(input.current!.value.replace(',', '.'));
-  const start = (value: number | string): void => {
+  const typed = (): number => Number(input.current?.value.replace(',', '.'));
+  const start = (value: number): void => {
+    if (!input.current) return;
     // The next key may come before the page is drawn again.
-    ruler.setDraft((input.current!.value = String(value)));
-    input.current!.focus();
+    ruler.setDraft((input.current.value = String(value)));
+    input.current.focus();
   };
   useKeys({
-    ...Object.fromEntries([...'0123456789'].map((digit) => [digit, () => start(digit)])),
+    ...Object.fromEntries(range(10).map((digit) => [digit, () => start(digit)])),
     ArrowUp: () => start((typed() || 0) + 1),
     ArrowDown: () => start(Math.max(0, (typed() || 0) - 1)),
   });

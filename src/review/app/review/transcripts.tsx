@@ -1,44 +1,26 @@
 import { Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Passage } from '../../../views/view.js';
-import type { ItemPageData } from '../../service/pages.js';
 import type { Transcript } from '../../service/recording-review.js';
 import { type Playback, useWatched } from '../player/playback.js';
 import { clock } from '../words.js';
+import type { ItemProps } from './context.js';
 
 /** A shorter gap is the ordinary one between turns. */
 const SILENCE_SECONDS = 2;
 
-export function Transcripts({
-  page: { sheet, item },
-  playback,
-}: {
-  page: ItemPageData;
-  playback: Playback;
-}): JSX.Element {
-  return (
-    <div class="transcripts">
-      {sheet.transcripts.map((transcript, index) => {
-        const system = item.answers?.systems[index];
-        const title = system ? `Transcript by ${system.name}` : `Transcript ${index + 1}`;
-        return (
-          <Lines
-            key={index}
-            title={title}
-            transcript={transcript}
-            quoted={system?.quoted ?? []}
-            from={item.place.start}
-            playback={playback}
-          />
-        );
-      })}
-    </div>
-  );
+export function Transcripts({ page, playback }: Omit<ItemProps, 'review'>): JSX.Element {
+  const { answers, place } = page.item;
+  const columns = page.sheet.transcripts.map((transcript, index) => {
+    const { name, quoted = [] } = answers?.systems[index] ?? {};
+    const title = name === undefined ? `Transcript ${index + 1}` : `Transcript by ${name}`;
+    return <Lines key={index} title={title} {...transcript} quoted={quoted} from={place.start} playback={playback} />;
+  });
+  return <div class="transcripts">{columns}</div>;
 }
 
-interface LinesProps {
+interface LinesProps extends Transcript {
   title: string;
-  transcript: Transcript;
   /** The passages that a scorer quoted. */
   quoted: number[];
   /** Where the item starts, for when there is no sound to follow. */
@@ -46,14 +28,15 @@ interface LinesProps {
   playback: Playback;
 }
 
-function Lines({ title, transcript: { passages, absent }, quoted, from, playback }: LinesProps): JSX.Element {
+function Lines({ title, passages, absent, quoted, from, playback }: LinesProps): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
   const lastBefore = (seconds: number): number =>
     passages.findLastIndex(({ start }) => typeof start === 'number' && start <= seconds);
   const current = useWatched(playback, ({ src, currentTime }) => (src ? lastBefore(currentTime + 0.05) : -1));
   const centre = (position: number): void => {
-    const line = box.current!.querySelector<HTMLElement>(`[data-line="${position}"]`);
-    if (line) box.current!.scrollTop = line.offsetTop - (box.current!.clientHeight - line.offsetHeight) / 2;
+    const line = box.current?.querySelector<HTMLElement>(`[data-line="${position}"]`);
+    if (box.current && line)
+      box.current.scrollTop = line.offsetTop - (box.current.clientHeight - line.offsetHeight) / 2;
   };
   useLayoutEffect(() => centre(current >= 0 ? current : (quoted[0] ?? lastBefore(from))), [current, quoted[0]]);
 

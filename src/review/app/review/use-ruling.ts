@@ -2,6 +2,7 @@ import { useRef, useState } from 'preact/hooks';
 import type { Verdict } from '../../../evaluation/rulings/entries.js';
 import type { ItemPageData } from '../../service/pages.js';
 import { go } from '../parts.js';
+import { messageOf } from '../words.js';
 import type { ReviewContext } from './context.js';
 
 export type Remarks = Omit<Verdict, 'score'>;
@@ -11,7 +12,7 @@ export interface RulingProps {
   page: ItemPageData;
   /** False while another item is on its way. Keys then do nothing, so that none scores an item unheard. */
   idle: boolean;
-  onPage(page: ItemPageData): void;
+  onPage: (page: ItemPageData) => void;
 }
 
 export interface Ruler {
@@ -28,7 +29,7 @@ export interface Ruler {
   /** Saves the score with the remarks. With no score, it saves changed remarks on the ruling that there is. */
   save(score?: Verdict['score']): void;
   /** Clears the draft or, with none, takes back the last ruling. */
-  undo(): void;
+  undo: () => void;
   /** Leaves for another item once all is saved. If a save fails, we stay. */
   leave(to: 'waiting' | 'previous' | 'following'): void;
 }
@@ -63,11 +64,14 @@ export function useRuling({ review, page, idle, onPage }: RulingProps): Ruler {
     redraw();
     now.steps = now.steps
       .then(() => (now.failed || now.left ? undefined : step()))
-      .catch((failure: Error) => {
+      .catch((failure: unknown) => {
         now.failed = true;
-        setError(failure.message);
+        setError(messageOf(failure));
       })
-      .finally(() => (now.pending--, redraw()));
+      .finally(() => {
+        now.pending--;
+        redraw();
+      });
   };
   const show = (next: ItemPageData): void => {
     onPage((now.page = next));
@@ -127,7 +131,10 @@ export function useRuling({ review, page, idle, onPage }: RulingProps): Ruler {
         const undone = await api.undo({ ...asking, id });
         lastUndone = undone.item.id;
         review.onChange();
-        if (undone.item.id !== id) return visit(links.item(undone.item.id));
+        if (undone.item.id !== id) {
+          visit(links.item(undone.item.id));
+          return;
+        }
         // Taking back a slip of the finger must not cost what was typed. Causes name systems, which may be hidden again.
         const typed = { ...now.remarks, causes: undone.item.answers ? now.remarks.causes : [] };
         now.remarks = undone.rulings.own ? remarksOf(undone) : typed;

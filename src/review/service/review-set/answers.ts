@@ -1,6 +1,8 @@
+import { round } from 'es-toolkit';
 import { firstResults, type OutcomeInResult } from '../../../evaluation/outcomes/lookup.js';
 import {
   agrees,
+  type Attribution,
   type ItemOutcome,
   mainScoreOf,
   type RecordingOutcomes,
@@ -10,29 +12,37 @@ import {
 import { pointsOf } from '../../../protocol/form.js';
 import type { ScoreRange } from '../../../protocol/scores.js';
 import type { ItemReference, Rating } from '../../../references/references.js';
+import { describeCell } from '../../../study/cell.js';
 import type { View } from '../../../views/view.js';
-import type { ShownDecision, Direction, ReferenceCell, Suggestion, Totals } from '../recording-review.js';
+import type {
+  CountedEntry,
+  Direction,
+  Flag,
+  ReferenceCell,
+  ShownDecision,
+  ShownAttribution,
+  Totals,
+} from '../recording-review.js';
 import { occurrenceFinder } from './placement.js';
 
-const SUGGESTIONS: Record<string, Suggestion> = {
+const SHOWN_AS: Record<Attribution, ShownAttribution> = {
   recogniser: 'recogniser',
   scorer: 'scorer',
-  referenceSuspect: 'reference',
-  undetermined: 'undetermined',
+  'referenceSuspect.raters': 'reference',
+  'referenceSuspect.unanimous': 'reference',
+  'undetermined.either': 'undetermined',
+  'undetermined.neither': 'undetermined',
+  'undetermined.insufficient': 'undetermined',
 };
 
-/** Undefined where the outcome agrees, or where a failed call left nothing to review. */
-export function directionOf(
-  task: TaskOutcomes,
-  { planned: { reference }, status, points }: ItemOutcome,
-): Direction | undefined {
-  if (status === 'uncertain' || status === 'invalid') return status;
-  if (points === null || reference === null || agrees(task, points, reference)) return undefined;
-  return points > reference ? 'lenient' : 'harsh';
-}
-
-export function suggestionOf({ attribution }: ItemOutcome): Suggestion | undefined {
-  return attribution && SUGGESTIONS[attribution.split('.')[0]!];
+/** The cells whose outcome on one item deserves a look. */
+export function flagsOn(task: TaskOutcomes, outcomes: readonly OutcomeInResult[]): Flag[] {
+  return outcomes.flatMap(({ result, outcome }) => {
+    const { attribution, confidence } = outcome;
+    const direction = directionOf(task, outcome);
+    const suggestion = attribution && SHOWN_AS[attribution];
+    return direction ? [{ cell: describeCell(result.cell), direction, suggestion, confidence }] : [];
+  });
 }
 
 /** What each cell made of one item, or of the total. */
@@ -52,7 +62,7 @@ export function decisionsOn(
       points,
       total: isTotal ? describeRange(mainScoreOf(result.scores)) : undefined,
       direction: directionOf(task, outcome),
-      suggestion: suggestionOf(outcome),
+      suggestion: outcome.attribution && SHOWN_AS[outcome.attribution],
       heard,
       quotationAbsent,
       reason,
@@ -65,10 +75,10 @@ export function decisionsOn(
   });
 }
 
-export function markOf(
+export function referenceCellOf(
   rating: Rating | undefined,
   points: number | null,
-  cell: ItemReference | undefined,
+  cell?: ItemReference,
 ): ReferenceCell {
   const { label, missing, response, note, source } = cell ?? {};
   return {
@@ -95,19 +105,28 @@ export function totalsOf(task: TaskOutcomes, row: RecordingOutcomes, hasReferenc
   return { cells: task.cells, scores };
 }
 
-function entriesOf({ form }: RecordingOutcomes, { entries, items }: Result, view: View): ShownDecision['entries'] {
+/** Undefined where the outcome agrees, or where a failed call left nothing to review. */
+function directionOf(task: TaskOutcomes, { planned, status, points }: ItemOutcome): Direction | undefined {
+  const { reference } = planned;
+  if (status === 'uncertain' || status === 'invalid') return status;
+  if (points === null || reference === null || agrees(task, points, reference)) return undefined;
+  return points > reference ? 'lenient' : 'harsh';
+}
+
+function entriesOf({ form }: RecordingOutcomes, { entries, items }: Result, view: View): CountedEntry[] {
   const occurrences = occurrenceFinder(view);
   const counted = entries ?? items.map((outcome) => ({ ...outcome, target: outcome.planned.item }));
   let reached = 0;
-  return counted.map(({ heard, decision, reason, target }) => {
-    const found = heard === null ? [] : occurrences(heard).map(([first]) => first!);
+  return counted.flatMap(({ heard, decision, reason, target }) => {
+    if (decision === null) return [];
+    const found = heard === null ? [] : occurrences(heard).map(({ first }) => first);
     const position = found.find((it) => it >= reached) ?? found[0];
     reached = position ?? reached;
-    const named = target === null ? undefined : form.items[target - 1]!.target;
+    const named = form.items.find(({ number }) => number === target)?.target;
     return {
       text: (entries ? (heard ?? named) : named) ?? '…',
-      label: decision!,
-      counts: (pointsOf(form, decision!) ?? 0) > 0,
+      label: decision,
+      counts: (pointsOf(form, decision) ?? 0) > 0,
       reason,
       at: view.passages[position ?? -1]?.start ?? undefined,
     };
@@ -116,7 +135,7 @@ function entriesOf({ form }: RecordingOutcomes, { entries, items }: Result, view
 
 function describeRange(range: ScoreRange | null | undefined): string {
   if (!range) return '';
-  const [lower, upper] = [range.lower, range.upper].map((value) => String(Math.round(value * 100) / 100));
-  if (lower === upper) return lower!;
+  const [lower, upper] = [round(range.lower, 2), round(range.upper, 2)];
+  if (lower === upper) return String(lower);
   return range.upper === Infinity ? `${lower} or more` : `${lower} to ${upper}`;
 }

@@ -1,8 +1,8 @@
+import { memoize, uniq, zip } from 'es-toolkit';
 import { sha256 } from '../../../artifacts/hash.js';
 import { firstResults, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
 import type { PlannedItem, RecordingOutcomes, TaskOutcomes } from '../../../evaluation/outcomes/outcomes.js';
 import type { Store } from '../../../metadata/store.js';
-import type { Evidence } from '../../../plan/plan.js';
 import { type Form, type Item, NOT_SAID } from '../../../protocol/form.js';
 import type { Rating, SessionReference } from '../../../references/references.js';
 import { columnOf, idOf } from '../../../study/recording.js';
@@ -16,17 +16,16 @@ import {
   type ReviewItem,
   type Transcript,
 } from '../recording-review.js';
-import { decisionsOn, markOf, totalsOf } from './answers.js';
+import { decisionsOn, referenceCellOf, totalsOf } from './answers.js';
 import { Placer, type Quotation } from './placement.js';
 
-/** One recording, with all that its sheet is made from. */
+/** One recording, with all that its review is made from. */
 export interface RecordingEvidence {
   key: string;
   task: TaskOutcomes;
   row: RecordingOutcomes;
-  evidence: Evidence[];
   session?: SessionReference;
-  /** In a blind review, the items that were drawn. The sheet holds no others. */
+  /** In a blind review, the items that were drawn. The review holds no others. */
   drawn?: Set<number | null>;
 }
 
@@ -35,63 +34,11 @@ const NO_VIEW: View = { text: '', passages: [] };
 export function buildRecordingReview(source: RecordingEvidence, store: Store): RecordingReview {
   const { key, task, row, session, drawn } = source;
   const { form, recording } = row;
-  const names = [...new Set(task.cells.map(({ asr }) => asr))];
+  const names = uniq(task.cells.map(({ asr }) => asr));
   // The study's own order would tell a blind reviewer which transcript is whose.
   if (drawn) names.sort((a, b) => (sha256(key + a) < sha256(key + b) ? -1 : 1));
-  const views = names.map((name) =>
-    nativeView(
-      source.evidence.find(({ asr }) => asr === name),
-      store,
-    ),
-  );
-  const viewOf = (asr: string): View => views[names.indexOf(asr)]!;
-  const byItem = [...outcomesByItem(row.items, firstResults(row))];
-  const quotations = byItem.map(([, outcomes]) =>
-    outcomes.flatMap(({ result: { cell }, outcome: { heard } }) =>
-      heard ? [{ text: heard, transcript: names.indexOf(cell.asr) }] : [],
-    ),
-  );
-  const transcripts = names.map((name) => ({ view: viewOf(name), human: task.human.includes(name) }));
-  const placerOf = (quoted: Quotation[][]): Placer => new Placer(transcripts, quoted, form.shape === 'items');
-  const placer = placerOf(quotations);
-  // That a scorer quoted something hints at its decision, so the drawn items are anchored by the protocol's words alone.
-  const blindPlacer =
-    drawn && placerOf(form.items.map((item, index) => (drawn.has(item.number) ? wordsOf(item) : quotations[index]!)));
-  // A note on the whole session may speak of items that a blind reviewer has yet to score.
-  const [primary, second] = [session?.primary, session?.second].map((it) =>
-    it && drawn ? { ...it, note: undefined } : it,
-  );
-
-  const items = byItem.flatMap(([planned, outcomes], index): ReviewItem[] => {
-    if (drawn && !drawn.has(planned.item)) return [];
-    const { target, accept, reject, stimulus, note } = form.items[index]!;
-    const quoted = placer.quoted(index);
-    const where = blindPlacer
-      ? { place: blindPlacer.placeBlindly(index) }
-      : { place: placer.place(index), around: placer.around(index) };
-    const answers = {
-      reference: markOf(primary, planned.reference, primary?.items[index]),
-      second: second && markOf(second, planned.second, second.items[index]),
-      leftOut: planned.leftOut,
-      decisions: decisionsOn(task, row, outcomes, viewOf),
-      systems: names.map((name, position) => ({ name, quoted: quoted[position]! })),
-    };
-    const { item } = planned;
-    return [
-      {
-        id: itemIdOf(key, item),
-        item,
-        target,
-        accept,
-        reject,
-        stimulus,
-        note,
-        compared: !row.total,
-        ...where,
-        answers,
-      },
-    ];
-  });
+  const viewOf = memoize((asr: string) => nativeView(row, asr, store));
+  const items = formItems(source, names, viewOf);
   if (row.total) items.push(totalItem(source, row.total, names, viewOf));
   return {
     key,
@@ -101,10 +48,47 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
     guidance: form.guidance,
     context: form.context.map((name) => [name, columnOf(recording, name) ?? '']),
     labels: labelsOf(form),
-    transcripts: views.map((view) => transcriptOf(view, drawn !== undefined)),
+    transcripts: names.map((asr) => transcriptOf(viewOf(asr), drawn !== undefined)),
     items,
-    answers: totalsOf(task, row, primary !== undefined),
+    answers: totalsOf(task, row, session?.primary !== undefined),
   };
+}
+
+function formItems(source: RecordingEvidence, names: string[], viewOf: (asr: string) => View): ReviewItem[] {
+  const { key, task, row, session, drawn } = source;
+  const byItem = [...outcomesByItem(row.items, firstResults(row))];
+  const items = zip(row.form.items, byItem).map(([item, [planned, outcomes]]) => {
+    const quotations = outcomes.flatMap(({ result: { cell }, outcome: { heard } }) =>
+      heard ? [{ text: heard, transcript: names.indexOf(cell.asr) }] : [],
+    );
+    return { item, planned, outcomes, quotations };
+  });
+  const transcripts = names.map((asr) => ({ view: viewOf(asr), human: task.human.includes(asr) }));
+  const placerOf = (quoted: Quotation[][]): Placer => new Placer(transcripts, quoted, row.form.shape === 'items');
+  const placer = placerOf(items.map(({ quotations }) => quotations));
+  // That a scorer quoted something hints at its decision, so the drawn items are anchored by the protocol's words alone.
+  const blindPlacer =
+    drawn && placerOf(items.map(({ item, quotations }) => (drawn.has(item.number) ? wordsOf(item) : quotations)));
+  // A note on the whole session may speak of items that a blind reviewer has yet to score.
+  const [primary, second] = [session?.primary, session?.second].map((it) =>
+    it && drawn ? { ...it, note: undefined } : it,
+  );
+
+  return items.flatMap(({ item: { number, target, accept, reject, stimulus, note }, planned, outcomes }, index) => {
+    if (drawn && !drawn.has(number)) return [];
+    const wording = { target, accept, reject, stimulus, note };
+    const where = blindPlacer
+      ? { place: blindPlacer.placeBlindly(index) }
+      : { place: placer.place(index), around: placer.around(index) };
+    const answers = {
+      reference: referenceCellOf(primary, planned.reference, primary?.items[number - 1]),
+      second: second && referenceCellOf(second, planned.second, second.items[number - 1]),
+      leftOut: planned.leftOut,
+      decisions: decisionsOn(task, row, outcomes, viewOf),
+      systems: zip(names, placer.quoted(index)).map(([name, quoted]) => ({ name, quoted })),
+    };
+    return { id: itemIdOf(key, number), item: number, ...wording, compared: !row.total, ...where, answers };
+  });
 }
 
 function totalItem(
@@ -113,11 +97,10 @@ function totalItem(
   names: string[],
   viewOf: (asr: string) => View,
 ): ReviewItem {
-  const { primary, second } = session ?? {};
   const name = task.scores[0]!;
   const outcomes = [...outcomesByItem([total], firstResults(row)).values()].flat();
-  const markOfTotal = (rating: Rating | undefined, points: number | null): ReferenceCell => ({
-    ...markOf(rating, points, rating?.totals.get(name)),
+  const cellOf = (rating: Rating | undefined, points: number | null): ReferenceCell => ({
+    ...referenceCellOf(rating, points, rating?.totals.get(name)),
     response: rating?.response,
   });
   return {
@@ -130,8 +113,8 @@ function totalItem(
     compared: true,
     place: { by: 'whole', start: 0, end: null },
     answers: {
-      reference: markOfTotal(primary, total.reference),
-      second: second && markOfTotal(second, total.second),
+      reference: cellOf(session?.primary, total.reference),
+      second: session?.second && cellOf(session.second, total.second),
       decisions: decisionsOn(task, row, outcomes, viewOf),
       systems: names.map((asr) => ({ name: asr, quoted: [] })),
     },
@@ -147,7 +130,8 @@ function labelsOf({ labels, shape, items }: Form): RecordingReview['labels'] {
   return shape === 'list' && items.length > 0 ? [...labels, unsaid] : labels;
 }
 
-function nativeView(evidence: Evidence | undefined, store: Store): View {
+function nativeView(row: RecordingOutcomes, asr: string, store: Store): View {
+  const evidence = row.evidence.find((it) => it.asr === asr);
   if (evidence?.state !== 'frozen') return NO_VIEW;
   const format = evidence.record.outcome.transcriptFormat;
   return renderView(format, store.readArtifact(evidence.record), { view: 'native', omit: [] });

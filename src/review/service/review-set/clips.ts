@@ -1,11 +1,13 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { memoize } from 'es-toolkit';
 import { sha256OfFile } from '../../../artifacts/hash.js';
 import { InputError } from '../../../errors.js';
 import { playableClip } from '../../../formats/audio.js';
 import type { AudioSource } from '../../../metadata/records.js';
 import type { Recording } from '../../../study/recording.js';
 import type { Clip } from '../recording-review.js';
+import { Recent } from './recent.js';
 
 export interface SoundFile {
   recording: Pick<Recording, 'audio' | 'start' | 'end' | 'channel'>;
@@ -15,14 +17,19 @@ export interface SoundFile {
 
 /** Turns a study's recordings into sound that any browser plays. The latest are kept in memory, and none on disk. */
 export class Clips {
-  private readonly clips = new Map<string, Promise<Clip<Buffer>>>();
-  private readonly hashes = new Map<string, Promise<string>>();
+  private readonly clips: Recent<Promise<Clip<Buffer>>>;
+  private readonly hashOf = memoize(
+    ({ path }: { path: string; version: string }) => sha256OfFile(path).catch(() => undefined),
+    { getCacheKey: ({ version }) => version },
+  );
   private readonly stop = new AbortController();
 
   constructor(
     private readonly dir: string,
-    private readonly kept = 1,
-  ) {}
+    kept = 1,
+  ) {
+    this.clips = new Recent(kept);
+  }
 
   async get({ recording, frozen }: SoundFile): Promise<Clip<Buffer>> {
     if (!recording.audio) return { absent: 'The study has no audio for this recording.' };
@@ -31,29 +38,20 @@ export class Clips {
     if (!file?.isFile()) return { absent: 'The audio file is no longer where the study says it is.' };
     const version = JSON.stringify([path, file.size, file.mtimeMs]);
     if (frozen) {
-      if (!this.hashes.has(version))
-        this.hashes.set(
-          version,
-          sha256OfFile(path).catch(() => 'unreadable'),
-        );
-      const hash = await this.hashes.get(version);
-      if (hash === 'unreadable') return { absent: 'The audio file cannot be opened.' };
+      const hash = await this.hashOf({ path, version });
+      if (!hash) return { absent: 'The audio file cannot be opened.' };
       if (hash !== frozen.sha256)
         return { absent: 'The audio file has changed since it was transcribed, so it is not played.' };
     }
     const { start, end, channel } = frozen ?? recording;
     const key = JSON.stringify([version, start, end, channel]);
-    const clip =
-      this.clips.get(key) ??
+    return this.clips.get(key, () =>
       playableClip({ path, start, end, channel }, this.stop.signal).catch((error: unknown) => {
-        this.clips.delete(key);
+        this.clips.forget(key);
         if (error instanceof InputError) return { absent: `The audio cannot be played. ${error.problems[0]!.message}` };
         throw error;
-      });
-    this.clips.delete(key);
-    this.clips.set(key, clip);
-    if (this.clips.size > this.kept) this.clips.delete(this.clips.keys().next().value!);
-    return clip;
+      }),
+    );
   }
 
   close(): void {

@@ -1,5 +1,6 @@
+import { memoize, round, uniq } from 'es-toolkit';
 import { findQuotation } from '../../../views/quotation.js';
-import type { Passage, View } from '../../../views/view.js';
+import type { View } from '../../../views/view.js';
 import type { Place, Stretch } from '../recording-review.js';
 
 const LEAD_SECONDS = 1;
@@ -15,16 +16,25 @@ export interface Quotation {
   transcript?: number;
 }
 
-/** Where a quotation lies in one transcript. */
-interface Hit {
-  item: number;
+/** The positions of the passages that hold a quotation, in order. */
+interface Occurrence {
   passages: number[];
+  first: number;
+  last: number;
+}
+
+/** Where an item's quotation lies in one transcript. */
+interface Hit extends Occurrence {
+  item: number;
   weight: number;
   /** It is in a person's transcript, whose times can be trusted. */
   human: boolean;
-  /** The times of its passages, and of its own words within them, as far as their letters tell. */
-  times?: { start: number; end: number; from: number; to: number };
+  times?: Times;
 }
+
+/** The times of a hit's passages, and of its own words within them, as far as their letters tell. */
+type Times = Record<'start' | 'end' | 'from' | 'to', number>;
+type TimedHit = Required<Hit>;
 
 /** Finds each item in a recording from what the scorers quoted. Items are counted from 0. */
 export class Placer {
@@ -51,8 +61,8 @@ export class Placer {
     if (!times) return this.guess(item, this.aligned);
     return {
       by: 'quotation',
-      start: round(Math.max(0, times.start - LEAD_SECONDS)),
-      end: round(times.end + LEAD_SECONDS),
+      start: round(Math.max(0, times.start - LEAD_SECONDS), 2),
+      end: round(times.end + LEAD_SECONDS, 2),
     };
   }
 
@@ -78,7 +88,7 @@ export class Placer {
   private located(item: number): Map<number, Hit>[] {
     if (this.aligned.some((hits) => hits.has(item))) return this.aligned;
     const own = this.hits.map((hits) => hits.filter((hit) => hit.item === item));
-    return own.map((hits) => new Map(hits.length === 1 ? [[item, hits[0]!]] : []));
+    return own.map((hits) => new Map(hits.length === 1 ? hits.map((hit) => [item, hit]) : []));
   }
 
   private guess(item: number, aligned: Map<number, Hit>[]): Place {
@@ -93,8 +103,8 @@ export class Placer {
     const [unplaced, rank] = [after - before - 1, item - before - 1];
     return {
       by: 'guess',
-      start: round(Math.max(0, start - LEAD_SECONDS / 2)),
-      end: end === undefined ? null : round(end + LEAD_SECONDS / 2),
+      start: round(Math.max(0, start - LEAD_SECONDS / 2), 2),
+      end: end === undefined ? null : round(end + LEAD_SECONDS / 2, 2),
       share: unplaced > 2 ? [Math.max(0, (rank - 1) / unplaced), Math.min(1, (rank + 2) / unplaced)] : undefined,
     };
   }
@@ -116,7 +126,7 @@ export class Placer {
     for (const hit of hits) {
       const link: Link = { hit, weight: hit.weight };
       for (const from of links) {
-        const gap = hit.passages[0]! - from.hit.passages.at(-1)!;
+        const gap = hit.first - from.hit.last;
         // Two items may share a passage, but a passage of its own is likelier.
         const weight = from.weight + hit.weight * (gap === 0 ? 0.5 : 1);
         if (from.hit.item < hit.item && gap >= 0 && weight > link.weight) Object.assign(link, { weight, from });
@@ -127,37 +137,40 @@ export class Placer {
     // The examiner and the participant may say the same words, so an item takes in its other hits between its neighbours.
     for (let link = best, next = Infinity; link; link = link.from) {
       const { hit, from } = link;
-      const previous = from?.hit.passages.at(-1) ?? -1;
-      const isBetween = ({ passages }: Hit): boolean => passages[0]! > previous && passages.at(-1)! < next;
+      const previous = from?.hit.last ?? -1;
+      const isBetween = ({ first, last }: Hit): boolean => first > previous && last < next;
       const own = hits.filter((it) => it === hit || (it.item === hit.item && isBetween(it) && areNear(it, hit)));
-      const passages = [...new Set(own.flatMap((it) => it.passages))].sort((a, b) => a - b);
-      chosen.set(hit.item, { ...hit, passages, times: hit.times && spanning(own) });
-      next = passages[0]!;
+      const passages = uniq(own.flatMap((it) => it.passages)).sort((a, b) => a - b);
+      const occurrence = occurrenceOf(passages);
+      chosen.set(hit.item, { ...hit, ...occurrence, times: hit.times && spanning(own.filter(isTimed)) });
+      next = occurrence.first;
     }
     return chosen;
   }
 }
 
 /** A person's times where there are any. Otherwise the best-attested recogniser's, widened to others that lie near. */
-function timesOf(aligned: Map<number, Hit>[], item: number): Hit['times'] {
-  const length = ({ times }: Hit): number => times!.end - times!.start;
-  const timed = aligned.flatMap((hits) => hits.get(item) ?? []).filter(({ times }) => times);
+function timesOf(aligned: Map<number, Hit>[], item: number): Times | undefined {
+  const length = ({ times }: TimedHit): number => times.end - times.start;
+  const timed = aligned.flatMap((hits) => hits.get(item) ?? []).filter(isTimed);
   const [best] = timed.sort(
     (a, b) => Number(b.human) - Number(a.human) || b.weight - a.weight || length(a) - length(b),
   );
   if (!best || best.human) return best?.times;
-  const { start, end } = spanning(
-    timed.filter((hit) => hit === best || (areNear(hit, best) && length(hit) <= NEAR_SECONDS)),
-  );
-  return { ...best.times!, start, end };
+  const near = timed.filter((hit) => hit === best || (areNear(hit, best) && length(hit) <= NEAR_SECONDS));
+  return { ...spanning(near), from: best.times.from, to: best.times.to };
+}
+
+function isTimed(hit: Hit): hit is TimedHit {
+  return hit.times !== undefined;
 }
 
 function areNear({ times: a }: Hit, { times: b }: Hit): boolean {
   return a !== undefined && b !== undefined && Math.max(a.start - b.end, b.start - a.end) <= NEAR_SECONDS;
 }
 
-function spanning(hits: Hit[]): NonNullable<Hit['times']> {
-  const all = (key: keyof NonNullable<Hit['times']>): number[] => hits.map(({ times }) => times![key]);
+function spanning(hits: TimedHit[]): Times {
+  const all = (key: keyof Times): number[] => hits.map(({ times }) => times[key]);
   return {
     start: Math.min(...all('start')),
     end: Math.max(...all('end')),
@@ -171,61 +184,49 @@ function findHits(view: View, human: boolean, transcript: number, quotations: Qu
   return quotations.flatMap((quoted, item) => {
     const hits = new Map<number, Hit>();
     for (const quotation of quoted) {
-      for (const passages of occurrences(quotation.text)) {
-        const hit = hits.get(passages[0]!) ?? {
+      for (const found of occurrences(quotation.text)) {
+        const hit = hits.get(found.first) ?? {
+          ...found,
           item,
-          passages,
           weight: 0,
           human,
-          times: timesAt(view, passages, quotation.text),
+          times: timesAt(view, found, quotation.text),
         };
         hit.weight += (quotation.transcript === transcript ? 1 : BORROWED) / quoted.length;
-        hits.set(passages[0]!, hit);
+        hits.set(found.first, hit);
       }
     }
-    return [...hits.values()].sort((a, b) => a.passages[0]! - b.passages[0]!);
+    return [...hits.values()].sort((a, b) => a.first - b.first);
   });
 }
 
-/** Gives the passages of each occurrence of a quotation. */
-export function occurrenceFinder(view: View): (quotation: string) => number[][] {
-  const tails = new Map([[0, view]]);
-  const known = new Map<string, number[][]>();
-  return (quotation) => {
-    if (known.has(quotation)) return known.get(quotation)!;
-    const found: number[][] = [];
+/** Gives each occurrence of a quotation. Scorers mostly quote the same words, so each is looked for once. */
+export function occurrenceFinder(view: View): (quotation: string) => Occurrence[] {
+  const viewFrom = memoize((from: number): View => ({ text: '', passages: view.passages.slice(from) }));
+  return memoize((quotation: string) => {
+    const found: Occurrence[] = [];
     for (let from = 0; from < view.passages.length && found.length < MOST_OCCURRENCES;) {
-      if (!tails.has(from)) tails.set(from, { text: '', passages: view.passages.slice(from) });
-      const passages = findQuotation(tails.get(from)!, quotation)?.map((position) => position + from);
+      const passages = findQuotation(viewFrom(from), quotation)?.map((position) => position + from);
       if (!passages?.length) break;
-      found.push(passages);
-      from = passages[0]! + 1;
+      const occurrence = occurrenceOf(passages);
+      found.push(occurrence);
+      from = occurrence.first + 1;
     }
-    known.set(quotation, found);
     return found;
-  };
+  });
 }
 
-function timesAt(view: View, positions: number[], quotation: string): Hit['times'] {
-  const passages = positions.map((position) => view.passages[position]!);
-  const { start } = passages[0]!;
+function occurrenceOf(passages: number[]): Occurrence {
+  return { passages, first: Math.min(...passages), last: Math.max(...passages) };
+}
+
+function timesAt(view: View, { passages, first, last }: Occurrence, quotation: string): Times | undefined {
+  const start = view.passages[first]?.start;
   if (typeof start !== 'number') return undefined;
-  const end = Math.max(start, endOf(passages.at(-1)!, view.passages[positions.at(-1)! + 1]) ?? start + 5);
-  const text = passages
-    .map((passage) => passage.text)
-    .join(' ')
-    .toLowerCase();
+  const end = Math.max(start, view.passages[last]?.end ?? view.passages[last + 1]?.start ?? start + 5);
+  const text = passages.map((position) => view.passages[position]?.text.toLowerCase()).join(' ');
   const offset = text.indexOf(quotation.toLowerCase());
+  if (offset < 0) return { start, end, from: start, to: end };
   const timeAt = (letters: number): number => start + ((end - start) * letters) / text.length;
-  return offset < 0
-    ? { start, end, from: start, to: end }
-    : { start, end, from: timeAt(offset), to: timeAt(offset + quotation.length) };
-}
-
-function endOf(passage: Passage, next: Passage | undefined): number | undefined {
-  return passage.end ?? next?.start ?? undefined;
-}
-
-function round(seconds: number): number {
-  return Math.round(seconds * 100) / 100;
+  return { start, end, from: timeAt(offset), to: timeAt(offset + quotation.length) };
 }

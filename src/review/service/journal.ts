@@ -1,0 +1,45 @@
+import type { LogEntry } from '../../evaluation/rulings/entries.js';
+import type { Ledger } from '../../evaluation/rulings/ledger.js';
+import type { RecordingId } from '../../study/recording.js';
+
+/** Where entries are kept. */
+export interface Journal {
+  ledger: Ledger;
+  /** Ends once the entry would survive a crash. */
+  append(entry: LogEntry): Promise<void> | void;
+  /** Adds to the ledger what was written elsewhere about a participant. */
+  refresh?(participant: string): void;
+  /** The review set's participants who have withdrawn by now. */
+  withdrawn?(): ReadonlySet<string>;
+}
+
+/** Writes down what reviewers do, and which answers they are shown. */
+export class JournalWriter {
+  private lastStamp = 0;
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly packet: string | undefined,
+  ) {}
+
+  async write(entry: LogEntry): Promise<void> {
+    await this.journal.append(entry);
+    this.journal.ledger.add(entry);
+  }
+
+  /** Only the first look at an item is written. */
+  async noteLook(reviewer: string, recording: RecordingId, shown: 'all' | (number | null)[]): Promise<void> {
+    const isNew = (item?: number | null): boolean => !this.journal.ledger.firstLook(reviewer, recording, item);
+    const items = shown === 'all' ? shown : shown.filter(isNew);
+    if (isNew() && items.length > 0) await this.write({ type: 'look', ...this.stamp(reviewer), recording, items });
+  }
+
+  /** Order is read from the time, so one reviewer's times must rise even when the clock does not. */
+  stamp(reviewer: string): Pick<LogEntry, 'id' | 'reviewer' | 'at' | 'packet'> {
+    const last = Date.parse(this.journal.ledger.lastActive(reviewer)) || 0;
+    this.lastStamp = Math.max(Date.now(), last + 1, this.lastStamp + 1);
+    const bytes = crypto.getRandomValues(new Uint8Array(12));
+    const id = Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
+    return { id, reviewer, at: new Date(this.lastStamp).toISOString(), packet: this.packet };
+  }
+}
