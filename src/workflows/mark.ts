@@ -24,12 +24,8 @@ export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
   const sessions = await editor.sessions();
   if (sessions.length === 0) {
     const cure = "Add a row for each session, with the participant, any one of its tasks and the recording's path.";
-    throw new InputError({
-      code: 'nothing-to-mark',
-      file: study.file.cohort,
-      message: 'No row names any audio.',
-      cure,
-    });
+    const message = 'No row names any audio.';
+    throw new InputError({ code: 'nothing-to-mark', file: study.file.cohort, message, cure });
   }
   return { ...(await serveMark(study.dir, editor, options.port)), sessions: sessions.length };
 }

@@ -85,7 +85,7 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
   const total = new Set(rows.map(({ id }) => recordingKeyOf(id))).size;
   const onRecording = (done: number): void => options.onProgress?.({ stage: 'export', done, failed: 0, total });
   const { signal } = options;
-  const packet = await writePacket({ dir: plan.dir, file, reviewSet: reviewSet, rows, signal, onRecording });
+  const packet = await writePacket({ dir: plan.dir, file, reviewSet, rows, signal, onRecording });
   return { ...packet, file, blind, warnings: [...warnings, ...packet.warnings] };
 }
 

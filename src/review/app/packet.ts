@@ -48,12 +48,8 @@ export function openPacket(): Backend {
       kept: () => kept,
       save(reviewer) {
         refresh();
-        const file: RulingsFile = {
-          earwitness: 'rulings',
-          format: 1,
-          packet: about.packet,
-          entries: [...entries.values()].sort(byTime),
-        };
+        const sorted = [...entries.values()].sort(byTime);
+        const file: RulingsFile = { earwitness: 'rulings', format: 1, packet: about.packet, entries: sorted };
         const name = `rulings-${reviewer.replace(/[^\p{L}\p{M}\p{N}]+/gu, '-')}-${new Date().toISOString().slice(0, 10)}.json`;
         const href = URL.createObjectURL(new Blob([JSON.stringify(file, null, 1)], { type: 'application/json' }));
         Object.assign(document.createElement('a'), { href, download: name }).click();

@@ -73,6 +73,21 @@ export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   );
 }
 
+export function Table({ headers, kind, children }: RenderableProps<{ headers: string[]; kind?: 'cuts' }>): JSX.Element {
+  return (
+    <table class={kind ? `list ${kind}` : 'list'}>
+      <thead>
+        <tr>
+          {headers.map((header) => (
+            <th key={header}>{header}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{children}</tbody>
+    </table>
+  );
+}
+
 export interface Loaded<T> {
   /** While another is loading, the last one. */
   value?: T;

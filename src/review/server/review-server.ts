@@ -1,12 +1,11 @@
-import { z } from 'zod';
 import { InputError } from '../../errors.js';
-import { reviewerName, verdictSchema } from '../../evaluation/rulings/entries.js';
 import { Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { folderNameOf, STUDY_FOLDERS } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
 import type { Journal } from '../service/journal.js';
 import { recordingKeyOf } from '../service/recording-review.js';
+import { REQUESTS } from '../service/requests.js';
 import { Clips } from '../service/review-set/clips.js';
 import type { StudyReviewSet } from '../service/review-set/study-set.js';
 import { ReviewService } from '../service/service.js';
@@ -15,27 +14,6 @@ import { bodyOf, listen, type RunningApp, soundRoutes } from './listen.js';
 const CLIPS_KEPT = 24;
 /** Long enough for the page to have asked for its own sound. */
 const PREPARE_AFTER_MS = 150;
-
-const text = z.string().optional();
-const filter = z.strictObject({
-  task: text,
-  cell: text,
-  item: text,
-  participant: text,
-  direction: z.enum(['lenient', 'harsh', 'uncertain', 'invalid']).optional(),
-  suggestion: z.enum(['recogniser', 'scorer', 'reference', 'undetermined']).optional(),
-  confidence: z.enum(['high', 'low', 'none']).optional(),
-  state: z.enum(['waiting', 'done', 'differing']).optional(),
-});
-const [reviewer, id, position] = [reviewerName, z.string(), z.int().min(0)];
-const REQUESTS = {
-  queue: z.strictObject({ reviewer, filter, offset: position }),
-  item: z.strictObject({ reviewer, filter, id }),
-  participant: z.strictObject({ reviewer, participant: z.string() }),
-  exchange: z.strictObject({ reviewer, id, cell: position }),
-  rule: z.strictObject({ reviewer, filter, id, verdict: verdictSchema }),
-  undo: z.strictObject({ reviewer, filter, id: id.optional() }),
-};
 
 export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?: number): Promise<RunningApp> {
   const service = new ReviewService(reviewSet, studyJournal(dir, reviewSet));

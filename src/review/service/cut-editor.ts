@@ -6,7 +6,8 @@ import { writeCuts } from '../../study/cohort/write.js';
 import { selects } from '../../study/filters.js';
 import { idOf, type Recording, sessionKeyOf } from '../../study/recording.js';
 import type { StudyFile } from '../../study/study-file.js';
-import type { CutRequest, Session, SessionTask } from './sessions.js';
+import type { RequestTo } from './requests.js';
+import type { Session, SessionTask } from './sessions.js';
 
 /** The cohort as sessions to cut. It reads the file afresh each time, since someone may be editing it too. */
 export class CutEditor {
@@ -31,13 +32,13 @@ export class CutEditor {
   }
 
   /** Writes one cut to the cohort, after any that is being written. */
-  cut(request: CutRequest): Promise<Session> {
+  cut(request: RequestTo<'cut'>): Promise<Session> {
     const done = this.writing.then(() => this.write(request));
     this.writing = done.catch(() => undefined);
     return done;
   }
 
-  private async write({ key, task, start, end, newTake }: CutRequest): Promise<Session> {
+  private async write({ key, task, start, end, newTake }: RequestTo<'cut'>): Promise<Session> {
     const rows = await this.rows();
     const session = this.find(key, rows);
     const present = session.tasks.find((it) => it.task === task);

@@ -1,12 +1,6 @@
 import type { Ruling, Verdict } from '../../evaluation/rulings/entries.js';
-import type {
-  Direction,
-  Exchange,
-  QueueRow,
-  RecordingReview,
-  ReviewItem,
-  ShownAttribution,
-} from './recording-review.js';
+import type { Exchange, QueueRow, RecordingReview, ReviewItem } from './recording-review.js';
+import type { RequestTo } from './requests.js';
 
 export const PAGE_SIZE = 25;
 /** The filter's line between a sure scorer and an unsure one. */
@@ -24,18 +18,6 @@ export interface Overview extends About {
   reviewers: string[];
   /** What the queue can be filtered by. */
   choices: { tasks: string[]; cells: string[]; items: string[]; participants: string[] };
-}
-
-export interface QueueFilter {
-  task?: string;
-  cell?: string;
-  /** An item's number, or `total`. */
-  item?: string;
-  participant?: string;
-  direction?: Direction;
-  suggestion?: ShownAttribution;
-  confidence?: 'high' | 'low' | 'none';
-  state?: 'waiting' | 'done' | 'differing';
 }
 
 export interface ReviewProgress {
@@ -62,16 +44,19 @@ export interface QueuePageData {
   seenBefore: number;
 }
 
-export interface ItemPageData {
-  /** The recording's review, without its items. */
-  sheet: RecordingReview;
-  item: ReviewItem;
-  rulings: Rulings;
+export interface Neighbours {
   progress: ReviewProgress;
   previous?: string;
   /** The following item, and the next one that this reviewer has not ruled on. */
   following?: string;
   waiting?: string;
+}
+
+export interface ItemPageData extends Neighbours {
+  /** The recording's review, without its items. */
+  sheet: RecordingReview;
+  item: ReviewItem;
+  rulings: Rulings;
   /** The prompt and the reply hold every item's decision, so a blind reviewer gets them last. */
   showsReplies: boolean;
   /** In a blind review: the answers were shown for a ruling that is now undone. */
@@ -88,19 +73,16 @@ export interface ParticipantPageData {
   sheets: RuledReview[];
 }
 
-export interface Asking {
-  reviewer: string;
-  filter: QueueFilter;
-}
+export type Asking = Pick<RequestTo<'queue'>, 'reviewer' | 'filter'>;
 
 /** All that the pages can ask. The server answers over HTTP, and a packet answers in the page. */
 export interface ReviewApi {
   overview(request: object): Promise<Overview>;
-  queue(request: Asking & { offset: number }): Promise<QueuePageData>;
-  item(request: Asking & { id: string }): Promise<ItemPageData>;
-  participant(request: { reviewer: string; participant: string }): Promise<ParticipantPageData>;
-  exchange(request: { reviewer: string; id: string; cell: number }): Promise<Exchange>;
-  rule(request: Asking & { id: string; verdict: Verdict }): Promise<ItemPageData>;
+  queue(request: RequestTo<'queue'>): Promise<QueuePageData>;
+  item(request: RequestTo<'item'>): Promise<ItemPageData>;
+  participant(request: RequestTo<'participant'>): Promise<ParticipantPageData>;
+  exchange(request: RequestTo<'exchange'>): Promise<Exchange>;
+  rule(request: RequestTo<'rule'>): Promise<ItemPageData>;
   /** Undoes the reviewer's latest ruling on this item or, where there is none, on any. It gives that item's page. */
-  undo(request: Asking & { id?: string }): Promise<ItemPageData>;
+  undo(request: RequestTo<'undo'>): Promise<ItemPageData>;
 }

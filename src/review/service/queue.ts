@@ -1,14 +1,8 @@
 import { differ, itemKeyOf, type Ledger } from '../../evaluation/rulings/ledger.js';
 import type { Blinding } from './blinding.js';
-import {
-  type Asking,
-  CONFIDENT,
-  type ItemPageData,
-  type Overview,
-  type QueueFilter,
-  type ReviewProgress,
-} from './pages.js';
+import { type Asking, CONFIDENT, type Neighbours, type Overview, type ReviewProgress } from './pages.js';
 import type { Flag, QueueRow } from './recording-review.js';
+import type { QueueFilter } from './requests.js';
 
 interface Line {
   row: QueueRow;
@@ -56,10 +50,7 @@ export class Queue {
   }
 
   /** The neighbours of an item, which need not be in the queue itself. */
-  around(
-    id: string | undefined,
-    { reviewer, filter }: Asking,
-  ): Pick<ItemPageData, 'previous' | 'following' | 'waiting' | 'progress'> {
+  around(id: string | undefined, { reviewer, filter }: Asking): Neighbours {
     const here = this.byId.get(id ?? '')?.position ?? -1;
     const lines = this.inScope(filter);
     // An item that has just been ruled on leaves the waiting ones, and must still be a step back.

@@ -1,5 +1,6 @@
+import type { ItemOutcome, PlannedItem } from '../../evaluation/outcomes/outcomes.js';
 import type { Message } from '../../metadata/records.js';
-import type { Label } from '../../protocol/form.js';
+import type { Form, Item, Label } from '../../protocol/form.js';
 import type { Cell } from '../../study/cell.js';
 import type { RecordingId } from '../../study/recording.js';
 import type { Passage } from '../../views/view.js';
@@ -7,12 +8,9 @@ import type { Passage } from '../../views/view.js';
 // Whatever a blind reviewer may not see lies under a key named `answers`, so that hiding it is one step.
 
 /** All that the pages show of one recording. */
-export interface RecordingReview {
+export interface RecordingReview extends Pick<Form, 'test' | 'shape' | 'guidance'> {
   key: string;
   recording: RecordingId;
-  test: string;
-  shape: 'items' | 'list';
-  guidance: string;
   /** The cohort's values that the rule needs, such as the date of an orientation test. */
   context: [name: string, value: string][];
   labels: Label[];
@@ -27,16 +25,12 @@ export interface Transcript {
   absent?: string;
 }
 
-export interface ReviewItem {
+export interface ReviewItem extends Pick<Item, 'accept' | 'reject' | 'stimulus' | 'note'> {
   id: string;
   /** Null for a total. */
   item: number | null;
   /** For a total, the score's name. */
   target: string;
-  accept: string[];
-  reject: string[];
-  stimulus?: string;
-  note?: string;
   /** For a total: the targets that it counts, where the protocol has any. */
   targets?: string[];
   /** False for the items of a task that is compared by its total. */
@@ -60,10 +54,9 @@ export interface Place extends Stretch {
   by: 'quotation' | 'guess' | 'whole';
 }
 
-export interface ItemAnswers {
+export interface ItemAnswers extends Pick<PlannedItem, 'leftOut'> {
   reference: ReferenceCell;
   second?: ReferenceCell;
-  leftOut?: 'practice' | 'basal' | 'stop';
   /** In the order of the task's cells. */
   decisions: ShownDecision[];
   /** In the order of the recording's transcripts. */
@@ -88,7 +81,7 @@ export type Direction = 'lenient' | 'harsh' | 'uncertain' | 'invalid';
 /** An `Attribution` without its finer reason. The pages receive it under the key `suggestion`. */
 export type ShownAttribution = 'recogniser' | 'scorer' | 'reference' | 'undetermined';
 
-export interface ShownDecision {
+export interface ShownDecision extends Pick<ItemOutcome, 'heard' | 'quotationAbsent' | 'reason' | 'confidence'> {
   cell: Cell;
   label: string | null;
   points: number | null;
@@ -96,10 +89,6 @@ export interface ShownDecision {
   total?: string;
   direction?: Direction;
   suggestion?: ShownAttribution;
-  heard: string | null;
-  quotationAbsent?: true;
-  reason: string | null;
-  confidence: number | null;
   facets: [name: string, value: string][];
   /** Why there is no decision. */
   fault?: string;
@@ -150,9 +139,7 @@ export function recordingKeyOf(itemId: string): string {
 }
 
 /** The review without its totals, and without the answers to any item that `isShown` does not accept. */
-export function conceal(
-  { answers, ...review }: RecordingReview,
-  isShown: (item: ReviewItem) => boolean,
-): RecordingReview {
-  return { ...review, items: review.items.map((item) => (isShown(item) ? item : { ...item, answers: undefined })) };
+export function conceal(review: RecordingReview, isShown: (item: ReviewItem) => boolean): RecordingReview {
+  const items = review.items.map((item) => (isShown(item) ? item : { ...item, answers: undefined }));
+  return { ...review, items, answers: undefined };
 }

@@ -17,6 +17,7 @@ import {
   type RecordingReview,
   type ReviewItem,
 } from './recording-review.js';
+import type { RequestTo } from './requests.js';
 
 /** What there is to review. */
 export interface ReviewSet<Member extends RecordingToReview = RecordingToReview> {
@@ -35,7 +36,6 @@ export interface RecordingToReview {
   exchange(cell: number, itemId?: string): Exchange | undefined;
 }
 
-type Request<Name extends keyof ReviewApi> = Parameters<ReviewApi[Name]>[0];
 type Answer<Name extends keyof ReviewApi> = ReturnType<ReviewApi[Name]>;
 
 /** Answers the pages, on the server or inside a packet. */
@@ -67,7 +67,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return Promise.resolve({ ...this.set.about, reviewers: this.ledger.reviewers(), choices });
   }
 
-  async queue({ offset, ...asking }: Request<'queue'>): Answer<'queue'> {
+  async queue({ offset, ...asking }: RequestTo<'queue'>): Answer<'queue'> {
     this.dropWithdrawn();
     const { reviewer } = asking;
     const { blind } = this.blinding;
@@ -90,14 +90,14 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     };
   }
 
-  async item({ id, ...asking }: Request<'item'>): Answer<'item'> {
+  async item({ id, ...asking }: RequestTo<'item'>): Answer<'item'> {
     const { review, item } = this.find(id);
     const showsAll = item.item === null && !this.blinding.blind;
     await this.noteShown(asking.reviewer, review.recording, showsAll ? 'all' : [item.item]);
     return this.pageOf(review, item, asking);
   }
 
-  async participant({ reviewer, participant }: Request<'participant'>): Answer<'participant'> {
+  async participant({ reviewer, participant }: RequestTo<'participant'>): Answer<'participant'> {
     const own = [...this.set.recordings].filter(([, { id }]) => id.participant === participant);
     if (own.length === 0) throw refusal('not-found', 'This participant is not in this review.');
     const reviews = own.map(([key]) => this.reviewOf(key));
@@ -113,7 +113,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return { sheets: ruled };
   }
 
-  async exchange({ reviewer, id, cell }: Request<'exchange'>): Answer<'exchange'> {
+  async exchange({ reviewer, id, cell }: RequestTo<'exchange'>): Answer<'exchange'> {
     const { review } = this.find(id);
     if (!this.blinding.showsReplies(review, reviewer))
       throw refusal('blind', "Score this recording's other items first.");
@@ -123,7 +123,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return exchange;
   }
 
-  async rule({ id, verdict, ...asking }: Request<'rule'>): Answer<'rule'> {
+  async rule({ id, verdict, ...asking }: RequestTo<'rule'>): Answer<'rule'> {
     const { review, item, ref } = this.find(id);
     const answers = this.blinding.reveals(ref, asking.reviewer) ? item.answers : undefined;
     const labels = review.labels.map(({ name }) => name);
@@ -138,7 +138,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return this.pageOf(review, item, asking);
   }
 
-  async undo({ id, ...asking }: Request<'undo'>): Answer<'undo'> {
+  async undo({ id, ...asking }: RequestTo<'undo'>): Answer<'undo'> {
     const { reviewer } = asking;
     const target = (id && this.lastRuled(reviewer, id)) ?? this.lastRuled(reviewer);
     const found = target ? this.find(target) : undefined;

@@ -1,3 +1,5 @@
+import type { RequestTo } from './requests.js';
+
 /** One participant's visit in one audio file. It holds no target and no reference. */
 export interface Session {
   key: string;
@@ -18,16 +20,8 @@ export interface SessionTask {
   frozen: boolean;
 }
 
-export interface CutRequest {
-  key: string;
-  task: string;
-  start: number;
-  end: number;
-  newTake: boolean;
-}
-
 export interface MarkApi {
   sessions(request: object): Promise<Session[]>;
   /** Gives the session as the cohort now has it. */
-  cut(request: CutRequest): Promise<Session>;
+  cut(request: RequestTo<'cut'>): Promise<Session>;
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Clip } from '../../service/recording-review.js';
 import type { MarkApi, Session } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '../parts.js';
+import { Button, go, Heading, Key, linkTo, Table, Trouble, useLoaded, useRoute } from '../parts.js';
 import { whose } from '../words.js';
 import { isCut, SessionPage } from './session-page.js';
 
@@ -49,29 +49,19 @@ function Sessions({ sessions }: { sessions: Session[] }): JSX.Element {
           Start
         </Button>
       </div>
-      <table class="list">
-        <thead>
-          <tr>
-            <th>Participant</th>
-            <th>Recording</th>
-            <th>Marked</th>
-            <th>Not marked</th>
+      <Table headers={['Participant', 'Recording', 'Marked', 'Not marked']}>
+        {sessions.map((session) => (
+          <tr key={session.key}>
+            <td>
+              <a href={linkTo({ session: session.key })}>{whose(session)}</a>
+            </td>
+            <td>{session.audio}</td>
+            {[true, false].map((cut) => (
+              <td key={cut}>{session.tasks.flatMap((task) => (isCut(task) === cut ? task.task : [])).join(', ')}</td>
+            ))}
           </tr>
-        </thead>
-        <tbody>
-          {sessions.map((session) => (
-            <tr key={session.key}>
-              <td>
-                <a href={linkTo({ session: session.key })}>{whose(session)}</a>
-              </td>
-              <td>{session.audio}</td>
-              {[true, false].map((cut) => (
-                <td key={cut}>{session.tasks.flatMap((task) => (isCut(task) === cut ? task.task : [])).join(', ')}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
     </>
   );
 }

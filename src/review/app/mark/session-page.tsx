@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Clip } from '../../service/recording-review.js';
 import type { MarkApi, Session, SessionTask } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, Trouble, useLoaded } from '../parts.js';
+import { Button, go, Heading, Table, Trouble, useLoaded } from '../parts.js';
 import { usePlayback } from '../player/playback.js';
 import { type Band, Player } from '../player/player.js';
 import { clock, messageOf, whose } from '../words.js';
@@ -138,46 +138,36 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
           Zoom {close ? 'out' : 'in'}
         </Button>
       </Player>
-      <table class="list cuts">
-        <thead>
-          <tr>
-            <th>Task</th>
-            <th>Begins</th>
-            <th>Ends</th>
-            <th>State</th>
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((row) => {
-            const { task, frozen, position, draft, edges } = row;
-            return (
-              <tr key={task}>
-                <td>
-                  <Button
-                    hint={position < 9 ? String(position + 1) : undefined}
-                    pressed={position === chosen}
-                    onPress={() => choose(position)}
-                  >
-                    {task}
+      <Table kind="cuts" headers={['Task', 'Begins', 'Ends', 'State']}>
+        {rows.map((row) => {
+          const { task, frozen, position, draft, edges } = row;
+          return (
+            <tr key={task}>
+              <td>
+                <Button
+                  hint={position < 9 ? String(position + 1) : undefined}
+                  pressed={position === chosen}
+                  onPress={() => choose(position)}
+                >
+                  {task}
+                </Button>
+              </td>
+              <td>{edges.start === undefined ? '–' : clock(edges.start, 1)}</td>
+              <td>{edges.end === undefined ? '–' : clock(edges.end, 1)}</td>
+              <td>
+                <span role="status" class={frozen || draft ? 'warn' : undefined}>
+                  {stateOf(row, rows, error)}{' '}
+                </span>
+                {frozen && isWhole(draft) && (
+                  <Button hint={position === chosen ? 'T' : undefined} onPress={() => save(row, draft, true)}>
+                    Save as a new take
                   </Button>
-                </td>
-                <td>{edges.start === undefined ? '–' : clock(edges.start, 1)}</td>
-                <td>{edges.end === undefined ? '–' : clock(edges.end, 1)}</td>
-                <td>
-                  <span role="status" class={frozen || draft ? 'warn' : undefined}>
-                    {stateOf(row, rows, error)}{' '}
-                  </span>
-                  {frozen && isWhole(draft) && (
-                    <Button hint={position === chosen ? 'T' : undefined} onPress={() => save(row, draft, true)}>
-                      Save as a new take
-                    </Button>
-                  )}
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </table>
+                )}
+              </td>
+            </tr>
+          );
+        })}
+      </Table>
       <p class="muted">
         {session.audio}. The arrow keys move 2 seconds, or 15 with Shift. You can also click the waveform, and drag the
         chosen task's edges.

@@ -17,8 +17,7 @@ export function Decisions({ review, page, playback, answers }: ItemProps & { ans
   const cells = decisions.map(({ cell }) => cell);
   const nameOf = ({ cell }: ShownDecision): string => `${scorerName(cell, cells)}, reading ${cell.asr}`;
   const show = (decision: ShownDecision): JSX.Element => {
-    const { direction, heard, quotationAbsent, reason, confidence, facets, fault, suggestion, recorded, entries } =
-      decision;
+    const { direction, heard, quotationAbsent, reason, confidence, facets, fault, suggestion, entries } = decision;
     const remarks = [
       (direction === 'harsh' || direction === 'lenient') && DIRECTIONS[direction],
       confidence !== null && `${Math.round(confidence * 100)}% sure`,
@@ -34,7 +33,7 @@ export function Decisions({ review, page, playback, answers }: ItemProps & { ans
           <p>
             <strong class={direction && `tag ${direction}`}>{decisionWords(decision)}</strong>
           </p>
-          {recorded && page.showsReplies && (
+          {decision.recorded && page.showsReplies && (
             <Button kind="quiet" onPress={() => setReading(decisions.indexOf(decision))}>
               Prompt and reply
             </Button>

@@ -1,17 +1,11 @@
 import { countBy, uniq } from 'es-toolkit';
 import type { JSX } from 'preact';
 import { percent, whole } from '../../../wording/figures.js';
-import {
-  CONFIDENT,
-  PAGE_SIZE,
-  type QueueFilter,
-  type QueuePageData,
-  type ReviewProgress,
-  type Rulings,
-} from '../../service/pages.js';
+import { CONFIDENT, PAGE_SIZE, type QueuePageData, type ReviewProgress, type Rulings } from '../../service/pages.js';
 import type { QueueRow } from '../../service/recording-review.js';
+import type { QueueFilter } from '../../service/requests.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, linkTo, Trouble, useLoaded } from '../parts.js';
+import { Button, go, Heading, linkTo, Table, Trouble, useLoaded } from '../parts.js';
 import { DIRECTIONS, plain, pointsWords, scoreWords, ATTRIBUTION_WORDS, whose } from '../words.js';
 import type { ReviewContext } from './context.js';
 
@@ -130,36 +124,26 @@ function Rows({ review, queue, offset }: { review: ReviewContext; queue: QueuePa
   const { links, asking, overview } = review;
   const open = overview.mode === 'open';
   const answerHeaders = open ? ['Clinician', 'Systems', 'Suggested cause'] : [];
-  const headers = ['Item', 'Participant', 'Task', ...answerHeaders, 'Your ruling'];
   const turn = (by: number): string => linkTo({ ...asking.filter, offset: Math.max(0, offset + by) || undefined });
   return (
     <>
-      <table class="list">
-        <thead>
-          <tr>
-            {headers.map((header) => (
-              <th key={header}>{header}</th>
-            ))}
+      <Table headers={['Item', 'Participant', 'Task', ...answerHeaders, 'Your ruling']}>
+        {queue.rows.map(({ id, recording, answers, rulings, ...row }) => (
+          <tr key={id}>
+            <td>
+              <ItemLink {...row} href={links.item(id)} />
+            </td>
+            <td>
+              <a href={links.participant(recording.participant)}>{whose(recording)}</a>
+            </td>
+            <td>{recording.task}</td>
+            {open && answers && <AnswerCells {...answers} />}
+            <td>
+              <OwnRuling rulings={rulings} />
+            </td>
           </tr>
-        </thead>
-        <tbody>
-          {queue.rows.map(({ id, recording, answers, rulings, ...row }) => (
-            <tr key={id}>
-              <td>
-                <ItemLink {...row} href={links.item(id)} />
-              </td>
-              <td>
-                <a href={links.participant(recording.participant)}>{whose(recording)}</a>
-              </td>
-              <td>{recording.task}</td>
-              {open && answers && <AnswerCells {...answers} />}
-              <td>
-                <OwnRuling rulings={rulings} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
+        ))}
+      </Table>
       <nav class="row pager" aria-label="Pages of the queue">
         {offset > 0 && <a href={turn(-PAGE_SIZE)}>Earlier items</a>}
         <span class="muted">

@@ -1,7 +1,8 @@
 import type { JSX, TargetedSubmitEvent } from 'preact';
 import { useState } from 'preact/hooks';
 import { counted } from '../../../wording/figures.js';
-import type { Overview, QueueFilter } from '../../service/pages.js';
+import type { Overview } from '../../service/pages.js';
+import type { QueueFilter } from '../../service/requests.js';
 import { useKeys } from '../keys.js';
 import { recall, remember } from '../memory.js';
 import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '../parts.js';

@@ -25,6 +25,8 @@ import type {
 } from '../recording-review.js';
 import { occurrenceFinder } from './placement.js';
 
+export type ViewOf = (asr: string) => View;
+
 const SHOWN_AS: Record<Attribution, ShownAttribution> = {
   recogniser: 'recogniser',
   scorer: 'scorer',
@@ -50,7 +52,7 @@ export function decisionsOn(
   task: TaskOutcomes,
   row: RecordingOutcomes,
   outcomes: readonly OutcomeInResult[],
-  viewOf: (asr: string) => View,
+  viewOf: ViewOf,
 ): ShownDecision[] {
   return outcomes.map(({ result, outcome }) => {
     const { cell } = result;
@@ -75,11 +77,7 @@ export function decisionsOn(
   });
 }
 
-export function referenceCellOf(
-  rating: Rating | undefined,
-  points: number | null,
-  cell?: ItemReference,
-): ReferenceCell {
+export function showReference(rating: Rating | undefined, points: number | null, cell?: ItemReference): ReferenceCell {
   const { label, missing, response, note, source } = cell ?? {};
   return {
     rater: rating?.rater ?? '',

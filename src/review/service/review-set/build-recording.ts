@@ -16,7 +16,7 @@ import {
   type ReviewItem,
   type Transcript,
 } from '../recording-review.js';
-import { decisionsOn, referenceCellOf, totalsOf } from './answers.js';
+import { decisionsOn, showReference, totalsOf, type ViewOf } from './answers.js';
 import { Placer, type Quotation } from './placement.js';
 
 /** One recording, with all that its review is made from. */
@@ -54,7 +54,7 @@ export function buildRecordingReview(source: RecordingEvidence, store: Store): R
   };
 }
 
-function formItems(source: RecordingEvidence, names: string[], viewOf: (asr: string) => View): ReviewItem[] {
+function formItems(source: RecordingEvidence, names: string[], viewOf: ViewOf): ReviewItem[] {
   const { key, task, row, session, drawn } = source;
   const byItem = [...outcomesByItem(row.items, firstResults(row))];
   const items = zip(row.form.items, byItem).map(([item, [planned, outcomes]]) => {
@@ -81,8 +81,8 @@ function formItems(source: RecordingEvidence, names: string[], viewOf: (asr: str
       ? { place: blindPlacer.placeBlindly(index) }
       : { place: placer.place(index), around: placer.around(index) };
     const answers = {
-      reference: referenceCellOf(primary, planned.reference, primary?.items[number - 1]),
-      second: second && referenceCellOf(second, planned.second, second.items[number - 1]),
+      reference: showReference(primary, planned.reference, primary?.items[number - 1]),
+      second: second && showReference(second, planned.second, second.items[number - 1]),
       leftOut: planned.leftOut,
       decisions: decisionsOn(task, row, outcomes, viewOf),
       systems: zip(names, placer.quoted(index)).map(([name, quoted]) => ({ name, quoted })),
@@ -91,16 +91,12 @@ function formItems(source: RecordingEvidence, names: string[], viewOf: (asr: str
   });
 }
 
-function totalItem(
-  { key, task, row, session }: RecordingEvidence,
-  total: PlannedItem,
-  names: string[],
-  viewOf: (asr: string) => View,
-): ReviewItem {
+function totalItem(source: RecordingEvidence, total: PlannedItem, names: string[], viewOf: ViewOf): ReviewItem {
+  const { key, task, row, session } = source;
   const name = task.scores[0]!;
   const outcomes = [...outcomesByItem([total], firstResults(row)).values()].flat();
   const cellOf = (rating: Rating | undefined, points: number | null): ReferenceCell => ({
-    ...referenceCellOf(rating, points, rating?.totals.get(name)),
+    ...showReference(rating, points, rating?.totals.get(name)),
     response: rating?.response,
   });
   return {

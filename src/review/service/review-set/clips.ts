@@ -19,7 +19,7 @@ export interface SoundFile {
 export class Clips {
   private readonly clips: Recent<Promise<Clip<Buffer>>>;
   private readonly hashOf = memoize(
-    ({ path }: { path: string; version: string }) => sha256OfFile(path).catch(() => undefined),
+    (file: { path: string; version: string }) => sha256OfFile(file.path).catch(() => undefined),
     { getCacheKey: ({ version }) => version },
   );
   private readonly stop = new AbortController();

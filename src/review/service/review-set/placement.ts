@@ -59,11 +59,8 @@ export class Placer {
   place(item: number): Place {
     const times = timesOf(this.located(item), item);
     if (!times) return this.guess(item, this.aligned);
-    return {
-      by: 'quotation',
-      start: round(Math.max(0, times.start - LEAD_SECONDS), 2),
-      end: round(times.end + LEAD_SECONDS, 2),
-    };
+    const start = Math.max(0, times.start - LEAD_SECONDS);
+    return { by: 'quotation', start: round(start, 2), end: round(times.end + LEAD_SECONDS, 2) };
   }
 
   around(item: number): Stretch | undefined {
@@ -78,10 +75,8 @@ export class Placer {
 
   /** A place from the other items alone, so that every item of a blind review is placed in the same way. */
   placeBlindly(item: number): Place {
-    return this.guess(
-      item,
-      this.hits.map((hits) => this.align(hits.filter((hit) => hit.item !== item))),
-    );
+    const others = this.hits.map((hits) => this.align(hits.filter((hit) => hit.item !== item)));
+    return this.guess(item, others);
   }
 
   /** A participant may come back to an item later. Such a quotation is placed where it occurs just once. */
