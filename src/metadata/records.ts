@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import { attemptSchema, failureSchema, resourcesSchema } from '../runtime/attempt.js';
-import { cellSchema } from '../study/cell.js';
-import { recordingIdSchema } from '../study/recording.js';
 import { TRANSCRIPT_FORMATS } from '../views/view.js';
 
 /** The version that new records are stamped with. Every earlier one is read too, and no path depends on it. */
@@ -25,6 +23,14 @@ export function stamp<Kind extends string, Fields>(
 }
 
 const jsonObject = z.custom<JsonObject>((value) => typeof value === 'object' && value !== null);
+
+export const recordingIdSchema = z.object({
+  participant: z.string(),
+  task: z.string(),
+  visit: z.string(),
+  take: z.int(),
+});
+export const cellSchema = z.object({ asr: z.string(), scorer: z.string(), condition: z.string() });
 
 const refusalSchema = z.object({ kind: z.literal('refused'), ...failureSchema.shape });
 

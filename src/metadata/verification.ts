@@ -4,8 +4,7 @@ import { listContent } from '../artifacts/content.js';
 import { readIfThere } from '../artifacts/files.js';
 import { sha256 } from '../artifacts/hash.js';
 import { EarwitnessError, type Problem } from '../errors.js';
-import { cellSchema } from '../study/cell.js';
-import { describeRecording, keyOf, recordingIdSchema } from '../study/recording.js';
+import { describeRecording, keyOf } from '../study/recording.js';
 import {
   artifactFolder,
   callIdOf,
@@ -18,7 +17,15 @@ import {
   slotOf,
 } from './layout.js';
 import { RESTORE_CURE } from './record-files.js';
-import { type CallRecord, callRecordSchema, type FreezeRecord, freezeRecordSchema, hasArtifact } from './records.js';
+import {
+  type CallRecord,
+  callRecordSchema,
+  type FreezeRecord,
+  freezeRecordSchema,
+  hasArtifact,
+  recordingIdSchema,
+  cellSchema,
+} from './records.js';
 import type { SealEntry } from './seal.js';
 import type { Store } from './store.js';
 

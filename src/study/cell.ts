@@ -1,9 +1,9 @@
-import { z } from 'zod';
-
-export const cellSchema = z.object({ asr: z.string(), scorer: z.string(), condition: z.string() });
-
 /** One cell of the grid, by names. */
-export type Cell = z.infer<typeof cellSchema>;
+export interface Cell {
+  asr: string;
+  scorer: string;
+  condition: string;
+}
 
 export function describeCell({ asr, scorer, condition }: Cell): string {
   return `${asr}|${scorer}|${condition}`;

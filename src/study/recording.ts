@@ -1,15 +1,12 @@
-import { z } from 'zod';
-
-export const recordingIdSchema = z.object({
-  participant: z.string(),
-  task: z.string(),
-  /** Empty where the cohort has no visits. */
-  visit: z.string(),
-  take: z.int().min(1),
-});
-
 /** What tells one recording from every other, for ever. */
-export type RecordingId = z.infer<typeof recordingIdSchema>;
+export interface RecordingId {
+  participant: string;
+  task: string;
+  /** Empty where the cohort has no visits. */
+  visit: string;
+  /** From 1. */
+  take: number;
+}
 
 /** One row of the cohort. */
 export interface Recording extends RecordingId {

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import { sha256 } from '../../artifacts/hash.js';
 import { PERSONAL_ROOTS, personalFolder } from '../../metadata/layout.js';
 import { type RecordFiles, uniqueName } from '../../metadata/record-files.js';
-import { recordSchema, stamp } from '../../metadata/records.js';
-import { cellSchema } from '../../study/cell.js';
-import { idOf, recordingIdSchema } from '../../study/recording.js';
+import { recordSchema, stamp, recordingIdSchema, cellSchema } from '../../metadata/records.js';
+import { idOf } from '../../study/recording.js';
 import type { ValidInput } from '../../study/study-file.js';
 import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { cellSchema } from '../../study/cell.js';
+import { cellSchema } from '../../metadata/records.js';
 
 /** All that an evaluation writes in its folder. */
 export const REPORT_FILES = {

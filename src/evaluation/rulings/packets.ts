@@ -3,8 +3,7 @@ import { z } from 'zod';
 import { InputError } from '../../errors.js';
 import { PACKET_NOTES_FOLDER, personalFolder } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
-import { recordSchema, stamp } from '../../metadata/records.js';
-import { recordingIdSchema } from '../../study/recording.js';
+import { recordSchema, stamp, recordingIdSchema } from '../../metadata/records.js';
 import { drawSchema } from './entries.js';
 
 const noteSchema = z.object({
