@@ -22,6 +22,13 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/no-unused-vars': unusedVariables,
+      'no-restricted-imports': [
+        'error',
+        {
+          name: 'es-toolkit',
+          message: 'Import es-toolkit/array/uniq and the like: its index adds 60 ms to every command.',
+        },
+      ],
       // Numbers belong in messages, and `() => set(x)` is how a handler is written.
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],

@@ -2,7 +2,17 @@ import { cpSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type ChatServer, madeUpStudy, startChatServer } from './made-up.js';
-import { earwitness, inTurn, type Measure, measure, type Row, rowsOf, SCRATCH } from './measure.js';
+import {
+  eachBuild,
+  type Earwitness,
+  earwitness,
+  inTurn,
+  type Measure,
+  measure,
+  type Row,
+  rowsOf,
+  SCRATCH,
+} from './measure.js';
 
 const CALLS = 2000;
 const SHAPE = { participants: 250, tasks: 4, asr: 2, scorers: 1, conditions: 1, concurrency: 32 } as const;
@@ -13,18 +23,21 @@ const here = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 type Contenders = Record<string, () => Promise<Measure>>;
 
 /** 2,000 different prompts, 32 at once: with no delay, with 200 ms replies, and once they are done. And start-up. */
-export async function benchCalls(rounds: number, peers?: string): Promise<Row[]> {
+export async function benchCalls(
+  rounds: number,
+  { peers, beside }: { peers?: string; beside?: string },
+): Promise<Row[]> {
   const server = await startChatServer();
   const frozen = madeUpStudy({ ...SHAPE, prompt: PROMPT }, server.url);
   await earwitness('freeze', '--study', frozen);
   let study = '';
-  const ours = async (): Promise<Measure> => {
+  const scoreAfresh = async (build: Earwitness): Promise<Measure> => {
     cpSync(frozen, (study = mkdtempSync(join(SCRATCH, 'copy-'))), { recursive: true });
     await measure(['sync']);
-    return earwitness('score', '--study', study);
+    return build('score', '--study', study);
   };
   const prompts: string[] = (server.prompts = []);
-  await ours();
+  await scoreAfresh(earwitness);
   server.prompts = undefined;
   const file = join(SCRATCH, 'prompts.json');
   writeFileSync(file, JSON.stringify(prompts));
@@ -36,7 +49,7 @@ export async function benchCalls(rounds: number, peers?: string): Promise<Row[]>
       Object.entries(contenders).map(([name, run]) => [name, () => counted(server, name, calls, run)]),
     );
   const fresh = {
-    earwitness: ours,
+    ...eachBuild(beside, (build) => () => scoreAfresh(build)),
     'bare loop': () => measure([process.execPath, here('bare-loop.mjs'), server.url, file]),
     ...(promptfoo && { promptfoo: promptfoo.fresh }),
   };
@@ -45,7 +58,7 @@ export async function benchCalls(rounds: number, peers?: string): Promise<Row[]>
   server.delayMs = 200;
   const slow = await inTurn(rounds, calling(fresh, CALLS));
   const again = {
-    earwitness: () => earwitness('score', '--study', study),
+    ...eachBuild(beside, (build) => () => build('score', '--study', study)),
     ...(promptfoo && { promptfoo: promptfoo.cached }),
   };
   const done = await inTurn(rounds, calling(again, 0));
@@ -56,7 +69,10 @@ export async function benchCalls(rounds: number, peers?: string): Promise<Row[]>
     ...rowsOf('the same, already done', done, 'seconds'),
   ];
   for (const flag of ['--version', '--help']) {
-    const starts = { earwitness: () => earwitness(flag), ...(promptfoo && { promptfoo: () => promptfoo.run(flag) }) };
+    const starts = {
+      ...eachBuild(beside, (build) => () => build(flag)),
+      ...(promptfoo && { promptfoo: () => promptfoo.run(flag) }),
+    };
     rows.push(...rowsOf(flag, await inTurn(rounds, starts), 'seconds'));
   }
   return rows;

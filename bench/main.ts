@@ -1,4 +1,4 @@
-// npm run bench -- [whisper] [calls] [evaluate] [scale] [review] [--rounds N] [--no-peers]
+// npm run bench -- [whisper] [calls] [evaluate] [scale] [review] [--rounds N] [--no-peers] [--beside CHECKOUT]
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -12,10 +12,12 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: 'string', default: '3' },
     'no-peers': { type: 'boolean' },
+    beside: { type: 'string' },
     // Given only by this script to itself, inside the network namespace.
     'fenced-with': { type: 'string' },
   },
 });
+const { beside } = values;
 const rounds = Number(values.rounds);
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
@@ -28,9 +30,9 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
       ratio: index === 0 ? undefined : `${(timings[0]!.seconds / seconds).toFixed(2)}× its time`,
     }));
   },
-  calls: async () => (values['no-peers'] ? benchCalls(rounds) : callsBesidePeers()),
-  evaluate: () => benchEvaluate(rounds),
-  scale: benchScale,
+  calls: async () => (values['no-peers'] || beside ? benchCalls(rounds, { beside }) : callsBesidePeers()),
+  evaluate: () => benchEvaluate(rounds, beside),
+  scale: () => benchScale(beside),
   async review() {
     const { disagreements, ...times } = await (await import('./review.js')).benchReview();
     return Object.entries(times).map(([step, milliseconds]) => ({
@@ -41,7 +43,7 @@ const BENCHES: Record<string, () => Promise<Row[]>> = {
   },
 };
 
-if (values['fenced-with']) console.log(JSON.stringify(await benchCalls(rounds, values['fenced-with'])));
+if (values['fenced-with']) console.log(JSON.stringify(await benchCalls(rounds, { peers: values['fenced-with'] })));
 else {
   const unknown = positionals.find((name) => !Object.hasOwn(BENCHES, name));
   if (unknown) throw new Error(`There is no benchmark "${unknown}"; there are ${Object.keys(BENCHES).join(', ')}.`);

@@ -49,8 +49,14 @@ export async function measure(
   return { seconds, cpuSeconds: user + system, peakMiB: kibibytes / 1024 };
 }
 
-export function earwitness(...args: string[]): Promise<Measure> {
-  return measure([process.execPath, CLI, ...args]);
+export type Earwitness = (...args: string[]) => Promise<Measure>;
+
+export const earwitness: Earwitness = (...args) => measure([process.execPath, CLI, ...args]);
+
+/** One contender for this build and, with `--beside`, one for the build in another checkout. */
+export function eachBuild<T>(beside: string | undefined, contender: (build: Earwitness) => T): Record<string, T> {
+  const other: Earwitness = (...args) => measure([process.execPath, join(beside!, 'dist/cli/main.js'), ...args]);
+  return { earwitness: contender(earwitness), ...(beside && { 'the other build': contender(other) }) };
 }
 
 /** Runs each contender once a round, so that a slow minute falls on all alike, and gives each one's medians. */

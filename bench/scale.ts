@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { madeUpStudy, startChatServer } from './made-up.js';
-import { describe, earwitness, inTurn, type Measure, type Row, rowsOf } from './measure.js';
+import { eachBuild, earwitness, inTurn, type Measure, type Row, rowsOf } from './measure.js';
 
 const COMMANDS = {
   check: ['check'],
@@ -18,7 +18,7 @@ const COMMANDS = {
 };
 
 /** 100 participants × 15 items × 14 cells: all statistics and the report. */
-export async function benchEvaluate(rounds: number): Promise<Row[]> {
+export async function benchEvaluate(rounds: number, beside?: string): Promise<Row[]> {
   const server = await startChatServer();
   const study = madeUpStudy(
     { participants: 100, tasks: 1, asr: 2, scorers: 7, conditions: 1, concurrency: 8 },
@@ -26,28 +26,42 @@ export async function benchEvaluate(rounds: number): Promise<Row[]> {
   );
   await earwitness('run', '--study', study);
   server.close();
-  const results = await inTurn(rounds, { earwitness: () => earwitness('evaluate', '--study', study) });
+  const results = await inTurn(
+    rounds,
+    eachBuild(beside, (build) => () => build('evaluate', '--study', study)),
+  );
   return rowsOf('evaluate 100 × 15 × 14', results, 'seconds');
 }
 
 /** Every command, once, on the usual study (8,400 calls) and on ten times that. */
-export async function benchScale(): Promise<Row[]> {
+export async function benchScale(beside?: string): Promise<Row[]> {
   const server = await startChatServer();
-  const sizes: Measure[][] = [];
-  for (const participants of [100, 1000]) {
-    const study = madeUpStudy(
-      { participants, tasks: 3, asr: 2, scorers: 7, conditions: 2, concurrency: 8 },
-      server.url,
-    );
-    const results: Measure[] = [];
-    for (const args of Object.values(COMMANDS)) results.push(await earwitness(...args, '--study', study));
-    sizes.push(results);
-    rmSync(study, { recursive: true });
-  }
+  const usual = await runCommands(100, server.url, beside);
+  const large = await runCommands(1000, server.url, beside);
   server.close();
-  return Object.keys(COMMANDS).map((command, index) => {
-    const [usual, large] = sizes.map((results) => results[index]!) as [Measure, Measure];
-    const ratio = `${(large.seconds / usual.seconds).toFixed(1)}× its ${usual.seconds.toFixed(2)} s at a tenth of the size`;
-    return { work: '84,000 calls', who: command, result: describe(large), ratio };
+  return [...large].flatMap(([command, results]) => {
+    const tenth = usual.get(command)!.earwitness!.seconds;
+    const growth = `${(results.earwitness!.seconds / tenth).toFixed(1)}× its ${tenth.toFixed(2)} s at a tenth of the size`;
+    return rowsOf(`84,000 calls: ${command}`, results, 'seconds').map((row) => ({
+      ...row,
+      ratio: row.ratio ?? growth,
+    }));
   });
+}
+
+/** Each build has a study of its own, and they take each command in turn. */
+async function runCommands(
+  participants: number,
+  url: string,
+  beside?: string,
+): Promise<Map<string, Record<string, Measure>>> {
+  const shape = { participants, tasks: 3, asr: 2, scorers: 7, conditions: 2, concurrency: 8 };
+  const builds = Object.entries(eachBuild(beside, (build) => ({ build, study: madeUpStudy(shape, url) })));
+  const results = new Map<string, Record<string, Measure>>();
+  for (const [command, args] of Object.entries(COMMANDS)) {
+    const contenders = builds.map(([name, { build, study }]) => [name, () => build(...args, '--study', study)]);
+    results.set(command, await inTurn(1, Object.fromEntries(contenders)));
+  }
+  for (const [, { study }] of builds) rmSync(study, { recursive: true });
+  return results;
 }

@@ -5,10 +5,17 @@ import { promisify } from 'node:util';
 import { codeOf, InputError } from '../errors.js';
 import { listFolder } from './files.js';
 
-const fsync = promisify(fs.fsync);
+/** How to take the two steps that wait for the disk's journal. */
+export interface Disk {
+  create(path: string): number | Promise<number>;
+  flush(file: number): void | Promise<void>;
+}
 
-/** Making a file can wait for the disk's journal, so it is kept off the thread that reads replies. */
-const create = (path: string): Promise<number> => promisify(fs.open)(path, 'wx');
+/** Off the thread that reads replies. */
+const IN_BACKGROUND: Disk = { create: (path) => promisify(fs.open)(path, 'wx'), flush: promisify(fs.fsync) };
+
+/** For a write that a call waits for. In the background, each of its steps would queue behind other calls' replies. */
+export const AT_ONCE: Disk = { create: (path) => fs.openSync(path, 'wx'), flush: fs.fsyncSync };
 
 const NO_HARD_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EMLINK', 'EISDIR', 'EINVAL']);
 const CLAIMED = new Set(['ENOTEMPTY', 'EEXIST', 'EPERM']);
@@ -17,12 +24,17 @@ const CLAIMED = new Set(['ENOTEMPTY', 'EEXIST', 'EPERM']);
  * Writes a file that did not exist, whole or not at all, and durably. The first writer wins: where the file exists it
  * is left as it is, and the result is false. The temporary file lies in `scratch`, so that a kill leaves none beside `path`.
  */
-export async function publish(path: string, data: string | Uint8Array, scratch = dirname(path)): Promise<boolean> {
+export async function publish(
+  path: string,
+  data: string | Uint8Array,
+  scratch = dirname(path),
+  disk = IN_BACKGROUND,
+): Promise<boolean> {
   const temporary = join(scratch, `.tmp-${randomUUID()}`);
   try {
-    await writeDurably(temporary, data);
-    const won = await inFolder(dirname(path), () => link(temporary, path));
-    await syncFolder(dirname(path));
+    await writeDurably(temporary, data, disk);
+    const won = await inFolder(dirname(path), disk, () => link(temporary, path));
+    await syncFolder(dirname(path), disk);
     return won;
   } catch (error) {
     if (codeOf(error) === 'EXDEV' && scratch !== dirname(path)) return await publish(path, data);
@@ -54,18 +66,18 @@ export function explainWriteError(error: unknown, folder: string): unknown {
   return error;
 }
 
-async function writeDurably(path: string, data: string | Uint8Array): Promise<void> {
-  const file = await inFolder(dirname(path), () => create(path));
+async function writeDurably(path: string, data: string | Uint8Array, disk: Disk): Promise<void> {
+  const file = await inFolder(dirname(path), disk, () => disk.create(path));
   try {
     fs.writeFileSync(file, data);
-    await fsync(file);
+    await disk.flush(file);
   } finally {
     fs.closeSync(file);
   }
 }
 
 /** Runs a step that needs a folder, and makes the folder only if the step misses it. */
-async function inFolder<T>(folder: string, step: () => T | Promise<T>): Promise<T> {
+async function inFolder<T>(folder: string, disk: Disk, step: () => T | Promise<T>): Promise<T> {
   try {
     return await step();
   } catch (error) {
@@ -73,7 +85,8 @@ async function inFolder<T>(folder: string, step: () => T | Promise<T>): Promise<
   }
   const first = fs.mkdirSync(folder, { recursive: true });
   const result = await step();
-  for (let made = folder; first && made.length >= first.length; made = dirname(made)) await syncFolder(dirname(made));
+  for (let made = folder; first && made.length >= first.length; made = dirname(made))
+    await syncFolder(dirname(made), disk);
   return result;
 }
 
@@ -135,11 +148,11 @@ function finishClaim(claim: string, path: string): void {
 }
 
 /** Makes a folder's entries durable, where the platform can. */
-async function syncFolder(folder: string): Promise<void> {
+async function syncFolder(folder: string, disk: Disk): Promise<void> {
   if (process.platform === 'win32') return;
   const handle = fs.openSync(folder, 'r');
   try {
-    await fsync(handle);
+    await disk.flush(handle);
   } catch (error) {
     if (!['EINVAL', 'ENOTSUP', 'EBADF'].includes(codeOf(error) ?? '')) throw error;
   } finally {

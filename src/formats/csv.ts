@@ -1,5 +1,5 @@
 import { CsvError, parse } from 'csv-parse/sync';
-import { countBy } from 'es-toolkit';
+import { countBy } from 'es-toolkit/array/countBy';
 import { InputError } from '../errors.js';
 import { type SheetCell, requireSize, type Sheet, tidyText } from './sheet.js';
 

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { escapeRegExp, memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
+import { escapeRegExp } from 'es-toolkit/string/escapeRegExp';
 
 const PLACEHOLDER = /\{\w+\}/g;
 const MAX_NAME_LENGTH = 400;

@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import type { Attempt } from '../runtime/attempt.js';
 import {
   folderNameOf,

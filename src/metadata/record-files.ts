@@ -4,7 +4,7 @@ import { join, sep } from 'node:path';
 import { z } from 'zod';
 import { decodeChecked, encodeChecked } from '../artifacts/checked-json.js';
 import { listFolder, readIfThere } from '../artifacts/files.js';
-import { publish } from '../artifacts/publish.js';
+import { type Disk, publish } from '../artifacts/publish.js';
 import { EvidenceError, InputError } from '../errors.js';
 import { folderNameOf, LAYOUT_VERSION, PERSONAL_ROOTS, recordFolderPath, tombstonePath } from './layout.js';
 import { RECORD_FORMAT } from './records.js';
@@ -50,9 +50,9 @@ export class RecordFiles {
     const bytes = readIfThere(this.path(file));
     if (!bytes) return undefined;
     const stored = decodeChecked(bytes);
-    if ((stampSchema.safeParse(stored).data?.format ?? 0) > RECORD_FORMAT) throw laterFormat(file);
     const parsed = schema.safeParse(stored);
     if (parsed.success) return parsed.data;
+    if ((stampSchema.safeParse(stored).data?.format ?? 0) > RECORD_FORMAT) throw laterFormat(file);
     const subject = typeof about === 'function' ? about() : about;
     const message = `The record${subject ? ` of ${subject}` : ''} has changed since it was written.`;
     throw new EvidenceError({ code: 'damaged-record', file, message, cure: RESTORE_CURE });
@@ -70,8 +70,10 @@ export class RecordFiles {
   }
 
   /** Publishes a record in one of a participant's folders. Nothing of a withdrawn participant is kept. */
-  writeFor(participant: string, file: string, record: { format: number; kind: string }): Promise<boolean> {
-    return this.unlessWithdrawn(participant, (scratch) => publish(this.path(file), encodeChecked(record), scratch));
+  writeFor(participant: string, file: string, record: { format: number; kind: string }, disk?: Disk): Promise<boolean> {
+    return this.unlessWithdrawn(participant, (scratch) =>
+      publish(this.path(file), encodeChecked(record), scratch, disk),
+    );
   }
 
   /** Runs a write for a participant, and undoes it where a withdrawal overtook it. */

@@ -1,3 +1,4 @@
+import { range } from 'es-toolkit/math/range';
 import { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import { attemptSchema, failureSchema, resourcesSchema } from '../runtime/attempt.js';
@@ -10,8 +11,8 @@ export const RECORD_FORMAT = 1;
 export function recordSchema<Kind extends string, Shape extends z.ZodRawShape>(
   kind: Kind,
   shape: Shape,
-): z.ZodObject<{ format: z.ZodInt; kind: z.ZodLiteral<Kind> } & Shape> {
-  return z.object({ format: z.int().min(1), kind: z.literal(kind), ...shape });
+): z.ZodObject<{ format: z.ZodLiteral<number>; kind: z.ZodLiteral<Kind> } & Shape> {
+  return z.object({ format: z.literal(range(1, RECORD_FORMAT + 1)), kind: z.literal(kind), ...shape });
 }
 
 /** A new record of a schema's kind. */
@@ -28,7 +29,7 @@ export const recordingIdSchema = z.object({
   participant: z.string(),
   task: z.string(),
   visit: z.string(),
-  take: z.int(),
+  take: z.number(),
 });
 export const cellSchema = z.object({ asr: z.string(), scorer: z.string(), condition: z.string() });
 
@@ -110,7 +111,7 @@ const callIdentitySchema = z.object({
   contract: z.string(),
   /** The settings that make this scorer what it is, with `provider`. */
   settings: jsonObject,
-  repeat: z.int(),
+  repeat: z.number(),
   purpose: z.enum(['grid', 'probe', 'replay']),
 });
 export type CallIdentity = z.infer<typeof callIdentitySchema>;

@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { listContent, readContent, writeContent } from '../artifacts/content.js';
 import { sha256OfValue } from '../artifacts/hash.js';
+import { AT_ONCE } from '../artifacts/publish.js';
 import { EvidenceError } from '../errors.js';
 import type { Attempt } from '../runtime/attempt.js';
 import { describeRecording, type RecordingId } from '../study/recording.js';
@@ -145,7 +146,7 @@ export class Store {
     // Calls in flight together wait for the one write.
     if (!this.sends.has(file) && !this.files.has(file)) {
       const record = stamp(sendRecordSchema, { ...send, at: new Date().toISOString() });
-      this.sends.set(file, this.files.writeFor(send.participant, file, record));
+      this.sends.set(file, this.files.writeFor(send.participant, file, record, AT_ONCE));
     }
     await this.sends.get(file);
   }

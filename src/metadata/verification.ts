@@ -20,11 +20,11 @@ import { RESTORE_CURE } from './record-files.js';
 import {
   type CallRecord,
   callRecordSchema,
+  cellSchema,
   type FreezeRecord,
   freezeRecordSchema,
   hasArtifact,
   recordingIdSchema,
-  cellSchema,
 } from './records.js';
 import type { SealEntry } from './seal.js';
 import type { Store } from './store.js';

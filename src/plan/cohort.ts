@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { folderNameOf } from '../metadata/layout.js';
 import { idOf, keyOf, type Recording, type RecordingId, sessionKeyOf, sortByKey } from '../study/recording.js';
 import type { Study } from '../study/study.js';

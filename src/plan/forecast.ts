@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { collectProblems } from '../errors.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';

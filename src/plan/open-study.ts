@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { collectProblems, hasErrors, InputError, type Problem } from '../errors.js';
 import { Store } from '../metadata/store.js';
 import { finishWithdrawals } from '../metadata/withdrawal.js';

@@ -1,4 +1,5 @@
-import { memoize, once } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
+import { once } from 'es-toolkit/function/once';
 import { InputError } from '../errors.js';
 import type { ArtifactRecord, CallIdentity, Purpose } from '../metadata/records.js';
 import type { PreparedCall } from '../stage2-score/call-record.js';

@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { range } from 'es-toolkit/math/range';
 import { Inventory } from '../metadata/inventory.js';
 import { callIdOf, folderNameOf } from '../metadata/layout.js';
 import type { Cell } from '../study/cell.js';

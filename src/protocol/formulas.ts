@@ -1,4 +1,4 @@
-import { zipWith } from 'es-toolkit';
+import { zipWith } from 'es-toolkit/array/zipWith';
 import type { FormParts, Formula, Item, Score, Where } from './form.js';
 import { chosenFrom, groupsNamed, labelsNamed, namesOf } from './labels.js';
 import type { Complain, ProtocolKeys, ScoreFile, WhereFile } from './schema.js';

@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import type { Form, Tally } from './form.js';
 import { amountOf, fillingsOf, type Known, keyOfMarks, type Mark } from './marks.js';
 import type { Option, Step } from './range.js';

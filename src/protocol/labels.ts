@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { type Facet, type Item, type Label, NOT_SAID, UNCERTAIN } from './form.js';
 import type { Complain, ProtocolKeys, ProtocolFile } from './schema.js';
 

@@ -1,4 +1,7 @@
-import { memoize, range, uniqBy, zipWith } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { zipWith } from 'es-toolkit/array/zipWith';
+import { memoize } from 'es-toolkit/function/memoize';
+import { range } from 'es-toolkit/math/range';
 import type { Form, Formula, Item, Tally } from './form.js';
 import { amountOf, type Filling, fillingsOf, type Known, keyOfMarks, type Mark } from './marks.js';
 import { ENDLESS, type Step } from './range.js';

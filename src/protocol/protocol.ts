@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import type { Form, FormSet } from './form.js';
 import { buildScores } from './formulas.js';

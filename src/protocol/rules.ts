@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { type BasalRule, type Form, type FormParts, type Item, type RunRule, scoredItems } from './form.js';
 import { labelsNamed, namesOf } from './labels.js';
 import type { Complain, ProtocolFile } from './schema.js';

@@ -1,4 +1,5 @@
-import { maxBy, uniq } from 'es-toolkit';
+import { maxBy } from 'es-toolkit/array/maxBy';
+import { uniq } from 'es-toolkit/array/uniq';
 import { type Form, NOT_SAID, pointsOf, UNCERTAIN } from './form.js';
 import { itemStepper } from './item-steps.js';
 import { listStepper } from './list-steps.js';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { groupBy, uniqBy } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { sha256OfFile } from '../artifacts/hash.js';
 import { hasErrors, InputError, type Problem, type ProblemInput } from '../errors.js';
 import { headerKey } from '../formats/sheet.js';

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { memoize, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { memoize } from 'es-toolkit/function/memoize';
 import { z } from 'zod';
 import { readYaml } from '../formats/yaml.js';
 import { Store } from '../metadata/store.js';

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
-import { memoize, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { memoize } from 'es-toolkit/function/memoize';
 import { sha256 } from '../artifacts/hash.js';
 import { collectProblems, type Problem, type ProblemInput } from '../errors.js';
 import {

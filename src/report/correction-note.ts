@@ -1,4 +1,5 @@
-import { countBy, uniq } from 'es-toolkit';
+import { countBy } from 'es-toolkit/array/countBy';
+import { uniq } from 'es-toolkit/array/uniq';
 import { CHANGE_KINDS } from '../evaluation/compare/changes.js';
 import type { Comparison } from '../evaluation/compare/compare.js';
 import type { FigureState } from '../evaluation/compare/moved-figures.js';

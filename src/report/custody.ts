@@ -1,4 +1,5 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { callPath, folderNameOf, freezePath, recordFolderPath } from '../metadata/layout.js';
 import { readSeals } from '../metadata/seal.js';
 import type { Store } from '../metadata/store.js';

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { CellEvaluation, Contrast, ContrastFamily, ContrastOutcome } from '../evaluation/evaluation.js';
 import { describeCell } from '../study/cell.js';
 import { levelsOf } from './featured.js';

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { CellEvaluation } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import { counted, NOT_AVAILABLE, UNRANKED_LABELS } from '../wording/figures.js';

@@ -1,4 +1,4 @@
-import { sum } from 'es-toolkit';
+import { sum } from 'es-toolkit/math/sum';
 import type { CellEvaluation, Conclusion, Contrast, Figure, Lead } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import {

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { sha256OfValue } from '../artifacts/hash.js';
 import type { Manifest } from '../evaluation/compare/manifest.js';
 import { callsOf, repeatsOf } from '../evaluation/outcomes/lookup.js';

@@ -1,4 +1,5 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Runtime } from '../metadata/records.js';
 import type { Condition } from '../study/study.js';

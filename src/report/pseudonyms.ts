@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { sha256 } from '../artifacts/hash.js';
 import type { RatedSession } from '../references/references.js';
 import type { ReportTask } from './report.js';

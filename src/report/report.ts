@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Problem } from '../errors.js';
 import type { Audit } from '../evaluation/audit/audit.js';
 import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';

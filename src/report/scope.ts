@@ -1,4 +1,5 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { LeftOut, SupersededCalls } from '../plan/plan.js';
 import type { References } from '../references/references.js';
 import { describeCell } from '../study/cell.js';

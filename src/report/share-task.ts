@@ -1,4 +1,5 @@
-import { memoize, pick } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
+import { pick } from 'es-toolkit/object/pick';
 import type { CellEvaluation, Conclusion } from '../evaluation/evaluation.js';
 import type { CallOutcome, ItemOutcome, PlannedItem, Result } from '../evaluation/outcomes/outcomes.js';
 import type { Form } from '../protocol/form.js';

@@ -1,4 +1,5 @@
-import { pick, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { pick } from 'es-toolkit/object/pick';
 import type { Problem } from '../errors.js';
 import type { LeftOut } from '../plan/plan.js';
 import type { Filters } from '../study/filters.js';

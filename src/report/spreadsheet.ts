@@ -13,12 +13,6 @@ export interface Worksheet {
   prose?: boolean;
 }
 
-/** Two parts of exceljs's streaming writer that its types leave out. */
-interface StreamedSheet extends ExcelJS.Worksheet {
-  stream: { write(xml: string): void };
-  workbook: ExcelJS.Workbook & { sharedStrings: { add(text: string): number } };
-}
-
 // The writer alone loads in a third of the time that all of exceljs takes.
 const Writer = createRequire(import.meta.url)(
   'exceljs/lib/stream/xlsx/workbook-writer.js',
@@ -28,6 +22,8 @@ const ROWS_PER_TURN = 100;
 const LONGEST_CELL = 32_767;
 const WIDE_COLUMNS = new Set(['figure', 'contrast', 'heard', 'note', 'subgroup', 'attribution']);
 
+// exceljs knows a style by its object, and works out each new object again, so cells share these.
+const PLAIN = {};
 const HEADING = { font: { bold: true, name: 'Calibri', size: 11 } };
 const WRAPPED = { alignment: { vertical: 'top', wrapText: true } } as const;
 
@@ -44,18 +40,15 @@ export async function writeSpreadsheet(path: string, sheets: readonly Worksheet[
 }
 
 async function writeSheet(workbook: ExcelJS.Workbook, { name, header, rows, prose }: Worksheet): Promise<void> {
-  const sheet = workbook.addWorksheet(name, { views: [{ state: 'frozen', ySplit: 1 }] }) as StreamedSheet;
+  const sheet = workbook.addWorksheet(name, { views: [{ state: 'frozen', ySplit: 1 }] });
   const widths = prose
     ? [18, 120]
     : header.map((title) => (WIDE_COLUMNS.has(title) ? 30 : Math.max(13, title.length + 4)));
   sheet.columns = widths.map((width) => ({ width }));
-  addStyledRow(sheet, header, HEADING);
-  const letters = widths.map((_, place) => sheet.getColumn(place + 1).letter);
   let lastRow = 1;
+  writeRow(sheet.getRow(lastRow), header, HEADING);
   for (const values of rows) {
-    lastRow++;
-    if (prose) addStyledRow(sheet, values, WRAPPED);
-    else addPlainRow(sheet, values, letters, lastRow);
+    writeRow(sheet.getRow(++lastRow), values, prose ? WRAPPED : PLAIN);
     // Compression goes on in the background, but only between turns of the event loop.
     if (lastRow % ROWS_PER_TURN === 0) await turn();
   }
@@ -63,23 +56,14 @@ async function writeSheet(workbook: ExcelJS.Workbook, { name, header, rows, pros
   sheet.commit();
 }
 
-function addStyledRow(sheet: StreamedSheet, values: readonly CsvValue[], style: Partial<ExcelJS.Style>): void {
-  const row = sheet.addRow(values.map(storedValue));
-  row.eachCell((cell) => (cell.style = style));
-  row.commit();
-}
-
-/** Writes the XML that exceljs would, without the objects that it makes for each cell, which take most of its time. */
-function addPlainRow(sheet: StreamedSheet, values: readonly CsvValue[], letters: string[], row: number): void {
-  const cells = letters.map((letter, place) => {
-    const value = storedValue(values[place]);
-    if (value === undefined) return '';
-    if (typeof value === 'number') return `<c r="${letter}${row}"><v>${value}</v></c>`;
-    return `<c r="${letter}${row}" t="s"><v>${sheet.workbook.sharedStrings.add(value)}</v></c>`;
-  });
-  const span = `${cells.findIndex(Boolean) + 1}:${cells.findLastIndex(Boolean) + 1}`;
-  if (cells.some(Boolean))
-    sheet.stream.write(`<row r="${row}" spans="${span}" x14ac:dyDescent="0.25">${cells.join('')}</row>`);
+function writeRow(row: ExcelJS.Row, values: readonly CsvValue[], style: Partial<ExcelJS.Style>): void {
+  for (const [place, value] of values.map(storedValue).entries()) {
+    if (value === undefined) continue;
+    const cell = row.getCell(place + 1);
+    cell.value = value;
+    cell.style = style;
+  }
+  Object.assign(row, { style: PLAIN }).commit();
 }
 
 /** Undefined leaves the cell empty. */

@@ -1,4 +1,5 @@
-import { pick, sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
+import { pick } from 'es-toolkit/object/pick';
 import type { CellEvaluation } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import { headlineOf, NO_CAUSE, type Headline } from './headline.js';

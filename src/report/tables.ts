@@ -1,4 +1,5 @@
-import { groupBy, sumBy } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Contrast, Figure } from '../evaluation/evaluation.js';
 import { itemsAndTotal, outcomesByItem } from '../evaluation/outcomes/lookup.js';
 import type { ItemOutcome, Result } from '../evaluation/outcomes/outcomes.js';

@@ -1,4 +1,9 @@
-import { maxBy, omit, pick, sum, uniq, uniqBy } from 'es-toolkit';
+import { maxBy } from 'es-toolkit/array/maxBy';
+import { uniq } from 'es-toolkit/array/uniq';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { sum } from 'es-toolkit/math/sum';
+import { omit } from 'es-toolkit/object/omit';
+import { pick } from 'es-toolkit/object/pick';
 import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
 import { callsOf } from '../evaluation/outcomes/lookup.js';
 import type { CallSummary, Outcomes } from '../evaluation/outcomes/outcomes.js';

@@ -1,9 +1,10 @@
 import type { CellErrors } from '../evaluation/cases/error-rates.js';
 import { whole } from '../wording/figures.js';
-import { NO_CAUSE, headlineOf } from './headline.js';
+import { headlineOf, NO_CAUSE } from './headline.js';
 import { methodsOf } from './methods.js';
 import type { Report } from './report.js';
-import { type Worksheet, writeSpreadsheet } from './spreadsheet.js';
+import type { Worksheet } from './spreadsheet.js';
+import { writeOnThread } from './spreadsheet-thread.js';
 import type { TidyTable } from './tables.js';
 
 /** Well under Excel's 1,048,576, since a spreadsheet program takes minutes to open a sheet of that size. */
@@ -12,7 +13,7 @@ export const MOST_SHEET_ROWS = 200_000;
 /** The report's numbers as a workbook: the findings, the grid, the three tables, errors on valid input, and costs. */
 export async function writeWorkbook(path: string, report: Report, tables: readonly TidyTable[]): Promise<void> {
   const sheets = [summarySheet(report), gridSheet(report), ...tables.map(tableSheet)];
-  await writeSpreadsheet(path, [...sheets, errorSheet(report), usageSheet(report)]);
+  await writeOnThread(path, [...sheets, errorSheet(report), usageSheet(report)]);
 }
 
 function summarySheet(report: Report): Worksheet {

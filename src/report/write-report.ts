@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, open, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { mapValues } from 'es-toolkit';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import { listFolder } from '../artifacts/files.js';
 import { explainWriteError } from '../artifacts/publish.js';
 import { codeOf, InputError } from '../errors.js';
@@ -9,7 +9,7 @@ import { writeCsv } from '../formats/write-table.js';
 import { listed } from '../wording/figures.js';
 import { manifestOf } from './manifest.js';
 import type { Report } from './report.js';
-import { contrastsTable, figuresTable, itemsTable } from './tables.js';
+import { contrastsTable, figuresTable, itemsTable, type TidyTable } from './tables.js';
 import { writeWorkbook } from './workbook.js';
 
 export type ReportFiles = Record<keyof typeof REPORT_FILES, string>;
@@ -61,7 +61,17 @@ export async function writeReport(report: Report, folder: string): Promise<Repor
 
 async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
   const tables = { figures: figuresTable(report), contrasts: contrastsTable(report), items: itemsTable(report) };
-  await writeWorkbook(files.workbook, report, Object.values(tables));
+  const written = [writeWorkbook(files.workbook, report, Object.values(tables)), writeTextFiles(report, files, tables)];
+  // Both must have ended before the draft is removed, however they end.
+  await Promise.allSettled(written);
+  await Promise.all(written);
+}
+
+async function writeTextFiles(
+  report: Report,
+  files: ReportFiles,
+  tables: Record<'figures' | 'contrasts' | 'items', TidyTable>,
+): Promise<void> {
   for (const name of ['figures', 'contrasts', 'items'] as const) {
     await writeCsv(files[name], tables[name].header, tables[name].rows());
   }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, open, rename, rm } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { explainWriteError } from '../artifacts/publish.js';
 import { InputError, type Problem } from '../errors.js';
 import { type Holding, notePacket } from '../evaluation/rulings/packets.js';

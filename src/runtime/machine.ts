@@ -1,5 +1,5 @@
 import { cpus, totalmem } from 'node:os';
-import { once } from 'es-toolkit';
+import { once } from 'es-toolkit/function/once';
 import { VERSION } from './package.js';
 import { availableCores } from './scheduler/limits.js';
 

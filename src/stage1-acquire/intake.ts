@@ -1,4 +1,5 @@
-import { groupBy, uniqBy } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import pLimit from 'p-limit';
 import { collectProblems, type Problem } from '../errors.js';
 import { inspectAudio } from '../formats/audio.js';

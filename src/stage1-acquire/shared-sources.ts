@@ -1,4 +1,5 @@
-import { countBy, uniqBy } from 'es-toolkit';
+import { countBy } from 'es-toolkit/array/countBy';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { Problem } from '../errors.js';
 import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { sha256OfFile } from '../artifacts/hash.js';
 import type { AudioSource } from '../metadata/records.js';
 import type { Recording } from '../study/recording.js';

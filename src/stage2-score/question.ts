@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { type JsonObject, sha256OfValue } from '../artifacts/hash.js';
 import { hashMessages } from '../metadata/layout.js';
 import type { CallRecord, Message } from '../metadata/records.js';

@@ -1,4 +1,5 @@
-import { groupBy, mapValues } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import { clockLike, secondsOfClock } from './clock.js';
 import type { JsonRecord } from './json.js';
 import { isCluster, speakerNumbers } from './speakers.js';

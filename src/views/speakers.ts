@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 
 /** What diarizers call their clusters: `0`, `A`, `1B`, `SPEAKER_00`, `spk_1`, `?`. */
 const CLUSTER = /^(?:(?:speaker|spk)[_ -]?)?(?:-?\d{1,2}|\d?[A-Z]|\?|unknown|)$/i;

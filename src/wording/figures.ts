@@ -83,10 +83,6 @@ export function cellNamer(cells: readonly CellNames[]): (cell: CellNames) => str
   return ({ asr, scorer, condition }) => `${asr} + ${scorer}${several ? ` (${condition})` : ''}`;
 }
 
-export function distinct<T>(values: Iterable<T>): T[] {
-  return [...new Set(values)];
-}
-
 export function duration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Number(milliseconds.toFixed(milliseconds < 10 ? 1 : 0))} ms`;
   return milliseconds < 120_000

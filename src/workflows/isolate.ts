@@ -1,4 +1,6 @@
-import { maxBy, range, uniq } from 'es-toolkit';
+import { maxBy } from 'es-toolkit/array/maxBy';
+import { uniq } from 'es-toolkit/array/uniq';
+import { range } from 'es-toolkit/math/range';
 import { InputError, type Problem } from '../errors.js';
 import { type Case, readCase, type ReadCase } from '../evaluation/cases/case.js';
 import { quotationsFor, type Retrial } from '../evaluation/cases/retrial.js';

@@ -1,4 +1,5 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Problem } from '../errors.js';
 import { type AsrForecast, forecastAsr, forecastScorer, type ScorerForecast } from '../plan/forecast.js';
 import { findFreezeWork } from '../plan/freeze-work.js';

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { check, freeze, plan, score } from '../../src/index.js';
 import { isAllowed } from '../../src/runtime/http/hosts.js';
 import { chatServer, decisions } from '../support/chat-server.js';
-import { makeStudy } from '../support/study.js';
+import { makeStudy, manyTranscripts } from '../support/study.js';
 
 /** Loaded before the command: it logs each connection and name lookup, and lets only loopback ones happen. */
 const FENCE = `
@@ -41,6 +41,16 @@ describe('rule 14: patient data stays put', () => {
     expect(study.records('call').flatMap(({ attempts }) => attempts[0].sends)).toEqual([
       { host: new URL(server.url).host, bytes: Buffer.byteLength(server.requests[0].raw) },
     ]);
+  });
+
+  test('the records of sends name no participant whose data never left', async () => {
+    const server = await chatServer(() => (server.requests.length < 3 ? decisions() : { status: 401, body: {} }));
+    const scorers = { a: { ...server.scorer(), concurrency: 1 } };
+    const study = makeStudy({ study: { scorers }, transcripts: manyTranscripts(6) });
+    await freeze({ study: study.dir });
+    expect(await score({ study: study.dir })).toMatchObject({ done: 2, notTried: 3 });
+    const named = study.records('send').map(({ participant }) => participant);
+    expect(named.sort()).toEqual(['P001', 'P002', 'P003']);
   });
 
   test('a host that the study does not list is refused before any call', async () => {

@@ -1,4 +1,5 @@
-import { compact, maxBy } from 'es-toolkit';
+import { compact } from 'es-toolkit/array/compact';
+import { maxBy } from 'es-toolkit/array/maxBy';
 import { counted, percent, whole } from '../../wording/figures.js';
 import { agrees, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { chanceOfAtLeast, RARE } from './chance.js';

@@ -1,4 +1,5 @@
-import { maxBy, meanBy } from 'es-toolkit';
+import { maxBy } from 'es-toolkit/array/maxBy';
+import { meanBy } from 'es-toolkit/math/meanBy';
 import { counted, percent } from '../../wording/figures.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { SIGNIFICANT } from '../statistics/significance.js';

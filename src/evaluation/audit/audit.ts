@@ -1,6 +1,7 @@
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Problem } from '../../errors.js';
 import { Store } from '../../metadata/store.js';
-import { counted, distinct } from '../../wording/figures.js';
+import { counted } from '../../wording/figures.js';
 import type { StudyEvaluation } from '../evaluate.js';
 import { agreementFindings, canBePerfect } from './agreement-checks.js';
 import { alignmentFindings } from './alignment.js';
@@ -84,7 +85,7 @@ function auditOf(found: AuditFinding[], controls: ControlResult[], ran: (code: C
   const rank = ({ severity, code }: AuditFinding): number =>
     CODES.indexOf(code) - (severity === 'error' ? CODES.length : 0);
   const findings = found.toSorted((a, b) => rank(a) - rank(b));
-  const tripped = distinct(findings.map(({ code }) => code));
+  const tripped = uniq(findings.map(({ code }) => code));
   const checks = CODES.map((code): Audit['checks'][number] => {
     const [kind, title] = CHECKS[code];
     return { code, kind, title, status: tripped.includes(code) ? 'tripped' : ran(code) ? 'passed' : 'skipped' };

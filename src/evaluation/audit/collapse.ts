@@ -1,5 +1,6 @@
-import { sumBy } from 'es-toolkit';
-import { distinct, percent } from '../../wording/figures.js';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
+import { percent } from '../../wording/figures.js';
 import { comparedItems } from '../outcomes/outcomes.js';
 import { chanceOfAtLeast, RARE } from './chance.js';
 import { type AuditFinding, finding } from './findings.js';
@@ -25,7 +26,7 @@ interface Part extends Tally {
 
 /** A scorer that does far worse on one task, ASR system or item than on the others. */
 export function collapseFindings(tasks: TaskMatrix[]): AuditFinding[] {
-  const scorers = distinct(tasks.flatMap(({ cells }) => cells.map(({ cell }) => cell.scorer)));
+  const scorers = uniq(tasks.flatMap(({ cells }) => cells.map(({ cell }) => cell.scorer)));
   return scorers.flatMap((scorer) => {
     const wholes = tasks.map((matrix) => {
       const cells = matrix.cells.filter(({ cell }) => cell.scorer === scorer);
@@ -33,7 +34,7 @@ export function collapseFindings(tasks: TaskMatrix[]): AuditFinding[] {
     });
     return wholes.flatMap((whole) => {
       const { matrix, cells } = whole;
-      const systems = distinct(cells.map(({ cell }) => cell.asr)).map((asr) => {
+      const systems = uniq(cells.map(({ cell }) => cell.asr)).map((asr) => {
         const own = cells.filter(({ cell }) => cell.asr === asr);
         return partOf(`the transcripts of ${asr}`, matrix, own);
       });

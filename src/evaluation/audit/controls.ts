@@ -1,7 +1,8 @@
+import { uniq } from 'es-toolkit/array/uniq';
 import type { PlannedCall, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { References } from '../../references/references.js';
 import { sessionKeyOf } from '../../study/recording.js';
-import { counted, distinct, percent, whole } from '../../wording/figures.js';
+import { counted, percent, whole } from '../../wording/figures.js';
 import type { CellEvaluation, Evaluation } from '../evaluation.js';
 import { agrees, comparedItems, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { readOutcomes } from '../outcomes/read.js';
@@ -127,7 +128,7 @@ function itemScripts({ task, rows }: Bench, references: References): Scripts {
 /** The guesser gives everyone one total, which is wrong for at least one of them. */
 function totalScripts({ task, rows }: Bench): Scripts {
   const scripts: Scripts = { copying: [], guessing: [] };
-  for (const form of distinct(rows.map((row) => row.form))) {
+  for (const form of uniq(rows.map((row) => row.form))) {
     const own = rows
       .filter((row) => row.form === form)
       .flatMap((row) => referencesOf(row).map((total) => ({ row, total })));

@@ -1,4 +1,6 @@
-import { groupBy, sum, sumBy } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { sum } from 'es-toolkit/math/sum';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Problem } from '../../errors.js';
 import type { Plan, PlannedResult, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import { type Cell, isSameCell } from '../../study/cell.js';

@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { cellNamer, counted, whole } from '../../wording/figures.js';
 import type { CellEvaluation, TaskEvaluation } from '../evaluation.js';
 import { callsOf, firstResult, repeatsOf } from '../outcomes/lookup.js';

@@ -1,4 +1,5 @@
-import { uniqBy } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import { Inventory } from '../../metadata/inventory.js';
 import { freezePath, recordFolderPath, STUDY_FOLDERS } from '../../metadata/layout.js';
@@ -7,7 +8,7 @@ import type { Store } from '../../metadata/store.js';
 import { otherLanguageOf } from '../../metadata/versions.js';
 import type { Resources } from '../../runtime/attempt.js';
 import { selects } from '../../study/filters.js';
-import { counted, distinct, listed, whole } from '../../wording/figures.js';
+import { counted, listed, whole } from '../../wording/figures.js';
 import type { Outcomes } from '../outcomes/outcomes.js';
 import { type AuditFinding, type Example, finding, replyExample } from './findings.js';
 
@@ -32,13 +33,13 @@ export function systemFindings(outcomes: Outcomes, store: Store): AuditFinding[]
         return finding('model-version-changed', message, { examples: [...seen.values()] });
       }),
   );
-  const shared = distinct(systems.flatMap(({ peak }) => peak?.bytes ?? [])).flatMap((bytes) => {
+  const shared = uniq(systems.flatMap(({ peak }) => peak?.bytes ?? [])).flatMap((bytes) => {
     const alike = systems.filter(({ peak }) => peak?.bytes === bytes);
     const models = alike.map(({ model, versions }) => [
       model,
       ...[...versions.values()].flatMap((seen) => [...seen.keys()]),
     ]);
-    if (distinct(models.map(String)).length < 2) return [];
+    if (uniq(models.map(String)).length < 2) return [];
     const message = `${listed(alike.map(({ name }) => name))} are different models, yet each reports a peak of exactly ${whole(bytes)} bytes.`;
     return finding('identical-resources', message, { examples: alike.flatMap(({ peak }) => peak?.example ?? []) });
   });

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { difference, differenceBy } from 'es-toolkit';
+import { difference } from 'es-toolkit/array/difference';
+import { differenceBy } from 'es-toolkit/array/differenceBy';
 import { describeCell } from '../../study/cell.js';
 import { counted, listed } from '../../wording/figures.js';
 import type { Manifest, ManifestTask } from './manifest.js';

@@ -1,4 +1,4 @@
-import { union } from 'es-toolkit';
+import { union } from 'es-toolkit/array/union';
 import { type Cell, describeCell } from '../../study/cell.js';
 import { type ChangeKind, CHANGE_KINDS, type Change, changesBetween, hasChange } from './changes.js';
 import type { Manifest } from './manifest.js';

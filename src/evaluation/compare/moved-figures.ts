@@ -1,4 +1,5 @@
-import { mapValues, pick } from 'es-toolkit';
+import { mapValues } from 'es-toolkit/object/mapValues';
+import { pick } from 'es-toolkit/object/pick';
 import type { Cell } from '../../study/cell.js';
 import { SIGNIFICANT } from '../statistics/significance.js';
 import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';

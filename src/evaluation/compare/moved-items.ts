@@ -1,4 +1,4 @@
-import { mapValues } from 'es-toolkit';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import type { Cell } from '../../study/cell.js';
 import { agrees } from '../outcomes/outcomes.js';
 import { type ChangeKind, type Change, hasChange, lastResort } from './changes.js';

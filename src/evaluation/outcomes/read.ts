@@ -1,4 +1,4 @@
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import type { ArtifactRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
 import type { PlannedRecording, PlannedResult, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';

@@ -1,4 +1,4 @@
-import { zip } from 'es-toolkit';
+import { zip } from 'es-toolkit/array/zip';
 import type { CallRecord, Reply } from '../../metadata/records.js';
 import type { Evidence, PlannedCall } from '../../plan/plan.js';
 import { itemResults, scoresOfReply } from '../../protocol/scores.js';

@@ -1,4 +1,4 @@
-import { sortBy } from 'es-toolkit';
+import { sortBy } from 'es-toolkit/array/sortBy';
 import { sha256 } from '../../artifacts/hash.js';
 import type { Filters } from '../../study/filters.js';
 import { sessionKeyOf } from '../../study/recording.js';

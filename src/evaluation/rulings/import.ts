@@ -1,4 +1,5 @@
-import { memoize, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { memoize } from 'es-toolkit/function/memoize';
 import { z } from 'zod';
 import { canonicalJson } from '../../artifacts/hash.js';
 import { collectProblems, hasErrors, InputError, type Problem } from '../../errors.js';

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { z } from 'zod';
 import { InputError } from '../../errors.js';
 import { PACKET_NOTES_FOLDER, personalFolder } from '../../metadata/layout.js';

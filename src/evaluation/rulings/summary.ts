@@ -1,4 +1,6 @@
-import { sumBy, uniq, uniqBy } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { sha256OfValue } from '../../artifacts/hash.js';
 import { type Form, pointsOf, UNCERTAIN } from '../../protocol/form.js';
 import type { Filters } from '../../study/filters.js';

@@ -1,4 +1,5 @@
-import { mapValues, sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import type { Cell } from '../../study/cell.js';
 import type { BlindSample, Estimate, Stratum } from '../evaluation.js';
 import { firstResult } from '../outcomes/lookup.js';

@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { CellEvaluation, Figure } from '../evaluation.js';
 import { callsOf, firstResult } from '../outcomes/lookup.js';
 import type { CallOutcome } from '../outcomes/outcomes.js';

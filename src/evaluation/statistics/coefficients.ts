@@ -1,4 +1,5 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { divide, sum, variance } from './estimate.js';
 
 /** Counts of pairs of scores. `counts[a * points.length + b]` is for `points[a]` on one side and `points[b]` on the other. */

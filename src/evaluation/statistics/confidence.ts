@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Cell } from '../../study/cell.js';
 import type { CellEvaluation } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';

@@ -1,4 +1,4 @@
-import { zip } from 'es-toolkit';
+import { zip } from 'es-toolkit/array/zip';
 import { type Cell, describeCell } from '../../study/cell.js';
 import type { Contrast, ContrastFamily, ContrastOutcome } from '../evaluation.js';
 import type { EvaluatedCell } from './cell-evaluation.js';

@@ -1,4 +1,5 @@
-import { difference, uniq } from 'es-toolkit';
+import { difference } from 'es-toolkit/array/difference';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Cell } from '../../study/cell.js';
 import { firstResult } from '../outcomes/lookup.js';
 import type { TaskOutcomes } from '../outcomes/outcomes.js';

@@ -1,4 +1,4 @@
-import { mapKeys } from 'es-toolkit';
+import { mapKeys } from 'es-toolkit/object/mapKeys';
 import type { Estimate } from '../evaluation.js';
 
 /** Estimates by the names of their figures, in the order of their rows. */

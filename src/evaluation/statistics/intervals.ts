@@ -1,6 +1,6 @@
 import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
-import { once } from 'es-toolkit';
+import { once } from 'es-toolkit/function/once';
 import type { Estimate } from '../evaluation.js';
 import { divide, ratio, valueOr, variance, withNote } from './estimate.js';
 import { RESAMPLES, type ParticipantValues, type Sample } from './resampling.js';

@@ -1,5 +1,5 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
-import { zip } from 'es-toolkit';
+import { zip } from 'es-toolkit/array/zip';
 import type { Cell } from '../../study/cell.js';
 import type { Estimate, NonInferiorityVerdict } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';

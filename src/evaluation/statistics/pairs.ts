@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Cell } from '../../study/cell.js';
 import type { Estimate } from '../evaluation.js';
 import { agrees } from '../outcomes/outcomes.js';

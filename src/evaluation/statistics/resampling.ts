@@ -1,4 +1,4 @@
-import { once } from 'es-toolkit';
+import { once } from 'es-toolkit/function/once';
 import { sum } from './estimate.js';
 
 export const RESAMPLES = 2000;

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Evaluation } from '../evaluation.js';
 import type { RecordingOutcomes, TaskOutcomes } from '../outcomes/outcomes.js';
 import { notAvailable } from './estimate.js';

@@ -1,4 +1,5 @@
-import { maxBy, uniq } from 'es-toolkit';
+import { maxBy } from 'es-toolkit/array/maxBy';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Estimate } from '../evaluation.js';
 import { agrees, comparedItems } from '../outcomes/outcomes.js';
 import { countEstimate, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';

@@ -1,4 +1,5 @@
-import { mapValues, sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import type { ScoreRange } from '../../protocol/scores.js';
 import type { Estimate } from '../evaluation.js';
 import { exactly } from '../outcomes/outcomes.js';

@@ -1,4 +1,4 @@
-import { sum } from 'es-toolkit';
+import { sum } from 'es-toolkit/math/sum';
 import JSZip from 'jszip';
 import { columnName, parseAddress, requireSize } from '../sheet.js';
 import type { XlsxPackage } from './package.js';

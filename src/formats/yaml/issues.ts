@@ -1,4 +1,5 @@
-import { minBy, sumBy } from 'es-toolkit';
+import { minBy } from 'es-toolkit/array/minBy';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { z } from 'zod';
 import { listSome, nearest, suggest } from '../nearest.js';
 import type { Mistake } from './syntax.js';

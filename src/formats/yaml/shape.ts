@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { z } from 'zod';
 
 type Schema = z.core.JSONSchema.JSONSchema;

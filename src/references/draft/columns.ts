@@ -1,4 +1,6 @@
-import { groupBy, minBy, uniq } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { minBy } from 'es-toolkit/array/minBy';
+import { uniq } from 'es-toolkit/array/uniq';
 import { headerKey } from '../../formats/sheet.js';
 import type { Protocol } from '../../protocol/protocol.js';
 import type { ReferenceSource } from '../schema.js';

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { InputError } from '../../errors.js';
 import { numberOf } from '../../formats/numbers.js';
 import { headerKey, type Sheet } from '../../formats/sheet.js';

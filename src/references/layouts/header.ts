@@ -1,4 +1,5 @@
-import { range, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { range } from 'es-toolkit/math/range';
 import { type Captures, compilePattern } from '../../formats/name-pattern.js';
 import { suggest } from '../../formats/nearest.js';
 import { headerKey, parseAddress, type SheetRow } from '../../formats/sheet.js';

@@ -1,4 +1,5 @@
-import { memoize, partition } from 'es-toolkit';
+import { partition } from 'es-toolkit/array/partition';
+import { memoize } from 'es-toolkit/function/memoize';
 import type { ProblemInput } from '../../errors.js';
 import { headerKey, type SheetRow } from '../../formats/sheet.js';
 import { compileName, type Fit, Header, locateHeader } from './header.js';

@@ -1,4 +1,4 @@
-import { isEqual } from 'es-toolkit';
+import { isEqual } from 'es-toolkit/predicate/isEqual';
 import type { ProblemInput } from '../../errors.js';
 import { filledCells, headerKey, type SheetRow } from '../../formats/sheet.js';
 import { isHeaderLike, OTHER_HEADER, repeats } from '../../formats/table.js';

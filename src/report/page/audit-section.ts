@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { Audit } from '../../evaluation/audit/audit.js';
 import type { AuditFinding, Example } from '../../evaluation/audit/findings.js';
 import { describeRecording } from '../../study/recording.js';

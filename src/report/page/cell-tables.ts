@@ -1,4 +1,4 @@
-import { upperFirst } from 'es-toolkit';
+import { upperFirst } from 'es-toolkit/string/upperFirst';
 import { STATUSES } from '../../evaluation/outcomes/outcomes.js';
 import { cellNamer, counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../headline.js';

@@ -1,4 +1,5 @@
-import { partition, uniq } from 'es-toolkit';
+import { partition } from 'es-toolkit/array/partition';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Contrast, Figure } from '../../evaluation/evaluation.js';
 import { describeCell } from '../../study/cell.js';
 import {

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { CellEvaluation, Figure } from '../../evaluation/evaluation.js';
 import {
   cellNamer,

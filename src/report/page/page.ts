@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { counted, listed } from '../../wording/figures.js';
 import { headlineOf, NO_CAUSE } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';

@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { CAUSES } from '../../evaluation/rulings/causes.js';
 import type { TaskRulings } from '../../evaluation/rulings/summary.js';
 import { counted, fraction, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';

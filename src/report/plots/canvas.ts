@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { parseHTML } from 'linkedom/worker';
 import { escapeText, Html, html } from '../page/html.js';
 

@@ -1,5 +1,7 @@
 import type * as Plot from '@observablehq/plot';
-import { chunk, range, uniq } from 'es-toolkit';
+import { chunk } from 'es-toolkit/array/chunk';
+import { uniq } from 'es-toolkit/array/uniq';
+import { range } from 'es-toolkit/math/range';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { levelsOf } from '../featured.js';
 import type { ReportTask } from '../report.js';

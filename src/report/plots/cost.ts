@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { range } from 'es-toolkit';
+import { range } from 'es-toolkit/math/range';
 import { duration, money } from '../../wording/figures.js';
 import type { Usage } from '../usage.js';
 import type { Chart, NoChart } from './canvas.js';

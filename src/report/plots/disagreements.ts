@@ -1,5 +1,7 @@
 import * as Plot from '@observablehq/plot';
-import { countBy, range, sumBy } from 'es-toolkit';
+import { countBy } from 'es-toolkit/array/countBy';
+import { range } from 'es-toolkit/math/range';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { firstResult } from '../../evaluation/outcomes/lookup.js';
 import { agrees, type ItemOutcome, type PlannedItem } from '../../evaluation/outcomes/outcomes.js';

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { Contrast } from '../../evaluation/evaluation.js';
 import { counted, points } from '../../wording/figures.js';
 import { FAMILIES, OUTCOMES, type Effect } from '../effects.js';

@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import { chunk, partition } from 'es-toolkit';
+import { chunk } from 'es-toolkit/array/chunk';
+import { partition } from 'es-toolkit/array/partition';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
 import { closestCells, isScored, levelsOf, whyUnscored } from '../featured.js';

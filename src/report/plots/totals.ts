@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import { uniq, uniqBy } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { CellEvaluation, ScoreEvaluation } from '../../evaluation/evaluation.js';
 import { exactly, mainScoreOf } from '../../evaluation/outcomes/outcomes.js';
 import { cellNamer, counted, decimal, fraction, percent, sessionName } from '../../wording/figures.js';

@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { chunk } from 'es-toolkit';
+import { chunk } from 'es-toolkit/array/chunk';
 import { cellNamer, percent } from '../../wording/figures.js';
 import { isScored, levelsOf, type ScoredCell } from '../featured.js';
 import type { ReportTask } from '../report.js';

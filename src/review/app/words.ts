@@ -1,4 +1,4 @@
-import { upperFirst } from 'es-toolkit';
+import { upperFirst } from 'es-toolkit/string/upperFirst';
 import { type Label, UNCERTAIN } from '../../protocol/form.js';
 import type { Cell } from '../../study/cell.js';
 import type { Direction, ReferenceCell, ShownAttribution, ShownDecision } from '../service/recording-review.js';

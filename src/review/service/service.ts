@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { InputError } from '../../errors.js';
 import type { Draw, Ruling } from '../../evaluation/rulings/entries.js';
 import { itemKeyOf, type ItemRef, type Ledger } from '../../evaluation/rulings/ledger.js';

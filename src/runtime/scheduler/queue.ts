@@ -31,7 +31,7 @@ export interface QueuedCall<Reply> {
 export interface Receipt {
   cost: number | null;
   /** Stores the outcome. Other calls go on meanwhile. */
-  keep(): Promise<void>;
+  keep: () => Promise<void>;
   /** Set where another model version answered. The outcome is then not kept, and this system stops. */
   changed?: string;
 }

@@ -1,5 +1,5 @@
 import { openAsBlob } from 'node:fs';
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { z } from 'zod';
 import { withCutFile } from '../../formats/audio.js';
 import { parseJsonReply } from '../../runtime/http/failures.js';

@@ -1,4 +1,4 @@
-import { partition } from 'es-toolkit';
+import { partition } from 'es-toolkit/array/partition';
 import { z } from 'zod';
 
 export const CARRIES_KEY =

@@ -1,4 +1,5 @@
-import { isUndefined, omitBy } from 'es-toolkit';
+import { omitBy } from 'es-toolkit/object/omitBy';
+import { isUndefined } from 'es-toolkit/predicate/isUndefined';
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import type { Brief } from '../../protocol/brief.js';
 import { UNCERTAIN } from '../../protocol/form.js';

@@ -1,4 +1,5 @@
-import { range, zipWith } from 'es-toolkit';
+import { zipWith } from 'es-toolkit/array/zipWith';
+import { range } from 'es-toolkit/math/range';
 import type { Brief } from '../../protocol/brief.js';
 import { FILLERS } from './digits.js';
 import { Lexicon, type Match } from './lexicon.js';

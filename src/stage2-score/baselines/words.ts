@@ -1,4 +1,4 @@
-import { groupBy } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
 import type { Brief } from '../../protocol/brief.js';
 import { Lexicon, type Match } from './lexicon.js';
 import type { ItemMatch, Meaning } from './match.js';

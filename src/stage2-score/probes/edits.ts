@@ -1,4 +1,5 @@
-import { sumBy, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { holdsQuotation } from '../../views/quotation.js';
 import { isCluster } from '../../views/speakers.js';
 import type { EditedPassage } from '../../views/view.js';

@@ -1,4 +1,4 @@
-import { partition } from 'es-toolkit';
+import { partition } from 'es-toolkit/array/partition';
 import { InputError, type Problem } from '../../errors.js';
 import { listSome, nearest } from '../../formats/nearest.js';
 import { headerKey, placeIn, type SheetRow, type Sheet } from '../../formats/sheet.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { collectProblems, type Problem } from '../../errors.js';
 import { readLabels } from '../../formats/cuts/labels.js';
 import { nearest } from '../../formats/nearest.js';

@@ -1,6 +1,6 @@
 import { extname, isAbsolute, relative, resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { InputError } from '../../errors.js';
 import { type Captures, compileKnownPattern, listFiles, placeholdersOf } from '../../formats/name-pattern.js';
 import { listSome } from '../../formats/nearest.js';

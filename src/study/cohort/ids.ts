@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { ProblemInput } from '../../errors.js';
 import type { SheetCell } from '../../formats/sheet.js';
 import { describeRecording, keyOf, type Recording } from '../recording.js';

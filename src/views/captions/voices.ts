@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { ProblemInput } from '../../errors.js';
 import { warnOfLines } from '../reader.js';
 import { isRoleCode } from '../speakers.js';

@@ -1,4 +1,4 @@
-import { pick } from 'es-toolkit';
+import { pick } from 'es-toolkit/object/pick';
 import { EarwitnessError, hasErrors, InputError, type Problem } from '../../errors.js';
 import { type Case, caseOf, type CaseStanding } from '../../evaluation/cases/case.js';
 import { type KeptCase, readKeptCases } from '../../evaluation/cases/case-log.js';

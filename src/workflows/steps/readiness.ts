@@ -1,4 +1,4 @@
-import { uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
 import { hasErrors, InputError, type Problem } from '../../errors.js';
 import type { OpenStudy } from '../../plan/open-study.js';
 import type { Endpoint, OpenContext } from '../../runtime/call.js';

@@ -1,4 +1,4 @@
-import { sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { InputError, type Problem } from '../../errors.js';
 import { Inventory } from '../../metadata/inventory.js';
 import { VersionGuard } from '../../metadata/versions.js';

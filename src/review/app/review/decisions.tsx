@@ -1,4 +1,4 @@
-import { partition } from 'es-toolkit';
+import { partition } from 'es-toolkit/array/partition';
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CountedEntry, ItemAnswers, ShownDecision } from '../../service/recording-review.js';

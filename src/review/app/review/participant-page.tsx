@@ -1,4 +1,4 @@
-import { zip } from 'es-toolkit';
+import { zip } from 'es-toolkit/array/zip';
 import type { JSX } from 'preact';
 import type { RuledReview } from '../../service/pages.js';
 import type { ItemAnswers, ShownDecision } from '../../service/recording-review.js';

@@ -1,4 +1,5 @@
-import { countBy, uniq } from 'es-toolkit';
+import { countBy } from 'es-toolkit/array/countBy';
+import { uniq } from 'es-toolkit/array/uniq';
 import type { JSX } from 'preact';
 import { percent, whole } from '../../../wording/figures.js';
 import { CONFIDENT, PAGE_SIZE, type QueuePageData, type ReviewProgress, type Rulings } from '../../service/pages.js';

@@ -1,4 +1,4 @@
-import { range } from 'es-toolkit';
+import { range } from 'es-toolkit/math/range';
 import type { JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { type Cause, CAUSES } from '../../../evaluation/rulings/causes.js';

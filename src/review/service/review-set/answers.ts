@@ -1,4 +1,4 @@
-import { round } from 'es-toolkit';
+import { round } from 'es-toolkit/math/round';
 import { firstResults, type OutcomeInResult } from '../../../evaluation/outcomes/lookup.js';
 import {
   agrees,

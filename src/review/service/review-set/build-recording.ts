@@ -1,4 +1,6 @@
-import { memoize, uniq, zip } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { zip } from 'es-toolkit/array/zip';
+import { memoize } from 'es-toolkit/function/memoize';
 import { sha256 } from '../../../artifacts/hash.js';
 import { firstResults, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
 import type { PlannedItem, RecordingOutcomes, TaskOutcomes } from '../../../evaluation/outcomes/outcomes.js';

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { memoize } from 'es-toolkit';
+import { memoize } from 'es-toolkit/function/memoize';
 import { sha256OfFile } from '../../../artifacts/hash.js';
 import { InputError } from '../../../errors.js';
 import { playableClip } from '../../../formats/audio.js';

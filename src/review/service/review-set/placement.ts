@@ -1,4 +1,6 @@
-import { memoize, round, uniq } from 'es-toolkit';
+import { uniq } from 'es-toolkit/array/uniq';
+import { memoize } from 'es-toolkit/function/memoize';
+import { round } from 'es-toolkit/math/round';
 import { findQuotation } from '../../../views/quotation.js';
 import type { View } from '../../../views/view.js';
 import type { Place, Stretch } from '../recording-review.js';

@@ -1,4 +1,5 @@
-import { groupBy, partition } from 'es-toolkit';
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { partition } from 'es-toolkit/array/partition';
 import { sha256 } from '../../../artifacts/hash.js';
 import { firstResult, firstResults, itemsAndTotal, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
 import {
