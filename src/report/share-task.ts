@@ -76,7 +76,7 @@ function shareRecording(row: ReportRecording, form: Form, pseudonyms: Pseudonyms
     form,
     items: row.items.map(plannedOf),
     total: row.total && plannedOf(row.total),
-    referenceScores: row.referenceScores,
+    ...pick(row, ['referenceScores', 'secondScores']),
     results: row.results.map((result) => shareResult(result, plannedOf)),
   };
 }

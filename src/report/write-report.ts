@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { mkdir, mkdtemp, open, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mapValues } from 'es-toolkit/object/mapValues';
@@ -10,10 +11,12 @@ import { listed } from '../wording/figures.js';
 import { manifestOf } from './manifest.js';
 import type { Report } from './report.js';
 import { contrastsTable, figuresTable, itemsTable, type TidyTable } from './tables.js';
+import { totalsTable } from './totals-table.js';
 import { writeWorkbook } from './workbook.js';
 
 export type ReportFiles = Record<keyof typeof REPORT_FILES, string>;
 
+const TABLES = ['figures', 'contrasts', 'items', 'totals'] as const;
 const DRAFT_PREFIX = '.earwitness-draft-';
 const STALE_DRAFT_MS = 3_600_000;
 
@@ -30,12 +33,28 @@ export async function makeReportFolder(folder: string): Promise<void> {
 /** A folder that the user names may hold an `items.csv` or a `report.xlsx` of their own. */
 export function refuseForeignFiles(folder: string): void {
   const names = listFolder(folder, { hidden: true }).map((name) => name.toLowerCase());
-  if (names.some((name) => name === REPORT_FILES.manifest || name.startsWith(DRAFT_PREFIX))) return;
+  if (names.some((name) => name === REPORT_FILES.manifest || name.startsWith(DRAFT_PREFIX))) {
+    refuseForeignTotals(folder);
+    return;
+  }
   const taken = Object.values(REPORT_FILES).filter((name) => names.includes(name));
   if (taken.length === 0) return;
   const message = `It holds ${listed(taken)}, and no ${REPORT_FILES.manifest} to show that an evaluation wrote there.`;
   const cure = 'Give --out another folder, or clear this one.';
   throw new InputError({ code: 'not-a-report', file: folder, message, cure });
+}
+
+/** Release 0.1.0 wrote no totals, so a file of that name beside its report is the user's own. */
+function refuseForeignTotals(folder: string): void {
+  const name = listFolder(folder).find((entry) => entry.toLowerCase() === REPORT_FILES.totals);
+  if (!name || /^[^\n]*referenceLower/.test(readFileSync(join(folder, name), 'utf8'))) return;
+  const message = `It holds a ${name} that no evaluation wrote.`;
+  throw new InputError({
+    code: 'not-a-report',
+    file: folder,
+    message,
+    cure: 'Rename it, or give --out another folder.',
+  });
 }
 
 /** Writes every file in a hidden folder and then moves each into place, so that a kill leaves no half file. */
@@ -60,7 +79,12 @@ export async function writeReport(report: Report, folder: string): Promise<Repor
 }
 
 async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
-  const tables = { figures: figuresTable(report), contrasts: contrastsTable(report), items: itemsTable(report) };
+  const tables = {
+    figures: figuresTable(report),
+    contrasts: contrastsTable(report),
+    items: itemsTable(report),
+    totals: totalsTable(report),
+  };
   const written = [writeWorkbook(files.workbook, report, Object.values(tables)), writeTextFiles(report, files, tables)];
   // Both must have ended before the draft is removed, however they end.
   await Promise.allSettled(written);
@@ -70,9 +94,9 @@ async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
 async function writeTextFiles(
   report: Report,
   files: ReportFiles,
-  tables: Record<'figures' | 'contrasts' | 'items', TidyTable>,
+  tables: Record<(typeof TABLES)[number], TidyTable>,
 ): Promise<void> {
-  for (const name of ['figures', 'contrasts', 'items'] as const) {
+  for (const name of TABLES) {
     await writeCsv(files[name], tables[name].header, tables[name].rows());
   }
   const { renderPage } = await import('./page/page.js');

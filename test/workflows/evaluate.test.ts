@@ -13,7 +13,15 @@ import { pageOf, rule, twoSystemStudy } from '../report/outputs.js';
 import { chatServer } from '../support/chat-server.js';
 import { makeStudy, NAMING, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
 
-const FILES = ['contrasts.csv', 'evaluation.json', 'figures.csv', 'items.csv', 'report.html', 'report.xlsx'];
+const FILES = [
+  'contrasts.csv',
+  'evaluation.json',
+  'figures.csv',
+  'items.csv',
+  'report.html',
+  'report.xlsx',
+  'totals.csv',
+];
 const pageIn = (study) => pageOf(study.read('reports/report.html'));
 /** The workbook counts by its sheets and strings, since it also holds the time at which it was written. */
 const cellsOf = async (bytes) =>

@@ -6,6 +6,7 @@ export const REPORT_FILES = {
   figures: 'figures.csv',
   contrasts: 'contrasts.csv',
   items: 'items.csv',
+  totals: 'totals.csv',
   workbook: 'report.xlsx',
   page: 'report.html',
   manifest: 'evaluation.json',
