@@ -7,7 +7,7 @@ import { TRANSCRIPT_FORMATS } from '../views/view.js';
 /** The version that new records are stamped with. Every earlier one is read too, and no path depends on it. */
 export const RECORD_FORMAT = 1;
 
-/** The schema of one kind of record. */
+/** The schema of one kind of record. Those that a study has thousands of are passed to `z.compile`. */
 export function recordSchema<Kind extends string, Shape extends z.ZodRawShape>(
   kind: Kind,
   shape: Shape,
@@ -73,27 +73,29 @@ const artifactSchema = z.object({
 });
 
 /** Ties one recording and ASR system to its artifact. */
-export const freezeRecordSchema = recordSchema('freeze', {
-  recording: recordingIdSchema,
-  asr: z.string(),
-  /** The settings that make this ASR system what it is, with `provider`. */
-  settings: jsonObject,
-  source: z.discriminatedUnion('kind', [
-    audioSourceSchema,
-    z.object({ kind: z.literal('import'), sha256: z.string() }),
-  ]),
-  decoded: decodedAudioSchema.optional(),
-  /** A refusal that trying again cannot change fills the slot, with no artifact. */
-  outcome: z.discriminatedUnion('kind', [artifactSchema, refusalSchema]),
-  /** The version that answered, or the hash of the local weights. Null where nothing says. */
-  modelVersion: z.string().nullable(),
-  cost: z.number().nullable(),
-  runtime: runtimeSchema,
-  resources: resourcesSchema.optional(),
-  frozenAt: z.string(),
-  /** The attempts of this run and of earlier ones, oldest first. */
-  attempts: z.array(attemptSchema),
-});
+export const freezeRecordSchema = z.compile(
+  recordSchema('freeze', {
+    recording: recordingIdSchema,
+    asr: z.string(),
+    /** The settings that make this ASR system what it is, with `provider`. */
+    settings: jsonObject,
+    source: z.discriminatedUnion('kind', [
+      audioSourceSchema,
+      z.object({ kind: z.literal('import'), sha256: z.string() }),
+    ]),
+    decoded: decodedAudioSchema.optional(),
+    /** A refusal that trying again cannot change fills the slot, with no artifact. */
+    outcome: z.discriminatedUnion('kind', [artifactSchema, refusalSchema]),
+    /** The version that answered, or the hash of the local weights. Null where nothing says. */
+    modelVersion: z.string().nullable(),
+    cost: z.number().nullable(),
+    runtime: runtimeSchema,
+    resources: resourcesSchema.optional(),
+    frozenAt: z.string(),
+    /** The attempts of this run and of earlier ones, oldest first. */
+    attempts: z.array(attemptSchema),
+  }),
+);
 export type FreezeRecord = z.infer<typeof freezeRecordSchema>;
 export type ArtifactRecord = FreezeRecord & { outcome: z.infer<typeof artifactSchema> };
 
@@ -142,25 +144,27 @@ const replySchema = z.object({
 export type Reply = Omit<z.infer<typeof replySchema>, 'kind'>;
 
 /** One scoring call, whole. */
-export const callRecordSchema = recordSchema('call', {
-  id: z.string(),
-  identity: callIdentitySchema,
-  /** The hash of the prompt with no evidence in it: the template, the protocol's wording, the view and the contract. */
-  promptVersion: z.string(),
-  /** A short hash of each thing, but for the artifact, that messages are made from. They say why a call is out of date. */
-  promptParts: z.object({ template: z.string(), protocol: z.string(), view: z.string(), context: z.string() }),
-  /** The messages, and whatever else was sent with them. */
-  request: z.object({ messages: z.array(messageSchema), parameters: jsonObject }),
-  outcome: z.discriminatedUnion('kind', [replySchema, refusalSchema]),
-  /** On a probe or replay: the call that it was made from, and how. */
-  derived: z.object({ from: z.string(), edit: jsonObject }).optional(),
-  latencyMs: z.number(),
-  cost: z.number().nullable(),
-  runtime: runtimeSchema,
-  resources: resourcesSchema.optional(),
-  finishedAt: z.string(),
-  attempts: z.array(attemptSchema),
-});
+export const callRecordSchema = z.compile(
+  recordSchema('call', {
+    id: z.string(),
+    identity: callIdentitySchema,
+    /** The hash of the prompt with no evidence in it: the template, the protocol's wording, the view and the contract. */
+    promptVersion: z.string(),
+    /** A short hash of each thing, but for the artifact, that messages are made from. They say why a call is out of date. */
+    promptParts: z.object({ template: z.string(), protocol: z.string(), view: z.string(), context: z.string() }),
+    /** The messages, and whatever else was sent with them. */
+    request: z.object({ messages: z.array(messageSchema), parameters: jsonObject }),
+    outcome: z.discriminatedUnion('kind', [replySchema, refusalSchema]),
+    /** On a probe or replay: the call that it was made from, and how. */
+    derived: z.object({ from: z.string(), edit: jsonObject }).optional(),
+    latencyMs: z.number(),
+    cost: z.number().nullable(),
+    runtime: runtimeSchema,
+    resources: resourcesSchema.optional(),
+    finishedAt: z.string(),
+    attempts: z.array(attemptSchema),
+  }),
+);
 export type CallRecord = z.infer<typeof callRecordSchema>;
 
 /** A record that has not reached its slot, with its artifact in base64 where it has one. */

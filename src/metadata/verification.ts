@@ -29,6 +29,8 @@ import {
 import type { SealEntry } from './seal.js';
 import type { Store } from './store.js';
 
+const anyRecord = z.object({ kind: z.string() });
+
 /** Names what a file is about, as well as that can be told from its folder and its slot. */
 export type Namer = (folderName: string, slot?: string) => string;
 
@@ -84,7 +86,7 @@ export class EvidenceWalk {
 
   /** Checks the checksum of every record in and below a folder. */
   checksums(folder: string, folderName?: string): void {
-    Array.from(this.recordsIn(z.object(), folderName, folder));
+    Array.from(this.recordsIn(anyRecord, folderName, folder));
     for (const name of this.store.files.list(folder))
       if (!name.includes('.')) this.checksums(`${folder}/${name}`, folderName);
   }
