@@ -77,7 +77,7 @@ export function planFreezing(
 function findUnjudged({ study, scorers, questionsOn }: OpenStudy): LeftOut['unjudged'] {
   return [...study.protocols].flatMap(([task, { forms }]) =>
     [...scorers.values()].flatMap((scorer) => {
-      const reason = forms.map((form) => scorer.cannotJudge?.(questionsOn(form).brief)).find(Boolean);
+      const reason = forms.map((form) => scorer.cannotJudge?.(questionsOn(form).brief, form.labels)).find(Boolean);
       return reason ? [{ task, scorer: scorer.name, reason }] : [];
     }),
   );

@@ -14,6 +14,7 @@ import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { DEFAULT_PROMPT, readStudy, type Study } from '../study/study.js';
 import type { ProviderSettings } from '../study/study-file.js';
+import { withStoredAlgorithms } from './baseline-versions.js';
 import { defineAsr, defineScorer, studySchema } from './providers.js';
 
 /** An ASR system or a scorer, with what the study calls it. */
@@ -56,7 +57,7 @@ export async function inspectStudy(options: StudyOptions): Promise<OpenStudy> {
   store.files.checkFormat();
   await finishWithdrawals(store.files);
   const asr = defineAll(study.file.asr, defineAsr);
-  const scorers = defineAll(study.file.scorers, defineScorer);
+  const scorers = defineAll(withStoredAlgorithms(study, store.files), defineScorer);
   const prompts = new Map<string, ConditionPrompt>();
   for (const [file, text] of study.prompts) {
     const template = await collectProblems(problems, () => parseTemplate(text, file));

@@ -16,7 +16,6 @@ export type HistoryScope = 'planned-recordings' | 'all-recordings';
 
 type Reason = Pick<SupersededCalls, 'why' | 'detail'>;
 
-const CELL_LEFT: Reason = { why: 'cell' };
 const EARLIER_PROMPT: Reason = { why: 'prompt', detail: 'an earlier prompt, on recordings outside this plan' };
 
 const PART_NAMES = [
@@ -42,7 +41,11 @@ export function findSuperseded(
     const planned = recordings.get(keyOf(recording));
     if (!planned && (scope === 'planned-recordings' || hasCurrentPrompt(opened, task, record))) continue;
     const inGrid = task.cells.some((known) => isSameCell(known, cell));
-    const reason = !inGrid ? CELL_LEFT : planned ? whySuperseded(opened, planned, record) : EARLIER_PROMPT;
+    const reason = !inGrid
+      ? whyCellLeft(plan, record)
+      : planned
+        ? whySuperseded(opened, planned, record)
+        : EARLIER_PROMPT;
     const heading = { task: recording.task, cell, ...reason, promptVersion: record.promptVersion };
     const key = JSON.stringify(heading);
     const group = groups.get(key) ?? { ...heading, calls: 0, participants: new Set() };
@@ -71,6 +74,11 @@ function* unplannedCalls(
       if (record) yield record;
     }
   }
+}
+
+function whyCellLeft({ leftOut }: ScorePlan, { identity: { recording, cell } }: CallRecord): Reason {
+  const isUnjudged = leftOut.unjudged.some(({ task, scorer }) => task === recording.task && scorer === cell.scorer);
+  return isUnjudged ? { why: 'cell', detail: 'the baseline now cannot judge this task' } : { why: 'cell' };
 }
 
 function hasCurrentPrompt(opened: OpenStudy, { protocol }: PlannedTask, record: CallRecord): boolean {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import type { Message, Reply } from '../metadata/records.js';
 import type { Brief } from '../protocol/brief.js';
+import type { Label } from '../protocol/form.js';
 import type { Resources } from '../runtime/attempt.js';
 import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
 import type { View } from '../views/view.js';
@@ -17,6 +18,8 @@ export interface ScorerProvider<Settings = never> {
 export interface Scorer extends Endpoint {
   /** A built-in baseline, not a language model. */
   baseline: boolean;
+  /** The version of a baseline's matcher. */
+  algorithm?: number;
   /** US dollars, or any one currency, per million tokens. */
   price?: { input: number; output: number };
   /** The most tokens that one reply may take, where the settings say. */
@@ -26,8 +29,8 @@ export interface Scorer extends Endpoint {
    * lists' hash and its algorithm's version. No URL, limit, price, key name or absolute path.
    */
   identity(brief: Brief): JsonObject;
-  /** Why it cannot judge this test, if it cannot. */
-  cannotJudge?(brief: Brief): string | undefined;
+  /** Why it cannot judge this test, if it cannot. The labels' points serve only to tell that. */
+  cannotJudge?(brief: Brief, labels: readonly Label[]): string | undefined;
   /** Problems that can be found without a call, beyond keys, hosts and programs. */
   check?(context: OpenContext): Promise<Problem[]>;
   /** Gets its weights, and says where they are. */

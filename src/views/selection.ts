@@ -31,7 +31,7 @@ export class Selection {
   private readonly omitted = new Set<Role>();
 
   constructor(
-    choice: ViewChoice,
+    private readonly choice: ViewChoice,
     private readonly unitsPerSecond = 1,
   ) {
     if (choice.omit.includes('times')) this.omitted.add('start').add('end');
@@ -62,7 +62,13 @@ export class Selection {
       for (const { row, key, passage, label } of this.labelled) row[key] = passage.speaker = numberOf(label);
     }
     const passages = this.selected.map(({ passage }) => passage);
-    return { text: print(layout), passages, redraw: (edited) => this.redraw(layout, edited) };
+    const byWord = this.choice.view === 'words' || listsWords(layout);
+    return {
+      text: print(layout),
+      passages,
+      ...(byWord && { byWord }),
+      redraw: (edited) => this.redraw(layout, edited),
+    };
   }
 
   private redraw(layout: ViewLayout, edited: readonly EditedPassage[]): string {
@@ -136,6 +142,13 @@ function holds(role: Role, value: unknown): value is Value {
   if (role === 'speaker') return true;
   if (role === 'channel') return /^(?:ch_)?\d{1,3}$/.test(value);
   return /^-?\d{1,12}(?:\.\d+)?$/.test(value) || secondsOfClock(value) !== undefined;
+}
+
+/** A reply with no segments shows its words in the native view too. AWS calls them items. */
+function listsWords(layout: ViewLayout): boolean {
+  return Object.entries(layout).some(
+    ([key, value]) => Array.isArray(value) && (key === 'words' || key === 'items' || value.some(listsWords)),
+  );
 }
 
 function print(layout: ViewLayout): string {

@@ -29,6 +29,8 @@ export interface View {
   text: string;
   /** The same evidence and no more, for code that reads it: the baselines, quotation checks, the review app. */
   passages: Passage[];
+  /** Set where the passages are a recogniser's single words, so that the end of one marks nothing. */
+  byWord?: true;
   /** For probes: the text that this format would show for edited passages. Absent where it is their lines alone. */
   redraw?(edited: readonly EditedPassage[]): string;
 }

@@ -67,7 +67,7 @@ export async function replayCases({ scorer, from, under, ids = [], ...options }:
     const declared = opened.study.conditions.find(({ name }) => name === condition);
     if (!declared) return skipped('the study no longer has its condition; name another with --under');
     if (!selects(declared.asr, cell.asr)) return skipped('that condition does not apply to its ASR system');
-    const unable = chosen.cannotJudge?.(opened.questionsOn(terms.form).brief);
+    const unable = chosen.cannotJudge?.(opened.questionsOn(terms.form).brief, terms.form.labels);
     if (unable) return skipped(unable);
     const call = { cell: { asr: cell.asr, scorer, condition }, edit: { name: 'none' }, fresh: 1 };
     const judge = derived.add(placed, { ...call, purpose: 'replay' });

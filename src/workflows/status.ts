@@ -1,7 +1,8 @@
 import type { Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
 import type { Store } from '../metadata/store.js';
-import { openStudy } from '../plan/open-study.js';
+import { earlierAlgorithms } from '../plan/baseline-versions.js';
+import { openStudy, selected } from '../plan/open-study.js';
 import {
   evidenceBy,
   type PlannedCall,
@@ -59,7 +60,11 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
     outOfDate: plan.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,
     jobs: await latestJobs(opened.store.files),
-    warnings: [...plan.warnings, ...heldReplies(inventory)],
+    warnings: [
+      ...plan.warnings,
+      ...heldReplies(inventory),
+      ...earlierAlgorithms(opened.study, selected(opened.scorers, plan.filters.scorer)),
+    ],
   };
 }
 

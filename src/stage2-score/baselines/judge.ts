@@ -2,34 +2,35 @@ import { omitBy } from 'es-toolkit/object/omitBy';
 import { isUndefined } from 'es-toolkit/predicate/isUndefined';
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import type { Brief } from '../../protocol/brief.js';
-import { UNCERTAIN } from '../../protocol/form.js';
-import type { Passage } from '../../views/view.js';
+import { type Label, UNCERTAIN } from '../../protocol/form.js';
+import type { View } from '../../views/view.js';
+import type { BaselineBrief } from './algorithm.js';
 import { digitsOf } from './digits.js';
 import { judgeList } from './lists.js';
 import type { ItemMatch, Meaning } from './match.js';
+import { tokenizeView } from './pauses.js';
 import { judgeSequences } from './sequences.js';
 import { matchKeysOf, quote, type Token, tokenize } from './tokens.js';
 import { isGistUnit, judgeWords, sharedTargets } from './words.js';
-
-/** Raise it with any change that can alter a reply. It is part of each call's identity. */
-const ALGORITHM = 1;
 
 /** Each is embedded, one at a time, in the first call that needs them. */
 const MOST_WORDS_BY_MEANING = 10_000;
 
 /** What decides a baseline's replies, beyond the messages. */
-export function baselineIdentity({ baseline: { words, ...hints } }: Brief): JsonObject {
+export function baselineIdentity({ algorithm, baseline: { words, ...hints } }: BaselineBrief): JsonObject {
   return {
-    algorithm: ALGORITHM,
+    algorithm,
     ...omitBy(hints, isUndefined),
     ...(words.length > 0 && { words: sha256OfValue(words) }),
   };
 }
 
-export function whyNotJudged(brief: Brief, byMeaning: boolean): string | undefined {
+export function whyNotJudged(brief: BaselineBrief, labels: readonly Label[], byMeaning: boolean): string | undefined {
   const { shape, items, context, baseline } = brief;
   if (baseline.match === 'none') return 'The protocol says that its answers cannot be found by matching.';
   if (context.length > 0 && !baseline.match) return 'Its answers depend on session facts.';
+  if (brief.algorithm > 1 && !baseline.match && isGraded(brief, labels))
+    return 'Its labels give partial credit, and a match is all or nothing. To match anyway, set baseline.match.';
   if (byMeaning && baseline.words.length > MOST_WORDS_BY_MEANING)
     return `Its word list has over ${MOST_WORDS_BY_MEANING} words.`;
   if (items.length === 0 && baseline.words.length === 0)
@@ -42,9 +43,16 @@ export function whyNotJudged(brief: Brief, byMeaning: boolean): string | undefin
   return undefined;
 }
 
+/** Whether the labels form a scale, with a step that no label of a baseline's is worth. */
+function isGraded({ shape, baseline: { credit, miss, repeat } }: Brief, labels: readonly Label[]): boolean {
+  const steps = new Set(labels.map(({ points }) => points));
+  const given = labels.filter(({ name }) => name === credit || name === miss || (shape === 'list' && name === repeat));
+  return steps.size > Math.max(2, new Set(given.map(({ points }) => points)).size);
+}
+
 /** A baseline's reply, as the text that the contract asks of any scorer. */
-export async function judge(brief: Brief, passages: readonly Passage[], meaning?: Meaning): Promise<string> {
-  const tokens = tokenize(passages);
+export async function judge(brief: BaselineBrief, view: View, meaning?: Meaning): Promise<string> {
+  const tokens = tokenizeView(view, brief.algorithm);
   const labels = { ...brief.baseline, uncertain: UNCERTAIN };
   const facets = Object.fromEntries(brief.facets.map(({ name }) => [name, null]));
   const heardOf = ({ heard }: ItemMatch): string | null => (heard ? quote(heard) : null);
@@ -71,7 +79,7 @@ export async function judge(brief: Brief, passages: readonly Passage[], meaning?
   return JSON.stringify({ items });
 }
 
-async function judgeItems(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
+async function judgeItems(brief: BaselineBrief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
   if (tokens.length === 0)
     return brief.items.map(() => ({ verdict: 'uncertain', reason: 'The transcript has no words.' }));
   const method = methodOf(brief);

@@ -1,10 +1,11 @@
 import { zipWith } from 'es-toolkit/array/zipWith';
 import { range } from 'es-toolkit/math/range';
-import type { Brief } from '../../protocol/brief.js';
+import type { BaselineBrief } from './algorithm.js';
 import { FILLERS } from './digits.js';
 import { Lexicon, type Match } from './lexicon.js';
 import type { ItemMatch, Meaning } from './match.js';
 import { GAP, matchKeysOf, quote, type Token } from './tokens.js';
+import { splitAtListedWords } from './unspaced.js';
 
 interface ListMatch extends ItemMatch {
   target: number | null;
@@ -20,9 +21,10 @@ const REMARKS = new Set([
 ]);
 
 /** Lists what was said of a recall list's targets or of a fluency word list, and each other word that stands alone. */
-export async function judgeList(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<ListMatch[]> {
+export async function judgeList(brief: BaselineBrief, words: Token[], meaning?: Meaning): Promise<ListMatch[]> {
   const isRecall = brief.items.length > 0;
   const { entries, lexicon } = listOf(brief);
+  const tokens = brief.algorithm === 1 ? words : splitAtListedWords(words, lexicon);
   const matches = lexicon.find(tokens);
   let strays = straysOf(tokens, matches);
   if (meaning && strays.length > 0) {
@@ -48,16 +50,18 @@ export async function judgeList(brief: Brief, tokens: Token[], meaning?: Meaning
   });
 }
 
-const fluencyLexicons = new WeakMap<string[][], Lexicon>();
+const fluencyLexicons = { 1: new WeakMap<string[][], Lexicon>(), 2: new WeakMap<string[][], Lexicon>() };
 
 /** A fluency list can be a whole dictionary, so its lexicon is built once. */
-function listOf({ items, baseline: { words, endings } }: Brief): { entries: string[][]; lexicon: Lexicon } {
+function listOf(brief: BaselineBrief): { entries: string[][]; lexicon: Lexicon } {
+  const { items, algorithm } = brief;
+  const { words } = brief.baseline;
   if (items.length > 0) {
     const entries = items.map(({ target, accept }) => [target, ...accept]);
-    return { entries, lexicon: new Lexicon([...entries, items.flatMap(({ reject }) => reject)], endings) };
+    return { entries, lexicon: new Lexicon([...entries, items.flatMap(({ reject }) => reject)], brief) };
   }
-  const lexicon = fluencyLexicons.get(words) ?? new Lexicon(words, endings);
-  fluencyLexicons.set(words, lexicon);
+  const lexicon = fluencyLexicons[algorithm].get(words) ?? new Lexicon(words, brief);
+  fluencyLexicons[algorithm].set(words, lexicon);
   return { entries: words, lexicon };
 }
 

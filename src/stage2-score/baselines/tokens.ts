@@ -8,6 +8,8 @@ export interface Token {
   /** Folded for matching. */
   key: string;
   gap: number;
+  /** The gap as it counts inside a name of two words, where that differs: a caption may wrap there with no pause. */
+  gapInName?: number;
   passage: Passage;
   start: number;
   end: number;
@@ -20,16 +22,17 @@ const NOT_SPEECH = /\[[^[\]]{0,80}\]|\([^()]{0,80}\)/g;
 /** The French and Italian article in `l'échelle` is a word of its own. */
 const ELIDED = /^(?:[cdjlmnst]|qu|un|dell|all|nell)['’ʼ](?=[\p{L}\p{M}]{3})/iu;
 
-/** Splits passages into words. Scripts with no spaces are split by the dictionary of `Intl.Segmenter`. */
-export function tokenize(passages: readonly Passage[]): Token[] {
+/**
+ * Splits passages into words. Scripts with no spaces are split by the dictionary of `Intl.Segmenter`.
+ * `passageGap` is the least gap at the end of a passage.
+ */
+export function tokenize(passages: readonly Passage[], passageGap: number = GAP.passage): Token[] {
   const tokens: Token[] = [];
-  // Where a view gives each timed word a passage, the end of a passage marks nothing.
-  const byWord = passages.every(({ text, start }) => start !== undefined && !/\s/.test(text.trim()));
   let gap: number = GAP.turn;
   for (const [index, passage] of passages.entries()) {
     const before = passages[index - 1];
     const turn = before?.speaker !== passage.speaker || before?.channel !== passage.channel;
-    gap = Math.max(gap, turn ? GAP.turn : byWord ? GAP.space : GAP.passage);
+    gap = Math.max(gap, turn ? GAP.turn : passageGap);
     const text = passage.text.replace(NOT_SPEECH, (note) => ' '.repeat(note.length));
     let from = 0;
     for (const [start, word] of wordsIn(text)) {
@@ -40,6 +43,10 @@ export function tokenize(passages: readonly Passage[]): Token[] {
     gap = Math.max(gap, gapOf(text.slice(from)));
   }
   return tokens;
+}
+
+export function isUnspaced(text: string): boolean {
+  return UNSPACED.test(text);
 }
 
 export function matchKeysOf(text: string): string[] {
@@ -81,7 +88,7 @@ function wordsIn(text: string): [start: number, word: string][] {
 }
 
 /** Case, width, apostrophes and katakana against hiragana are spelling, not speech. Accents are kept. */
-function fold(word: string): string {
+export function fold(word: string): string {
   return word
     .normalize('NFKC')
     .toLowerCase()

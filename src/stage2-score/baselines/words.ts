@@ -1,20 +1,26 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
 import type { Brief } from '../../protocol/brief.js';
+import type { BaselineBrief } from './algorithm.js';
 import { Lexicon, type Match } from './lexicon.js';
 import type { ItemMatch, Meaning } from './match.js';
 import { GAP, matchKeysOf, quote, type Token, tokenize } from './tokens.js';
+import { splitAtListedWords } from './unspaced.js';
 
 type Item = Brief['items'][number];
 
 /** Judges naming and story units: is the target anywhere in the transcript, or, with `meaning`, something near it? */
-export async function judgeWords(brief: Brief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
-  const { gist, endings } = brief.baseline;
+export async function judgeWords(brief: BaselineBrief, words: Token[], meaning?: Meaning): Promise<ItemMatch[]> {
+  const { gist } = brief.baseline;
+  const answers = brief.items.map(({ target, accept, reject }) => [target, ...accept, ...reject]);
+  const everyAnswer = new Lexicon(answers, brief);
+  const split = (all: Token[]): Token[] => (brief.algorithm === 1 ? all : splitAtListedWords(all, everyAnswer));
+  const tokens = split(words);
   const shared = sharedTargets(brief);
   const judgeItem = async (item: Item): Promise<ItemMatch> => {
     if (shared.has(item)) return { verdict: 'uncertain', reason: 'Another item has the same target.' };
-    const lexicon = new Lexicon([[item.target, ...item.accept], item.reject], endings);
+    const lexicon = new Lexicon([[item.target, ...item.accept], item.reject], brief);
     const said = (all: Token[]): Match[] => lexicon.find(all).filter(({ entry }) => entry === 0);
-    const inStimulus = said(tokenize([{ text: item.stimulus ?? '' }])).length;
+    const inStimulus = said(split(tokenize([{ text: item.stimulus ?? '' }]))).length;
     const match = said(tokens).slice(inStimulus).at(-1);
     const heard = match && tokens.slice(match.from, match.to);
     if (heard) return { verdict: 'credit', reason: 'The target is in the transcript.', heard };

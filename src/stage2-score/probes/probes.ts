@@ -57,5 +57,6 @@ function viewOf(original: View, edited: EditedPassage[]): View {
   return {
     text: original.redraw?.(edited) ?? edited.map(({ text }) => text).join('\n') + ending,
     passages: edited.map(({ source, ...passage }) => passage),
+    ...(original.byWord && { byWord: true }),
   };
 }

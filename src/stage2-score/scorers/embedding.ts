@@ -5,6 +5,7 @@ import { findTransformers } from '../../runtime/models/transformers.js';
 import { getWeights, locateWeights, modelIdentity, modelSetting } from '../../runtime/models/weights.js';
 import { packagePath } from '../../runtime/package.js';
 import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
+import { algorithmSetting, LATEST_ALGORITHM } from '../baselines/algorithm.js';
 import type { EmbeddingReply, EmbeddingRequest, EmbeddingSetup } from '../baselines/embedding-worker.js';
 import { baselineIdentity, judge, whyNotJudged } from '../baselines/judge.js';
 import type { Meaning } from '../baselines/match.js';
@@ -19,6 +20,7 @@ const schema = z.strictObject({
   gistThreshold: similarity.optional().describe('The same, for a phrase and a gist unit. Default: 0.6.'),
   precision: z.enum(['q8', 'fp32']).optional().describe('Which weights to use. Default: q8.'),
   pooling: z.enum(['mean', 'cls']).optional().describe("As the model's card says. Default: mean."),
+  algorithm: algorithmSetting,
   timeoutSeconds: limitSettings.timeoutSeconds,
   retries: limitSettings.retries,
 });
@@ -30,13 +32,15 @@ export const embeddingScorer: ScorerProvider<Settings> = {
   schema,
   define(written) {
     const { provider, model, threshold = 0.75, gistThreshold = 0.6, precision = 'q8', pooling = 'mean' } = written;
-    const settings = { provider, model, threshold, gistThreshold, precision, pooling };
+    const { algorithm = LATEST_ALGORITHM } = written;
+    const settings = { provider, model, threshold, gistThreshold, precision, pooling, algorithm };
     return {
       baseline: true,
+      algorithm,
       local: true,
       limits: limitsOf(written, { concurrency: 1, timeoutSeconds: 600, retries: 1 }),
-      identity: (brief) => ({ ...settings, model: modelIdentity(model), ...baselineIdentity(brief) }),
-      cannotJudge: (brief) => whyNotJudged(brief, true),
+      identity: (brief) => ({ ...settings, model: modelIdentity(model), ...baselineIdentity({ ...brief, algorithm }) }),
+      cannotJudge: (brief, labels) => whyNotJudged({ ...brief, algorithm }, labels, true),
       check({ dir }) {
         const { problem } = locateWeights(model, filesOf(settings), dir);
         return Promise.resolve(problem ? [{ severity: 'error', ...problem }] : []);
@@ -56,7 +60,7 @@ function filesOf({ precision }: Resolved): string[] {
 }
 
 async function open(settings: Resolved, context: OpenContext): Promise<ScorerSession> {
-  const { threshold, gistThreshold, precision, pooling } = settings;
+  const { threshold, gistThreshold, precision, pooling, algorithm } = settings;
   const { dir, version } = await getWeights(settings.model, filesOf(settings), context);
   const worker = packagePath('dist', 'stage2-score', 'baselines', 'embedding-worker.js');
   const setup = { entry: await findTransformers(context), dir, precision, pooling };
@@ -67,7 +71,7 @@ async function open(settings: Resolved, context: OpenContext): Promise<ScorerSes
     async answer({ brief, view }, { signal }) {
       const nearest: Meaning['nearest'] = async (queries, candidates) =>
         (await model.request({ queries, candidates }, signal)).nearest;
-      const content = await judge(brief, view.passages, { threshold, gistThreshold, nearest });
+      const content = await judge({ ...brief, algorithm }, view, { threshold, gistThreshold, nearest });
       const engine = { transformers: library, device: 'cpu', precision, threads: 1, icu: process.versions.icu };
       return { reply: plainReply(content, version), engine, resources: model.resources };
     },

@@ -1,6 +1,7 @@
 import type { Problem } from '../../errors.js';
 import { noteDeclaration } from '../../metadata/declarations.js';
 import type { CallRecord } from '../../metadata/records.js';
+import { earlierAlgorithms } from '../../plan/baseline-versions.js';
 import type { OpenStudy } from '../../plan/open-study.js';
 import type { Form } from '../../protocol/form.js';
 import { validateReply } from '../../protocol/validate.js';
@@ -25,7 +26,8 @@ export async function makeCalls(
 ): Promise<Omit<StageResult, 'alreadyDone' | 'noInput'> & { invalid: InvalidReplies[] }> {
   const { store, study } = opened;
   const busy = scorers.filter(({ jobs }) => jobs.length > 0);
-  const warnings = await requireReady(opened, systemsCalled(opened, { scorers: busy }), options);
+  const called = systemsCalled(opened, { scorers: busy });
+  const warnings = await requireReady(opened, called, options, earlierAlgorithms(study, called));
   if (busy.some(({ jobs }) => jobs[0]?.purpose === 'grid')) await noteDeclaration(store.files, study.file.validInput);
   const tally = new ReplyTally();
   const context = { ...start, store, notify: openContext(opened, options).notify, onRecord: tally.add.bind(tally) };

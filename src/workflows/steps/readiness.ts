@@ -12,6 +12,7 @@ export interface CalledSystem extends Endpoint {
   name: string;
   /** The study gives its price. */
   priced: boolean;
+  algorithm?: number;
   check?: (context: OpenContext) => Promise<Problem[]> | undefined;
   pull?: (context: OpenContext) => Promise<string>;
 }

@@ -5,10 +5,10 @@ import { holdsQuotation } from '../../../src/views/quotation.js';
 
 export const context = { dir: '.', signal: new AbortController().signal, notify() {} };
 
-/** A baseline's reply to lines of text or to passages. It must keep the contract and quote only the transcript. */
+/** A baseline's reply to lines of text, to passages or to a view. It must keep the contract and quote only the transcript. */
 export async function ask(session, form, transcript) {
   const passages = typeof transcript === 'string' ? transcript.split('\n').map((text) => ({ text })) : transcript;
-  const view = { text: '', passages };
+  const view = Array.isArray(passages) ? { text: '', passages } : passages;
   const answer = await session.answer({ brief: briefOf(form), view }, context);
   const reply = validateReply(form, answer.reply);
   expect(reply.status).toBe('valid');

@@ -65,6 +65,6 @@ test('a model that is neither a folder nor a hub id is a problem at check', asyn
 test('it takes on gist units, but not a word list too long to embed', () => {
   const gist = makeForm({ items: [{ target: 'She left', group: 'idea' }], baseline: { gist: ['idea'] } });
   const long = makeForm({ shape: 'list', items: undefined, baseline: { words: Array(10_001).fill('cat') } });
-  expect(define().cannotJudge(briefOf(gist))).toBeUndefined();
-  expect(define().cannotJudge(briefOf(long))).toMatch(/over 10000 words/);
+  expect(define().cannotJudge(briefOf(gist), gist.labels)).toBeUndefined();
+  expect(define().cannotJudge(briefOf(long), long.labels)).toMatch(/over 10000 words/);
 });

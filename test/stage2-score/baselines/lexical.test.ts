@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { briefOf } from '../../../src/protocol/brief.js';
 import { lexicalScorer } from '../../../src/stage2-score/scorers/lexical.js';
+import { renderView } from '../../../src/views/render.js';
 import { makeForm, readyProtocol } from '../../protocol/make.js';
 import { ask, context } from './ask.js';
 
@@ -30,6 +31,7 @@ describe('naming', () => {
     ['bird', 'Well (bird chirping) no', '-'],
     ['échelle', "C'est l'Échelle".normalize('NFD'), '+'],
     ['año', 'ano', '-'],
+    ['café', 'two cafés', '+'],
     ['чайник', 'Это Чайник.', '+'],
     ['سلم', 'هذا سلم', '+'],
     ['सीढ़ी', 'यह सीढ़ी है', '+'],
@@ -45,6 +47,21 @@ describe('naming', () => {
   test('a protocol can set the endings that count, or none', async () => {
     expect(await signsOf(naming('Leiter', { baseline: { endings: ['n'] } }), 'zwei Leitern')).toBe('+');
     expect(await signsOf(naming('kettle', { baseline: { endings: [] } }), 'kettles')).toBe('-');
+  });
+
+  test.each([
+    ['león', 'dos leones', '+'],
+    ['joven', 'los jóvenes', '+'],
+    ['inglés', 'ingleses'.normalize('NFD'), '+'],
+    ['león', 'leon', '-'],
+    ['año', 'anos', '-'],
+  ])('an ending may move the accent of %j, and nothing else may: %j is %s', async (target, transcript, sign) => {
+    expect(await signsOf(naming(target, { baseline: { endings: ['s', 'es'] } }), transcript)).toBe(sign);
+  });
+
+  test('answers that run together with no spaces are each found', async () => {
+    const form = makeForm({ items: [{ target: '牛' }, { target: '马' }, { target: '羊' }] });
+    expect(await signsOf(form, '牛马，羊毛')).toBe('++-');
   });
 
   test('a phrase is found across the passages of a words view', async () => {
@@ -165,14 +182,96 @@ describe('lists', () => {
   });
 });
 
+describe('pauses', () => {
+  const form = ready('category-fluency');
+  const timed = (rows) => rows.map(([start, end, text]) => ({ start, end, text }));
+  const wordsView = (rows, omit = [], view = 'words') => {
+    const words = rows.map(([start, end, word]) => ({ start, end, word }));
+    const reply = { results: { channels: [{ alternatives: [{ words }] }] } };
+    return renderView('deepgram', Buffer.from(JSON.stringify(reply)), { view, omit });
+  };
+  const apart = ['otter', 'spider', 'monkey', 'teapot', 'heron'].map((word, n) => [9 * n, 9 * n + 1, word]);
+  const slowly = ['I', 'saw', 'a', 'spider', 'monkey'].map((word, n) => [n, n + 0.4, word]);
+  const FIVE = 'otter:correct spider:correct monkey:correct teapot:intrusion heron:correct';
+  const [ONE, TWO] = ['spider monkey:correct', 'spider:correct monkey:correct'];
+  const twoCues = (first, start) =>
+    timed([
+      [0, 2, first],
+      [start, start + 1, 'monkey'],
+    ]);
+
+  test.each([
+    ['one word a cue', timed(apart), FIVE],
+    [
+      'one word a segment, each stretched over the silence',
+      timed(apart.map(([at, , word]) => [at, at + 9, word])),
+      FIVE,
+    ],
+    ['words long apart', wordsView(apart), FIVE],
+    ['words said slowly', wordsView(slowly), ONE],
+    ['words with no times', wordsView(slowly, ['times']), ONE],
+    ['words in a native view', wordsView(slowly, [], 'native'), ONE],
+    ['a name that the next cue goes on with', twoCues('a spider', 2), ONE],
+    ['a pause between two cues', twoCues('a spider', 2.6), TWO],
+    ['a comma at the end of a cue', twoCues('a spider,', 2), TWO],
+    ['a line that wraps in a cue', timed([[0, 2, 'a spider\nmonkey']]), 'spider\nmonkey:correct'],
+  ])('%s', async (_, transcript, said) => {
+    expect((await ask(session, form, transcript)).said.join(' ')).toBe(said);
+  });
+
+  test('algorithm 1 keeps its reply', async () => {
+    const first = await lexicalScorer.define({ provider: 'lexical', algorithm: 1 }).open(context);
+    expect((await ask(first, form, timed(apart))).said).toEqual(['otter:correct', ONE, 'heron:correct']);
+  });
+});
+
+describe('lists with no spaces', () => {
+  const formOf = (words) => makeForm({ shape: 'list', items: undefined, baseline: { words } });
+  const heard = async (form, transcript) =>
+    (await ask(session, form, transcript)).reply.entries.map((one) => one.heard);
+
+  test.each([
+    '狗 猫 牛 马 羊 猪 鸡 鸭 老虎 长颈鹿 兔子 狮子',
+    'いぬ ねこ うま うし さる きじ ライオン キリン 象',
+    'หมา แมว ม้า ช้าง เสือ ลิง น้ำ',
+  ])('each of %s is found, in any order', async (list) => {
+    const words = list.split(' ');
+    const form = formOf(words);
+    const isFound = async (said) => void expect(await heard(form, said.join(''))).toEqual(said);
+    await fc.assert(fc.asyncProperty(fc.shuffledSubarray(words), isFound), { seed: 5, numRuns: 100 });
+  });
+
+  test('a listed word is not found inside a longer word, listed or not', async () => {
+    expect(await heard(formOf(['熊', '猫', '熊猫', '牛', '马']), '我马上说熊猫和牛奶')).toEqual(['熊猫']);
+  });
+
+  test('"and" hides no listed word', async () => {
+    expect(await heard(formOf(['牛', '马']), '马和牛')).toEqual(['马', '牛']);
+  });
+
+  test('characters that a recogniser timed one by one make one name', async () => {
+    expect(await heard(formOf(['熊', '猫', '熊猫']), timedWords('熊 猫'))).toEqual(['熊 猫']);
+  });
+});
+
+const graded = (keys = {}) =>
+  makeForm({ labels: { whole: { points: 2 }, part: { points: 1 }, none: { points: 0 } }, ...keys });
+
+test('it judges graded items only where the protocol asks for matching, and cued naming always', () => {
+  for (const form of [graded({ baseline: { match: 'words' } }), ready('naming-cued')])
+    expect(scorer.cannotJudge(briefOf(form), form.labels)).toBeUndefined();
+});
+
 test.each([
+  [graded(), /partial credit/],
+  [graded({ shape: 'list' }), /partial credit/],
   [ready('serial-sevens'), /cannot be found by matching/],
   [ready('letter-fluency'), /needs a word list/],
   [makeForm({ context: ['date'] }), /session facts/],
   [makeForm({ items: [{ target: 'yes' }, { target: 'yes' }] }), /share their targets/],
   [naming({ target: 'She left', group: 'idea' }, { baseline: { gist: ['idea'] } }), /gist/],
 ])('it says why it cannot judge a test (%#)', (form, reason) => {
-  expect(scorer.cannotJudge(briefOf(form))).toMatch(reason);
+  expect(scorer.cannotJudge(briefOf(form), form.labels)).toMatch(reason);
 });
 
 test('its identity changes with its word list and its labels, and not with points', () => {
