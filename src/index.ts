@@ -10,7 +10,7 @@ export type { GridOptions, Interaction, Progress, RunOptions, StudyOptions } fro
 export { run, type RunResult } from './workflows/run.js';
 export { score, type ScoreResult } from './workflows/score.js';
 export { seal, type SealResult } from './workflows/seal.js';
-export { show, type ShownRecording } from './workflows/show.js';
+export { show, type ShownRecording, type ShowOptions } from './workflows/show.js';
 export { submit, type SubmitOptions, type SubmitResult } from './workflows/submit.js';
 export type { StageResult } from './workflows/steps/stage.js';
 export { status, type StatusResult } from './workflows/status.js';

@@ -22,6 +22,7 @@ scorers:
 conditions:
   native: { view: native }    # segments or utterances, with their times and speakers
   # text: { view: text }      # the words alone
+  # parts: { view: native, itemsPerCall: 25 }    # for a long test: a bad reply then voids 25 items, not all
 
 repeats: 1
 

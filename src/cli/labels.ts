@@ -1,4 +1,4 @@
-import type { CellNames } from '../wording/figures.js';
+import { type CellNames, partName } from '../wording/figures.js';
 
 interface RecordingNames {
   participant: string;
@@ -12,6 +12,11 @@ export function recordingLabel({ participant, task, visit }: RecordingNames): st
 
 export function itemLabel({ recording, item }: { recording: RecordingNames; item: number | null }): string {
   return `${recordingLabel(recording)} ${item === null ? 'total' : `item ${item}`}`;
+}
+
+/** To follow the name of a prompt or a reply. Empty where the test is scored whole. */
+export function forPart(part?: { first: number; last: number }): string {
+  return part ? `, ${partName(part)}` : '';
 }
 
 export function cellLabel({ asr, scorer, condition }: CellNames, repeat = 1): string {

@@ -2,7 +2,7 @@ import { counted, percent } from '../wording/figures.js';
 import type { Case, CasesResult, ReadCase } from '../workflows/cases.js';
 import type { IsolateResult } from '../workflows/isolate.js';
 import type { ReplayResult } from '../workflows/replay.js';
-import { cellLabel, itemLabel } from './labels.js';
+import { cellLabel, forPart, itemLabel } from './labels.js';
 import { print, printProblems, table } from './print.js';
 import { printStage } from './print-stage.js';
 
@@ -18,8 +18,7 @@ export function printCases(
 ): void {
   printProblems(warnings);
   const read = cases.filter((one): one is ReadCase => 'input' in one);
-  for (const one of read)
-    print(...caseLines(one), '--- input', ...one.input.map(({ content }) => content), '--- raw reply', one.reply, '');
+  for (const one of read) print(...caseLines(one), ...[one, ...(one.otherParts ?? [])].flatMap(callLines), '');
   if (options.id !== undefined) return;
   if (read.length > 0) {
     print(`${read.length} of ${counted(selected, 'case')}. Another --seed draws others.`);
@@ -126,6 +125,10 @@ export function printReplay(
     `${counted(cases.length, 'case')} on ${scorer}: ${counts.fixed} fixed, ${counts.stillWrong} still wrong, ${counts.changed} changed${others.join('')}.`,
     'Cases are past errors, not a sample: only the grid shows what a scorer newly gets wrong.',
   );
+}
+
+function callLines({ part, input, reply }: Pick<ReadCase, 'part' | 'input' | 'reply'>): string[] {
+  return [`--- input${forPart(part)}`, ...input.map(({ content }) => content), `--- raw reply${forPart(part)}`, reply];
 }
 
 function caseLines(one: Case): string[] {

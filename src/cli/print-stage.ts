@@ -1,5 +1,6 @@
 import { counted } from '../wording/figures.js';
 import type { ScoreResult } from '../workflows/score.js';
+import type { StatusResult } from '../workflows/status.js';
 import type { StageResult } from '../workflows/steps/stage.js';
 import { EXIT } from './command.js';
 import { cellLabel } from './labels.js';
@@ -37,6 +38,14 @@ export function printStage(result: StageResult | ScoreResult): void {
     sumUpOutOfDate(result.outOfDate);
   }
   if (failed + notTried > 0) print('Run the command again to go on; nothing finished is done twice.');
+}
+
+/** Says why a task has more calls than recordings. */
+export function describeSplits(parts: StatusResult['parts'] = []): string[] {
+  return parts.map(
+    ({ task, condition, itemsPerCall, calls }) =>
+      `Under the condition ${condition}, ${task} is scored in parts of ${counted(itemsPerCall, 'item')}: up to ${calls} calls for each recording and scorer.`,
+  );
 }
 
 /** Old calls stay for good, so a command that is run often gives them one line. */

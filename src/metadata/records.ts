@@ -111,6 +111,9 @@ const callIdentitySchema = z.object({
   artifact: z.string(),
   messages: z.string(),
   contract: z.string(),
+  /** Both are absent unless the test is scored in parts: the items that this call decides, and the most in any part. */
+  part: z.object({ first: z.number(), last: z.number() }).optional(),
+  itemsPerCall: z.number().optional(),
   /** The settings that make this scorer what it is, with `provider`. */
   settings: jsonObject,
   repeat: z.number(),

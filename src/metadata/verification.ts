@@ -5,6 +5,7 @@ import { readIfThere } from '../artifacts/files.js';
 import { sha256 } from '../artifacts/hash.js';
 import { EarwitnessError, type Problem } from '../errors.js';
 import { describeRecording, keyOf } from '../study/recording.js';
+import { partName } from '../wording/figures.js';
 import {
   artifactFolder,
   callIdOf,
@@ -171,7 +172,7 @@ export class EvidenceWalk {
     frozen: Map<string, FreezeRecord>,
     groups: Map<string, string>,
   ): void {
-    const { recording, cell, purpose, artifact } = record.identity;
+    const { recording, cell, purpose, artifact, part } = record.identity;
     const about = `${describeRecording(recording)} by ${cell.asr}`;
     const slot = slotOf(recording, cell.asr);
     const outcome = frozen.get(slot)?.outcome;
@@ -205,13 +206,14 @@ export class EvidenceWalk {
       cell.condition,
       record.promptVersion,
       record.promptParts.context,
+      part,
     ]);
     if (!groups.has(group)) groups.set(group, messages);
     if (groups.get(group) === messages) return;
     this.fault(
       'different-evidence',
       path,
-      `The scorers of ${about} under ${cell.condition} did not all get the same messages.`,
+      `The scorers of ${about} under ${cell.condition} did not all get the same messages${part ? ` for ${partName(part)}` : ''}.`,
     );
   }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { collectProblems } from '../errors.js';
+import type { Part } from '../protocol/parts.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';
 import { type AsrWork, audioCostOf, type FreezeJob } from '../stage1-acquire/queue.js';
@@ -63,23 +64,29 @@ export async function forecastScorer(
     tally.calls++;
     if (scorer.baseline) continue;
     tally.promptTokens += freezing
-      ? await guessPromptTokens(opened, planned, result, freezing)
-      : countPromptTokens(opened, planned, result);
-    tally.replyTokens += estimateReplyTokens(scorer, opened.questionsOn(planned.form).brief);
+      ? await guessPromptTokens(opened, planned, result, call.part, freezing)
+      : countPromptTokens(opened, planned, result, call.part);
+    tally.replyTokens += estimateReplyTokens(scorer, { ...opened.questionsOn(planned.form).brief, part: call.part });
   }
   const cost = costOf(scorer, { prompt: tally.promptTokens, completion: tally.replyTokens });
   return { ...tally, cost, host: scorer.url ? hostOf(scorer.url) : null };
 }
 
-function countPromptTokens(opened: OpenStudy, planned: PlannedRecording, { cell, evidence }: PlannedResult): number {
+function countPromptTokens(
+  opened: OpenStudy,
+  planned: PlannedRecording,
+  { cell, evidence }: PlannedResult,
+  part: Part | undefined,
+): number {
   if (evidence.state !== 'frozen') return 0;
-  return estimateTokens(new RecordingCalls(opened, planned, evidence.record).question(cell.condition).messages);
+  return estimateTokens(new RecordingCalls(opened, planned, evidence.record).question(cell.condition, part).messages);
 }
 
 async function guessPromptTokens(
   opened: OpenStudy,
   { recording, form }: PlannedRecording,
   { cell }: PlannedResult,
+  part: Part | undefined,
   { system, job }: { system: AsrSystem; job: FreezeJob },
 ): Promise<number> {
   const { prompt } = partsOf(opened, cell);
@@ -87,6 +94,6 @@ async function guessPromptTokens(
     system.kind === 'import'
       ? await collectProblems([], () => renderView(system.format, readFileSync(job.file.path), prompt))
       : undefined;
-  const { messages } = opened.questionsOn(form).about(recording, prompt, imported ?? NO_EVIDENCE);
+  const { messages } = opened.questionsOn(form).about(recording, prompt, imported ?? NO_EVIDENCE, part);
   return estimateTokens(messages) + Math.ceil((job.seconds ?? 0) * TOKENS_PER_SECOND[prompt.view]);
 }

@@ -61,8 +61,8 @@ export async function inspectStudy(options: StudyOptions): Promise<OpenStudy> {
   const prompts = new Map<string, ConditionPrompt>();
   for (const [file, text] of study.prompts) {
     const template = await collectProblems(problems, () => parseTemplate(text, file));
-    for (const { name, view, omit, promptFile } of study.conditions) {
-      if (template && promptFile === file) prompts.set(name, { template, view, omit });
+    for (const { name, view, omit, itemsPerCall, promptFile } of study.conditions) {
+      if (template && promptFile === file) prompts.set(name, { template, view, omit, itemsPerCall });
     }
   }
   problems.push(...viewProblems(study, asr));

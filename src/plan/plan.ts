@@ -3,6 +3,7 @@ import type { Problem } from '../errors.js';
 import type { DeclarationTiming } from '../metadata/declarations.js';
 import type { ArtifactRecord } from '../metadata/records.js';
 import type { Form } from '../protocol/form.js';
+import type { Part } from '../protocol/parts.js';
 import type { Protocol } from '../protocol/protocol.js';
 import type { Failure } from '../runtime/attempt.js';
 import type { Cell } from '../study/cell.js';
@@ -81,10 +82,13 @@ export interface PlannedResult {
   /** From 1. */
   repeat: number;
   evidence: Evidence;
-  calls: [PlannedCall];
+  /** One, or one for each part in order. */
+  calls: [PlannedCall, ...PlannedCall[]];
 }
 
-export type PlannedCall =
+export type PlannedCall = CallState & { part?: Part };
+
+export type CallState =
   /** Its record is stored: a reply, or a final refusal. */
   | { state: 'recorded'; id: string }
   /** Tried, and gave nothing so far. */
@@ -126,7 +130,7 @@ export interface LeftOut {
 export interface SupersededCalls {
   task: string;
   cell: Cell;
-  /** `cell`: the study no longer has it. `prompt`: its template, the protocol's wording, the view or a context value changed. */
+  /** `cell`: the study no longer has it. `prompt`: its template, the protocol's wording, the view, a context value or `itemsPerCall` changed. */
   why: 'cell' | 'prompt' | 'settings' | 'repeats';
   /** Which settings differ, where they do. */
   detail?: string;

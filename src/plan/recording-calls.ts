@@ -2,8 +2,9 @@ import { memoize } from 'es-toolkit/function/memoize';
 import { once } from 'es-toolkit/function/once';
 import { InputError } from '../errors.js';
 import type { ArtifactRecord, CallIdentity, Purpose } from '../metadata/records.js';
+import type { Part } from '../protocol/parts.js';
 import type { PreparedCall } from '../stage2-score/call-record.js';
-import type { HashedQuestion, Questions } from '../stage2-score/question.js';
+import type { ConditionPrompt, HashedQuestion, Questions } from '../stage2-score/question.js';
 import type { Cell } from '../study/cell.js';
 import { describeRecording, idOf } from '../study/recording.js';
 import { renderView } from '../views/render.js';
@@ -14,6 +15,8 @@ import type { PlannedRecording } from './plan.js';
 interface CallChoice {
   cell: Cell;
   repeat: number;
+  /** One of those that `parts` gives. */
+  part: Part | undefined;
   purpose?: Purpose;
   /** A probe's edited view, in place of the artifact's own. */
   view?: View;
@@ -32,16 +35,23 @@ export class RecordingCalls {
     this.questions = opened.questionsOn(planned.form);
   }
 
-  /** What every scorer is asked under a condition. */
-  readonly question = memoize((condition: string) => this.questionAbout(condition, this.view(condition)));
+  /** The part of each call that a scorer makes under a condition. */
+  parts(condition: string): (Part | undefined)[] {
+    return this.questions.partsUnder(this.promptOf(condition));
+  }
 
-  identity(choice: CallChoice, { hashes } = this.questionOf(choice)): CallIdentity {
+  /** What every scorer is asked under a condition. */
+  question(condition: string, part: Part | undefined): HashedQuestion {
+    return this.askerUnder(condition)(part);
+  }
+
+  identity(choice: CallChoice, question = this.questionOf(choice)): CallIdentity {
     const { cell, repeat, purpose = 'grid' } = choice;
     return {
       recording: idOf(this.planned.recording),
       cell,
       artifact: this.record.outcome.sha256,
-      ...hashes,
+      ...question.identity,
       settings: this.questions.settingsOf(partsOf(this.opened, cell).scorer),
       repeat,
       purpose,
@@ -52,7 +62,7 @@ export class RecordingCalls {
     const { recording, form } = this.planned;
     const { scorer, prompt } = partsOf(this.opened, choice.cell);
     const hashed = this.questionOf(choice);
-    const { hashes, ...question } = hashed;
+    const { identity, ...question } = hashed;
     return {
       identity: this.identity(choice, hashed),
       promptVersion: this.questions.versionOf(prompt).promptVersion,
@@ -68,7 +78,7 @@ export class RecordingCalls {
     const { recording, asr, outcome } = this.record;
     const artifact = this.artifact();
     try {
-      return renderView(outcome.transcriptFormat, artifact, this.opened.prompts.get(condition)!);
+      return renderView(outcome.transcriptFormat, artifact, this.promptOf(condition));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const about = `${describeRecording(recording)} by ${asr}`;
@@ -79,11 +89,21 @@ export class RecordingCalls {
     }
   }
 
-  private questionOf({ cell, view }: CallChoice): HashedQuestion {
-    return view ? this.questionAbout(cell.condition, view) : this.question(cell.condition);
+  /** A condition's view is rendered once, and so is each part's prompt. */
+  private readonly askerUnder = memoize((condition: string) => {
+    const view = this.view(condition);
+    return memoize((part: Part | undefined) => this.questionAbout(condition, view, part));
+  });
+
+  private questionOf({ cell, view, part }: CallChoice): HashedQuestion {
+    return view ? this.questionAbout(cell.condition, view, part) : this.question(cell.condition, part);
   }
 
-  private questionAbout(condition: string, view: View): HashedQuestion {
-    return this.questions.about(this.planned.recording, this.opened.prompts.get(condition)!, view);
+  private questionAbout(condition: string, view: View, part: Part | undefined): HashedQuestion {
+    return this.questions.about(this.planned.recording, this.promptOf(condition), view, part);
+  }
+
+  private promptOf(condition: string): ConditionPrompt {
+    return this.opened.prompts.get(condition)!;
   }
 }

@@ -30,7 +30,8 @@ export function findScoreWork(opened: OpenStudy, plan: ScorePlan, isMine: () => 
           id: call.id,
           recording: idOf(planned.recording),
           purpose: 'grid',
-          prepare: () => new RecordingCalls(opened, planned, evidence.record).prepare({ cell, repeat }),
+          prepare: () =>
+            new RecordingCalls(opened, planned, evidence.record).prepare({ cell, repeat, part: call.part }),
         });
       }
     }

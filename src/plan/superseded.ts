@@ -18,7 +18,7 @@ type Reason = Pick<SupersededCalls, 'why' | 'detail'>;
 
 const EARLIER_PROMPT: Reason = { why: 'prompt', detail: 'an earlier prompt, on recordings outside this plan' };
 
-const PART_NAMES = [
+const INGREDIENTS = [
   ['template', 'the prompt file'],
   ['protocol', "the protocol's wording"],
   ['view', 'the view'],
@@ -93,12 +93,18 @@ function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity,
   const { scorer, prompt } = partsOf(opened, identity.cell);
   const questions = opened.questionsOn(planned.form);
   const now = questions.promptPartsOf(planned.recording, prompt);
-  const changed = PART_NAMES.filter(([part]) => now[part] !== promptParts[part]).map(([, name]) => name);
+  const changed = INGREDIENTS.filter(([key]) => now[key] !== promptParts[key]).map(([, name]) => name);
   const settings = describeChanges(identity.settings, questions.settingsOf(scorer));
-  if (changed.length > 0) {
-    return { why: 'prompt', detail: [`${changed.join(' and ')} changed`, settings].filter(Boolean).join('; ') };
-  }
+  const wording = changed.length > 0 && `${changed.join(' and ')} changed`;
+  const parts = describeNewParts(identity.itemsPerCall, questions.itemsPerCallUnder(prompt));
+  if (wording || parts) return { why: 'prompt', detail: [wording, parts, settings].filter(Boolean).join('; ') };
   if (settings) return { why: 'settings', detail: settings };
   if (identity.repeat > opened.study.file.repeats) return { why: 'repeats' };
   return { why: 'prompt', detail: 'its messages differ' };
+}
+
+function describeNewParts(before: number | undefined, now: number | undefined): string | undefined {
+  if (before === now) return undefined;
+  if (before === undefined) return `itemsPerCall now splits the test into parts of ${now}`;
+  return now === undefined ? 'itemsPerCall no longer splits the test' : `itemsPerCall changed from ${before} to ${now}`;
 }

@@ -1,5 +1,6 @@
 import { describeContract } from './contract.js';
 import { type BaselineHints, type Facet, type Form, type Item, type Label, UNCERTAIN } from './form.js';
+import type { Part } from './parts.js';
 
 /** All that a scorer may know of a form: no points, no rules of arithmetic, no scores, no metadata. */
 export interface Brief {
@@ -9,6 +10,8 @@ export interface Brief {
   labels: Omit<Label, 'points'>[];
   facets: Facet[];
   items: Omit<Item, 'attrs'>[];
+  /** The items to decide, where the test is scored in parts. */
+  part?: Part;
   /** The session facts that the protocol declares. A value that the cohort lacks is null. */
   context: { name: string; value: string | null }[];
   /** Never rendered into a prompt. */

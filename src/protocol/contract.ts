@@ -1,4 +1,5 @@
 import { type Facet, UNCERTAIN } from './form.js';
+import { inPart, type Part } from './parts.js';
 
 export interface JsonSchema {
   [key: string]: string | number | boolean | (string | number | null)[] | JsonSchema | JsonSchema[];
@@ -10,6 +11,7 @@ interface Terms {
   labels: readonly { name: string }[];
   facets: readonly Facet[];
   items: readonly unknown[];
+  part?: Part;
 }
 
 /** What a list reply says of the list as a whole. */
@@ -28,16 +30,16 @@ export function keysOf({ shape, items, facets }: Terms): string[] {
  * It is looser than `validateReply`: it cannot say that each item comes once.
  */
 export function contractSchema(terms: Terms): JsonSchema {
-  const count = terms.items.length;
+  const count = inPart(terms.items, terms.part).length;
   const decision = exactly(Object.fromEntries(fieldsOf(terms).map(({ key, schema }) => [key, schema])));
   if (terms.shape === 'list')
     return exactly({ entries: { type: 'array', items: decision }, outcome: oneOf(LIST_OUTCOMES) });
   return exactly({ items: { type: 'array', items: decision, minItems: count, maxItems: count } });
 }
 
-/** The contract in words, for the messages. It is part of the format. */
+/** The contract in words, the same for every part of a test. It is part of the format. */
 export function describeContract(terms: Terms): string {
-  const count = terms.items.length;
+  const asked = terms.part ? 'of the part that is named at the end of this message' : `from 1 to ${terms.items.length}`;
   const fields = fieldsOf(terms);
   const skeleton = `{${fields.map(({ key }) => `${JSON.stringify(key)}: ...`).join(', ')}}`;
   const each = [
@@ -46,11 +48,7 @@ export function describeContract(terms: Terms): string {
   ];
   const body =
     terms.shape === 'items'
-      ? [
-          `{"items": [${skeleton}, ...]}`,
-          `"items" holds one object for each item from 1 to ${count}, in order, each item exactly once.`,
-          ...each,
-        ]
+      ? [`{"items": [${skeleton}, ...]}`, describeItemsKey(asked), ...each]
       : [
           `{"entries": [${skeleton}, ...], "outcome": ...}`,
           '"entries" holds one object for each answer that the participant gave, in the order said, repeats included.',
@@ -65,9 +63,24 @@ export function describeContract(terms: Terms): string {
   return [opening, ...body].join('\n');
 }
 
+/** The rest of a part's contract, which ends its message. It is part of the format. */
+export function describePart({ first, last }: Part): string {
+  return [
+    '# The part to decide',
+    '',
+    'This test is scored in parts. Use the whole transcript and all of the items to tell which answer belongs to which item. Decide only the items of this part, under the numbers that they have in the test.',
+    describeItemsKey(`from ${first} to ${last}`),
+  ].join('\n');
+}
+
+function describeItemsKey(asked: string): string {
+  return `"items" holds one object for each item ${asked}, in order, each item exactly once.`;
+}
+
 /** What each key of a decision holds, as a schema and in words. */
 function fieldsOf(terms: Terms): { key: string; schema: JsonSchema; meaning: string }[] {
-  const number = { type: 'integer', minimum: 1, maximum: terms.items.length };
+  const { first, last } = terms.part ?? { first: 1, last: terms.items.length };
+  const number = { type: 'integer', minimum: first, maximum: last };
   const text = { type: 'string' };
   const decisions = [...terms.labels.map(({ name }) => name), UNCERTAIN];
   const choice = (names: string[]): string => `one of ${names.map((name) => JSON.stringify(name)).join(', ')}`;

@@ -19,7 +19,7 @@ export interface ItemResult extends Decision {
   points: number | null;
 }
 
-/** One result for each item, practice items included: `[n - 1]` is item n. A recall list has one for each target, and fluency none. */
+/** One result for each item that was asked for, in order, practice items included. A recall list has one for each target, and fluency none. */
 export function itemResults(form: Form, reply: ValidReply): ItemResult[] {
   const resultOf = (item: number, judgement: Judgement): ItemResult => {
     const { heard, reason, decision, confidence, facets } = judgement;
@@ -38,14 +38,19 @@ export function itemResults(form: Form, reply: ValidReply): ItemResult[] {
   });
 }
 
-/** The scores of a valid reply. With none (invalid, failed or missing), everything is unresolved. */
-export function scoresOfReply(form: Form, reply?: ValidReply): Scores {
-  if (!reply) return scoresOfMarks(form, []);
+/** The scores of a valid reply, or of the valid replies to a test's parts. What none of them decides is unresolved. */
+export function scoresOfReply(form: Form, ...replies: ValidReply[]): Scores {
   const markOf = ({ decision, facets }: Judgement): Mark | undefined =>
     decision === UNCERTAIN ? undefined : { label: decision, facets };
-  if (reply.shape === 'items') return scoresOfMarks(form, reply.items.map(markOf));
-  const entries = reply.entries.map((entry) => ({ target: entry.target, mark: markOf(entry) }));
-  return search(form, { marks: [], entries, open: reply.outcome === UNCERTAIN });
+  const marks = form.items.map((): Mark | undefined => undefined);
+  for (const reply of replies) {
+    if (reply.shape === 'list') {
+      const entries = reply.entries.map((entry) => ({ target: entry.target, mark: markOf(entry) }));
+      return search(form, { marks: [], entries, open: reply.outcome === UNCERTAIN });
+    }
+    for (const decision of reply.items) marks[decision.item - 1] = markOf(decision);
+  }
+  return scoresOfMarks(form, marks);
 }
 
 /** The scores of a score sheet: `marks[n - 1]` is item n, or target n of a recall list. A hole is unresolved. */

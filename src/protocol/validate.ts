@@ -1,5 +1,6 @@
 import { keysOf, LIST_OUTCOMES, type ListOutcome } from './contract.js';
 import { type Form, UNCERTAIN } from './form.js';
+import { bearsOn, inPart, type Part } from './parts.js';
 import { parseStrictly } from './strict-json.js';
 
 /** Why a reply is invalid. The codes are stable. */
@@ -17,6 +18,7 @@ export const INVALID_REASONS = {
   'missing-item': 'An item has no decision.',
   'doubled-item': 'An item has more than one decision.',
   'unknown-item': 'An item or target number is not in the protocol.',
+  'item-outside-part': 'An item is not one of those that this call was to decide.',
   'unknown-label': 'A decision is neither a label nor "uncertain".',
   'unknown-facet-value': 'A facet has a value that the protocol does not declare.',
   'confidence-out-of-range': 'A confidence is not between 0 and 1.',
@@ -46,7 +48,7 @@ interface Entry extends Judgement {
 }
 
 export type ValidReply =
-  /** `items[n - 1]` is item n, whatever order the reply had. */
+  /** The items that were asked for, in the test's order, whatever order the reply had. */
   | { status: 'valid'; shape: 'items'; items: Decision[] }
   | { status: 'valid'; shape: 'list'; outcome: ListOutcome; entries: Entry[] };
 
@@ -63,31 +65,37 @@ interface RawReply {
   finishReason: string | null;
 }
 
-/** Holds a reply to the contract. Nothing is repaired: the first breach makes the whole reply invalid. */
-export function validateReply(form: Form, { content, refusal, finishReason }: RawReply): ValidReply | InvalidReply {
+/** Holds a reply to the contract, or to that of its call's part. Nothing is repaired: the first breach makes the whole reply invalid. */
+export function validateReply(
+  form: Form,
+  { content, refusal, finishReason }: RawReply,
+  part?: Part,
+): ValidReply | InvalidReply {
   if (refusal || finishReason === 'content_filter' || finishReason === 'refusal') return invalid('refusal');
   if (finishReason === 'length') return invalid('truncated');
   if (!content?.trim()) return invalid('empty-content');
   const parsed = parseStrictly(content);
   if ('fault' in parsed) return invalid(parsed.fault);
-  return form.shape === 'items' ? readItems(form, parsed.value) : readList(form, parsed.value);
+  return form.shape === 'items' ? readItems(form, parsed.value, part) : readList(form, parsed.value);
 }
 
 type Fields = Record<string, unknown>;
 
-function readItems(form: Form, reply: unknown): ValidReply | InvalidReply {
+function readItems(form: Form, reply: unknown, part?: Part): ValidReply | InvalidReply {
   const rows = checkKeys(reply, ['items']) ?? readRows(form, reply as Fields, 'items');
   if ('status' in rows) return rows;
-  const items = new Array<Decision | undefined>(form.items.length).fill(undefined);
+  const first = part?.first ?? 1;
+  const items = new Array<Decision | undefined>(inPart(form.items, part).length).fill(undefined);
   for (const [index, row] of rows.entries()) {
     const item = row.item as number;
-    if (items[item - 1]) return invalid('doubled-item', `items[${index}].item`);
-    items[item - 1] = Object.assign(judgementOf(form, row), { item });
+    if (!bearsOn(part, item)) return invalid('item-outside-part', `items[${index}].item`);
+    if (items[item - first]) return invalid('doubled-item', `items[${index}].item`);
+    items[item - first] = Object.assign(judgementOf(form, row), { item });
   }
   const absent = items.indexOf(undefined);
   return absent === -1
     ? { status: 'valid', shape: 'items', items: items as Decision[] }
-    : invalid('missing-item', `item ${absent + 1}`);
+    : invalid('missing-item', `item ${first + absent}`);
 }
 
 function readList(form: Form, reply: unknown): ValidReply | InvalidReply {

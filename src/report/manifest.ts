@@ -6,6 +6,7 @@ import type { Form } from '../protocol/form.js';
 import { describeCell } from '../study/cell.js';
 import { headlineOf } from './headline.js';
 import type { Report, ReportTask } from './report.js';
+import { splitConditionsOf } from './split-conditions.js';
 
 export function manifestOf(report: Report): Manifest {
   return {
@@ -16,11 +17,11 @@ export function manifestOf(report: Report): Manifest {
     filters: { ...report.filters },
     workbooks: report.workbooks,
     rulings: report.review.digest,
-    tasks: report.tasks.map(describeTask),
+    tasks: report.tasks.map((task) => describeTask(task, splitConditionsOf(report, task))),
   };
 }
 
-function describeTask(task: ReportTask): Manifest['tasks'][number] {
+function describeTask(task: ReportTask, itemsPerCall: ReadonlyMap<string, number>): Manifest['tasks'][number] {
   const { outcomes, protocol } = task;
   const { closest, next, leadShown, sentences } = headlineOf(task);
   return {
@@ -37,6 +38,7 @@ function describeTask(task: ReportTask): Manifest['tasks'][number] {
       const summaries = calls.flatMap(({ summary }) => summary ?? []);
       return {
         ...cell,
+        itemsPerCall: itemsPerCall.get(cell.condition),
         promptVersions: uniq(summaries.map(({ promptVersion }) => promptVersion)).sort(),
         modelVersions: uniq(summaries.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
       };

@@ -7,6 +7,7 @@ import { counted, decimal, listed, percent, whole } from '../wording/figures.js'
 import { countOf } from './featured.js';
 import { NO_CAUSE } from './headline.js';
 import type { Report, ReportTask } from './report.js';
+import { splitConditionsOf } from './split-conditions.js';
 import type { Usage } from './usage.js';
 
 const VIEWS: Record<Condition['view'], string> = {
@@ -55,7 +56,8 @@ function describeTranscription({ usage, study, seals }: Report): Sentences {
   ];
 }
 
-function describeScoring({ usage, study, tasks, promptVersions }: Report): Sentences {
+function describeScoring(report: Report): Sentences {
+  const { usage, study, tasks, promptVersions } = report;
   const scorers = usage.filter(({ stage }) => stage === 'scorer');
   const context = uniq(tasks.flatMap(({ protocol }) => protocol.context));
   const earlier = promptVersions.filter(({ current }) => !current);
@@ -65,6 +67,7 @@ function describeScoring({ usage, study, tasks, promptVersions }: Report): Sente
     `Scorers were shown ${listed(study.conditions.map(describeCondition))}.`,
     'For one ASR system and condition, every scorer received the same messages.',
     `These held the protocol and the transcript${context.length > 0 ? `, with the session’s ${listed(context)} where a protocol needs it` : ''}, and no reference score.`,
+    describeParts(report),
     earlier.length === 0
       ? 'The records hold no earlier version of a prompt.'
       : `The records hold ${counted(earlier.length, 'earlier prompt version')}, each tried on at most ${counted(Math.max(...earlier.map((one) => one.participants)), 'participant')}.`,
@@ -73,6 +76,17 @@ function describeScoring({ usage, study, tasks, promptVersions }: Report): Sente
     machines.length > 0 &&
       `Calls were made from ${machines.length > 3 ? `${machines.length} kinds of machine, among them ${machines[0]}` : listed(machines)}.`,
   ];
+}
+
+function describeParts(report: Report): string | undefined {
+  const split = report.tasks.flatMap((task) =>
+    [...splitConditionsOf(report, task)].map(
+      ([condition, itemsPerCall]) =>
+        `${task.task} in parts of ${counted(itemsPerCall, 'item')} (condition ${condition})`,
+    ),
+  );
+  if (split.length === 0) return undefined;
+  return `We scored ${listed(split)}. Each call held the whole transcript and every item, and decided one part. An invalid reply voided only that part’s items, and scores were worked out over the assembled parts.`;
 }
 
 function describeReferences({ tasks, review }: Report): Sentences {

@@ -82,8 +82,8 @@ function shareRecording(row: ReportRecording, form: Form, pseudonyms: Pseudonyms
 }
 
 function shareResult(result: Result, plannedOf: (planned: PlannedItem) => PlannedItem): Result {
-  const callOf = memoize(({ status, fault, summary }: CallOutcome): CallOutcome => {
-    return { status, fault: fault && { ...pick(fault, ['stage', 'reason', 'toRun']), message: '' }, summary };
+  const callOf = memoize(({ part, status, fault, summary }: CallOutcome): CallOutcome => {
+    return { part, status, fault: fault && { ...pick(fault, ['stage', 'reason', 'toRun']), message: '' }, summary };
   });
   const shareItem = (outcome: ItemOutcome): ItemOutcome => {
     const { status, decision, points, confidence, quotationAbsent, attribution } = outcome;

@@ -23,7 +23,7 @@ const KEPT = {
   contrast: ['task', 'outcome', 'family', 'contrast', 'delta', 'lower', 'upper', 'p', 'pHolm', 'shown', 'note'],
   promptVersion: ['task', 'version', 'current', 'calls', 'conditions', 'participants'],
   usage: ['stage', 'name', 'provider', 'settings', 'calls', 'retried', 'modelVersions', 'dates', 'latencyMs',
-    'cost', 'priced', 'tokens', 'shortfalls', 'runtimes', 'resources', 'decoders', 'audioSeconds'],
+    'cost', 'priced', 'tokens', 'shortfalls', 'runtimes', 'resources', 'decoders', 'audioSeconds', 'perRecording'],
   finding: ['code', 'kind', 'severity', 'task', 'cells', 'message', 'cure'],
   cellErrors: ['task', 'asr', 'scorer', 'condition', 'items', 'wrong', 'confident', 'withoutConfidence',
     'outOfDomain', 'adversarial', 'coverage', 'wrongRate', 'confidentRate'],

@@ -2,11 +2,12 @@ import { maxBy } from 'es-toolkit/array/maxBy';
 import { uniq } from 'es-toolkit/array/uniq';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { sum } from 'es-toolkit/math/sum';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { omit } from 'es-toolkit/object/omit';
 import { pick } from 'es-toolkit/object/pick';
 import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
 import { callsOf } from '../evaluation/outcomes/lookup.js';
-import type { CallSummary, Outcomes } from '../evaluation/outcomes/outcomes.js';
+import type { CallSummary, Outcomes, Result } from '../evaluation/outcomes/outcomes.js';
 import type { Runtime, ServerRecord } from '../metadata/records.js';
 import type { Evidence, PlannedScorer, SupersededCalls } from '../plan/plan.js';
 import type { BaselineHints } from '../protocol/form.js';
@@ -36,6 +37,13 @@ export interface Usage {
   /** The programs that decoded its audio, and how much of it there was. */
   decoders: string[];
   audioSeconds: number;
+  /** Present where a scorer worked in parts. It is of the recordings whose every call has a record. */
+  perRecording?: {
+    /** Of the sum of a recording's calls. */
+    latencyMs: Usage['latencyMs'];
+    /** The mean. Null where no recording has a price on every call. */
+    cost: number | null;
+  };
 }
 
 /** One wording of the prompt that a model was given for a task. */
@@ -63,9 +71,10 @@ export function usageOf({ plan, tasks }: Outcomes, servers: readonly ServerRecor
       const own = servers.filter(
         (server) => server.scorer === scorer.name && canonicalJson(server.settings) === canonicalJson(scorer.settings),
       );
-      const calls = callsOf(results.filter(({ cell }) => cell.scorer === scorer.name));
-      const recorded = calls.flatMap(({ summary }) => summary ?? []);
-      return summarise('scorer', { ...scorer, settings: ownSettings(scorer) }, recorded, own);
+      const scored = results.filter(({ cell }) => cell.scorer === scorer.name);
+      const recorded = callsOf(scored).flatMap(({ summary }) => summary ?? []);
+      const usage = summarise('scorer', { ...scorer, settings: ownSettings(scorer) }, recorded, own);
+      return scored.some(({ calls }) => calls.length > 1) ? { ...usage, perRecording: perRecording(scored) } : usage;
     }),
   ];
 }
@@ -101,7 +110,6 @@ function summarise(
   const most = (values: number[]): number | undefined => maxBy(values, (value) => value);
   const days = uniq(calls.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
   const [first, last] = [days.at(0), days.at(-1)];
-  const latencies = Float64Array.from(calls, ({ latencyMs }) => latencyMs).sort();
   const runtimes = calls.map(({ runtime }) => runtime);
   const costs = known(({ cost }) => cost);
   const processes = [...calls.flatMap(({ resources }) => resources ?? []), ...servers];
@@ -114,7 +122,7 @@ function summarise(
     retried: calls.filter(({ attempts }) => attempts > 1).length,
     modelVersions: uniq(calls.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
     dates: first && last ? { first, last } : undefined,
-    latencyMs: calls.length ? { median: quantile(latencies, 0.5), p95: quantile(latencies, 0.95) } : undefined,
+    latencyMs: spreadOf(calls.map(({ latencyMs }) => latencyMs)),
     cost: total(costs),
     priced: costs.length,
     tokens: {
@@ -130,6 +138,24 @@ function summarise(
     decoders: uniq(calls.flatMap(({ decoder }) => decoder ?? [])),
     audioSeconds: sum(known(({ audioSeconds }) => audioSeconds)),
   };
+}
+
+function perRecording(results: readonly Result[]): Usage['perRecording'] {
+  const finished = results
+    .map(({ calls }) => calls.map(({ summary }) => summary))
+    .filter((summaries) => summaries.every((summary) => summary !== undefined));
+  const priced = finished
+    .map((calls) => calls.map(({ cost }) => cost))
+    .filter((costs) => costs.every((cost) => cost !== null));
+  return {
+    latencyMs: spreadOf(finished.map((calls) => sumBy(calls, ({ latencyMs }) => latencyMs))),
+    cost: priced.length > 0 ? sum(priced.flat()) / priced.length : null,
+  };
+}
+
+function spreadOf(latencies: number[]): Usage['latencyMs'] {
+  const sorted = Float64Array.from(latencies).sort();
+  return sorted.length > 0 ? { median: quantile(sorted, 0.5), p95: quantile(sorted, 0.95) } : undefined;
 }
 
 function quantile(sorted: Float64Array, share: number): number {

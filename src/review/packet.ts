@@ -73,7 +73,7 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
         }
         const held: PacketRecording = blind
           ? { sheet: conceal(review, () => false), exchanges: [] }
-          : { sheet: review, exchanges: recording.cells.map((_, cell) => recording.exchange(cell) ?? null) };
+          : { sheet: review, exchanges: recording.cells.map((_, cell) => recording.exchanges(cell)) };
         await write(dataElement(`sheet-${key}`, held));
         const encoded = 'absent' in clip ? clip : { ...clip, bytes: clip.bytes.toString('base64') };
         await write(dataElement(`clip-${key}`, encoded));

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { Reply } from '../metadata/records.js';
 import type { Brief } from '../protocol/brief.js';
+import { inPart } from '../protocol/parts.js';
 import { estimateTokens } from './question.js';
 import type { Question, Scorer } from './scorer.js';
 
-const TOKENS_PER_DECISION = 50;
+export const TOKENS_PER_DECISION = 50;
 const DECISIONS_IN_AN_OPEN_LIST = 20;
 
 export const priceSetting = z
@@ -17,10 +18,14 @@ export function costOf({ price }: Scorer, { prompt, completion }: Reply['tokens'
   return (prompt * price.input + completion * price.output) / 1e6;
 }
 
-/** A guess at a reply's length. A reasoning model's hidden tokens are not in it. */
+/** A guess at the length of a whole reply. A reasoning model's hidden tokens are not in it. */
+export function tokensToAnswer({ items, part }: Brief): number {
+  return (inPart(items, part).length || DECISIONS_IN_AN_OPEN_LIST) * TOKENS_PER_DECISION;
+}
+
+/** The same, as far as the scorer's limit lets it run. */
 export function estimateReplyTokens(scorer: Scorer, brief: Brief): number {
-  const decisions = brief.items.length || DECISIONS_IN_AN_OPEN_LIST;
-  return Math.min(decisions * TOKENS_PER_DECISION, scorer.maxReplyTokens ?? Infinity);
+  return Math.min(tokensToAnswer(brief), scorer.maxReplyTokens ?? Infinity);
 }
 
 /** A guess at what a call will cost. 0 where there is no price. */

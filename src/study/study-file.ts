@@ -21,6 +21,11 @@ const condition = z.strictObject({
     .describe('Fields to leave out of the view.'),
   asr: z.array(z.string()).min(1).optional().describe('The ASR systems that it applies to. By default, all.'),
   prompt: path.optional().describe('The prompt template. By default, prompts/default.md.'),
+  itemsPerCall: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('Scores a longer test in parts of this many items, each with a call of its own.'),
 });
 
 const columnValues = z.record(z.string(), z.union([z.string().transform((value) => [value]), z.array(z.string())]));

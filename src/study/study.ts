@@ -26,6 +26,8 @@ export interface Condition {
   asr?: string[];
   promptFile: string;
   promptSha256: string;
+  /** A test with more items than this is scored in parts. */
+  itemsPerCall?: number;
 }
 
 /** What the researcher wrote. */
@@ -99,7 +101,8 @@ async function adoptPrompt({ dir, file }: Study, shipped: string, problems: Prob
 
 async function readConditions(study: Study, problems: Problem[]): Promise<void> {
   const systems = Object.keys(study.file.asr);
-  for (const [name, { view, omit = [], asr, prompt = DEFAULT_PROMPT }] of Object.entries(study.file.conditions)) {
+  for (const [name, written] of Object.entries(study.file.conditions)) {
+    const { omit = [], prompt = DEFAULT_PROMPT, view, asr, itemsPerCall } = written;
     if (!study.prompts.has(prompt)) {
       const text = await collectProblems(problems, () => readText(resolve(study.dir, prompt), prompt, MIB));
       if (text !== undefined) study.prompts.set(prompt, text);
@@ -114,7 +117,15 @@ async function readConditions(study: Study, problems: Problem[]): Promise<void> 
       });
     }
     const promptSha256 = sha256(study.prompts.get(prompt) ?? '');
-    study.conditions.push({ name, view, omit: [...new Set(omit)].sort(), asr, promptFile: prompt, promptSha256 });
+    study.conditions.push({
+      name,
+      view,
+      omit: [...new Set(omit)].sort(),
+      asr,
+      promptFile: prompt,
+      promptSha256,
+      itemsPerCall,
+    });
   }
 }
 

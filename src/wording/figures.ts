@@ -95,6 +95,10 @@ export function money(amount: number): string {
   return amount === 0 || amount >= 0.1 ? decimal(amount) : String(Number(amount.toPrecision(2)));
 }
 
+export function partName({ first, last }: { first: number; last: number }): string {
+  return first === last ? `item ${first}` : `items ${first} to ${last}`;
+}
+
 export function sessionName({ participant, visit }: { participant: string; visit: string }): string {
   return visit ? `${participant} visit ${visit}` : participant;
 }

@@ -11,6 +11,7 @@ import { countParticipants } from '../study/recording.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import type { GridOptions, Interaction } from './steps/options.js';
 import { systemProblems, systemsCalled } from './steps/readiness.js';
+import { replyLengthProblems } from './steps/reply-length.js';
 
 export interface CheckResult {
   /** No problem is an error. */
@@ -50,7 +51,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     if (conflicts.length > 0) evidenceAtFault = true;
     asr = systems.filter(({ jobs }) => jobs.length > 0 || study.recordings.length === 0);
     problems.push(...conflicts, ...(await intakeProblems(opened, systems, options)), ...absentSources(opened, plan));
-    if (readable) problems.push(...gridProblems(opened, plan));
+    if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
     if (readable) await attempt(() => planScoring(opened, plan));
   }
   const called = systemsCalled(opened, { asr, scorers: plan?.scorers ?? [...opened.scorers.values()] });

@@ -5,7 +5,6 @@ import { InputError, type Problem } from '../errors.js';
 import { type Case, readCase, type ReadCase } from '../evaluation/cases/case.js';
 import { quotationsFor, type Retrial } from '../evaluation/cases/retrial.js';
 import { type Threshold, thresholdOf } from '../evaluation/cases/valid-input.js';
-import { callIdOf } from '../metadata/layout.js';
 import { type CallRecord, hasArtifact } from '../metadata/records.js';
 import { inspectStudy } from '../plan/open-study.js';
 import { type Probe, probesOf, type TypedEdit } from '../stage2-score/probes/probes.js';
@@ -92,12 +91,13 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
   const frozen = store.readFreeze(kept.recording, kept.cell.asr);
   const derived = new DerivedCalls(log);
   const located = derived.place(kept);
-  const found = sameRequest(log, located);
+  const found = sameRequest(log, derived, located);
   const placed = typeof found === 'string' ? undefined : found;
   const view = placed ? placed.calls().view(kept.cell.condition) : storedView(log, located, record);
   const repeatCall = { cell: kept.cell, purpose: 'probe', edit: { name: 'none' } } as const;
   const again = placed ? range(1, repeats + 1).map((fresh) => derived.add(placed, { ...repeatCall, fresh })) : [];
-  const probes = placed && view && probesOf({ view, quotations: quotationsFor(placed.terms, record), filler, typed });
+  const quotations = placed ? quotationsFor(placed.terms, derived.gridCalls(placed)) : [];
+  const probes = placed && view && probesOf({ view, quotations, filler, typed });
   const nearby = probes ? probes.map((probe) => planProbe(derived, placed, probe)) : [];
   const calls = await derived.run(options);
   const described = readCase(store, caseDescriber(log)(kept));
@@ -171,12 +171,12 @@ function mostConfident(log: CaseLog, options: CaseFilters): LoggedCase {
 }
 
 /** The study must still write out this very call, messages and settings alike. */
-function sameRequest({ opened }: CaseLog, placed: Placed | string): Placed | string {
+function sameRequest({ opened }: CaseLog, derived: DerivedCalls, placed: Placed | string): Placed | string {
   if (typeof placed === 'string') return placed;
   const { cell, call } = placed.kept;
   if (!opened.scorers.has(cell.scorer)) return 'the study no longer has its scorer';
   if (!opened.prompts.has(cell.condition)) return 'the study no longer has its condition';
-  const isSame = callIdOf(placed.calls().identity({ cell, repeat: 1 })) === call;
+  const isSame = derived.gridCalls(placed).some(({ id }) => id === call);
   return isSame ? placed : "its prompt or its scorer's settings have changed";
 }
 

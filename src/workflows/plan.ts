@@ -5,6 +5,7 @@ import { type AsrForecast, forecastAsr, forecastScorer, type ScorerForecast } fr
 import { findFreezeWork } from '../plan/freeze-work.js';
 import { openStudy, selected } from '../plan/open-study.js';
 import type { SupersededCalls } from '../plan/plan.js';
+import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { hostOf, isAllowed, isLoopback } from '../runtime/http/hosts.js';
 import { inspectIntake } from '../stage1-acquire/intake.js';
@@ -16,6 +17,8 @@ export interface PlanResult {
   asr: AsrForecast[];
   scorers: ScorerForecast[];
   calls: number;
+  /** Present where a task is scored in parts. */
+  parts?: SplitTask[];
   /** Of the systems that have a price. */
   cost: number;
   /** Who would be sent what. */
@@ -50,6 +53,7 @@ export async function plan(options: GridOptions & Interaction = {}): Promise<Pla
     asr,
     scorers,
     calls: sumBy([...asr, ...scorers], ({ calls }) => calls),
+    parts: splitTasksOf(planned),
     cost: sumBy([...asr, ...scorers], ({ cost }) => cost ?? 0),
     sends,
     outOfDate: planned.superseded,

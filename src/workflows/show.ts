@@ -12,6 +12,7 @@ import {
 } from '../plan/plan.js';
 import { RecordingCalls } from '../plan/recording-calls.js';
 import { planScoring } from '../plan/score-plan.js';
+import { bearsOn, type Part } from '../protocol/parts.js';
 import { INVALID_REASONS, validateReply } from '../protocol/validate.js';
 import type { Failure } from '../runtime/attempt.js';
 import type { Cell } from '../study/cell.js';
@@ -32,23 +33,29 @@ export interface ShownRecording {
     text?: string;
     base64?: string;
   }[];
-  /** What every scorer of that ASR system and condition gets. */
-  prompts: { asr: string; condition: string; messages: Message[] }[];
+  /** What every scorer of that ASR system and condition gets, part by part where the test has parts. */
+  prompts: { asr: string; condition: string; part?: Part; messages: Message[] }[];
   calls: ShownCall[];
 }
 
 export interface ShownCall extends Cell {
   repeat: number;
+  part?: Part;
   status: 'valid' | 'invalid' | 'failed' | 'missing';
   reason?: string;
   message?: string;
   record?: CallRecord;
 }
 
+export interface ShowOptions extends GridOptions {
+  /** Of a test in parts, only the part that holds this item. */
+  item?: number;
+}
+
 const MOST_RECORDINGS = 50;
 
 /** The artifact, prompt and reply of each recording that the filters leave. */
-export async function show(options: GridOptions): Promise<{ recordings: ShownRecording[] }> {
+export async function show({ item, ...options }: ShowOptions): Promise<{ recordings: ShownRecording[] }> {
   const opened = await openStudy(options);
   const plan = planScoring(opened, planFreezing(opened, options));
   const total = recordingsOf(plan).length;
@@ -59,23 +66,40 @@ export async function show(options: GridOptions): Promise<{ recordings: ShownRec
         : { message: `That is ${total} recordings.`, cure: 'Name one participant: earwitness show ID.' };
     throw new InputError({ code: 'bad-filter', ...problem });
   }
-  return { recordings: recordingsOf(plan).map((planned) => showRecording(opened, planned, plan.conditions)) };
+  const holding = recordingsOf(plan).filter(({ form }) => item === undefined || form.items[item - 1]);
+  if (holding.length === 0) {
+    throw new InputError({
+      code: 'bad-filter',
+      message: `--item is ${item}, and no test of these recordings has such an item.`,
+    });
+  }
+  return { recordings: holding.map((planned) => showRecording(opened, planned, plan.conditions, item ?? null)) };
 }
 
-function showRecording(opened: OpenStudy, planned: ScoredRecording, conditions: Condition[]): ShownRecording {
+function showRecording(
+  opened: OpenStudy,
+  planned: ScoredRecording,
+  conditions: Condition[],
+  item: number | null,
+): ShownRecording {
   const promptsOn = (evidence: Evidence): ShownRecording['prompts'] => {
     if (evidence.state !== 'frozen') return [];
     const { asr, record } = evidence;
     const calls = new RecordingCalls(opened, planned, record);
     const applying = conditions.filter((condition) => selects(condition.asr, asr));
-    return applying.map(({ name }) => ({ asr, condition: name, messages: calls.question(name).messages }));
+    return applying.flatMap(({ name: condition }) => {
+      const parts = calls.parts(condition).filter((part) => bearsOn(part, item));
+      return parts.map((part) => ({ asr, condition, part, messages: calls.question(condition, part).messages }));
+    });
   };
   return {
     recording: idOf(planned.recording),
     artifacts: planned.evidence.map((evidence) => showArtifact(opened.store, evidence)),
     prompts: planned.evidence.flatMap(promptsOn),
     calls: planned.results.flatMap(({ cell, repeat, calls }) =>
-      calls.map((call) => ({ ...cell, repeat, ...showCall(opened.store, planned, call) })),
+      calls
+        .filter(({ part }) => bearsOn(part, item))
+        .map((call) => ({ ...cell, repeat, part: call.part, ...showCall(opened.store, planned, call) })),
     ),
   };
 }
@@ -97,7 +121,7 @@ function showCall(
   const record = store.readCall(recording, call.id);
   const { outcome } = record;
   if (outcome.kind === 'refused') return { status: 'failed', reason: outcome.reason, message: outcome.message, record };
-  const verdict = validateReply(form, outcome);
+  const verdict = validateReply(form, outcome, call.part);
   if (verdict.status === 'valid') return { status: 'valid', record };
   return { status: 'invalid', reason: verdict.reason, message: INVALID_REASONS[verdict.reason], record };
 }

@@ -11,6 +11,7 @@ import {
   type ScoredRecording,
   type SupersededCalls,
 } from '../plan/plan.js';
+import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { validateReply } from '../protocol/validate.js';
 import type { Failure } from '../runtime/attempt.js';
@@ -29,7 +30,9 @@ export interface StatusResult {
     noSource: number;
   }[];
   /** Calls, of every repeat. `waiting` ones have no transcript to score. */
-  cells: (Cell & Record<CallState | 'planned', number> & { task: string })[];
+  cells: (Cell & Record<CallProgress | 'planned', number> & { task: string })[];
+  /** Present where a task is scored in parts. */
+  parts?: SplitTask[];
   /** Why transcripts and calls failed. A `final` one is not tried again. */
   failures: { name: string; reason: string; message: string; final: boolean; count: number }[];
   outOfDate: SupersededCalls[];
@@ -39,7 +42,7 @@ export interface StatusResult {
   warnings: Problem[];
 }
 
-type CallState = 'valid' | 'invalid' | 'failed' | 'pending' | 'waiting';
+type CallProgress = 'valid' | 'invalid' | 'failed' | 'pending' | 'waiting';
 type NoteFailure = (name: string, failure: Failure, final: boolean) => void;
 
 /** How far the grid has got. It opens no reference. */
@@ -56,6 +59,7 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
   return {
     transcripts: plan.tasks.flatMap((task) => plan.asr.map(({ name }) => countTranscripts(task, name, note))),
     cells: plan.tasks.flatMap((task) => task.cells.map((cell) => countCalls(opened.store, task, cell, note))),
+    parts: splitTasksOf(plan),
     failures,
     outOfDate: plan.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,
@@ -112,12 +116,12 @@ function stateOf(
   cell: Cell,
   call: PlannedCall,
   note: NoteFailure,
-): CallState {
+): CallProgress {
   if (call.state === 'no-evidence') return 'waiting';
   if (call.state === 'failed') note(cell.scorer, call.failure, false);
   if (call.state !== 'recorded') return call.state;
   const { outcome } = store.readCall(recording, call.id);
-  if (outcome.kind === 'reply') return validateReply(form, outcome).status;
+  if (outcome.kind === 'reply') return validateReply(form, outcome, call.part).status;
   note(cell.scorer, outcome, true);
   return 'failed';
 }

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { EvidenceError } from '../../src/errors.js';
 import { itemsAndTotal } from '../../src/evaluation/outcomes/lookup.js';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
-import { evidenceOfRecord } from '../../src/evaluation/outcomes/result.js';
+import { evidenceOfRecord } from '../../src/evaluation/outcomes/read-call.js';
 import { evaluateOutcomes } from '../../src/evaluation/statistics/evaluate-outcomes.js';
 import { buildProtocol, protocolSchema } from '../../src/protocol/protocol.js';
 import { sessionKeyOf } from '../../src/study/recording.js';

@@ -6,3 +6,5 @@ test('two freeze processes and 50 kills leave exactly one whole artifact in each
 
 test('with 30% faults and 20 kills, 2,000 calls end with one record each and the figures of a clean run', () =>
   scoreUnderFaults({ participants: 200, kills: 20 }));
+
+test('so do 2,000 calls on parts', () => scoreUnderFaults({ participants: 100, kills: 20, itemsPerCall: 2 }));

@@ -1,7 +1,7 @@
 import { sha256 } from '../../src/artifacts/hash.js';
 import { auditOfDamage } from '../../src/evaluation/audit/audit.js';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
-import { evidenceOfRecord } from '../../src/evaluation/outcomes/result.js';
+import { evidenceOfRecord } from '../../src/evaluation/outcomes/read-call.js';
 import { Ledger } from '../../src/evaluation/rulings/ledger.js';
 import { summariseRulings } from '../../src/evaluation/rulings/summary.js';
 import { evaluateOutcomes } from '../../src/evaluation/statistics/evaluate-outcomes.js';

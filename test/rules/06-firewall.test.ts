@@ -6,6 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { check, freeze, run, score } from '../../src/index.js';
 import { startAsrServer } from '../support/asr-servers.js';
 import { chatServer, transcriptOf } from '../support/chat-server.js';
+import { itemsAsked, replyOn } from '../support/parts.js';
 import { taggedWav } from '../support/recognisers.js';
 import { makeStudy, NAMING, ROOT } from '../support/study.js';
 import { TRANSCRIPTS } from '../support/transcripts.js';
@@ -25,7 +26,7 @@ async function workbook(scores) {
 /** Every id, path, column, setting and cell holds a marker that starts ZQ; every provider's metadata field, SECRET. */
 async function markedStudy() {
   const [chat, deepgram, openai] = [
-    await chatServer(),
+    await chatServer((request) => replyOn(itemsAsked(request))),
     await startAsrServer('deepgram'),
     await startAsrServer('openai'),
   ];
@@ -60,6 +61,7 @@ async function markedStudy() {
       conditions: {
         ZQnative: { view: 'native', prompt: 'prompts/ZQprompt.md' },
         ZQtext: { view: 'text' },
+        ZQparts: { view: 'native', asr: ['ZQnova', 'ZQvtt'], itemsPerCall: 2 },
         ZQwords: { view: 'words', asr: ['ZQnova', 'ZQaws', 'ZQassemblyai', 'ZQwhisperx'] },
       },
       allowHosts: ['zqhost.invalid'],
@@ -80,14 +82,15 @@ async function markedStudy() {
       'references.yaml': { sources: [{ ...source, items: 'Item {n}', response: 'Said {n}', note: 'Note {n}' }] },
     },
   });
-  return { study, chat, cells: 2 * (2 * (formats.length + 2) + 4) };
+  const [whole, inParts] = [2 * (2 * (formats.length + 2) + 4), 2 * 2];
+  return { study, chat, cells: whole + inParts, calls: whole + 2 * inParts };
 }
 
 describe('rule 6: firewall', () => {
   test('no marker planted in an id, path, column, setting, metadata field or workbook cell reaches a message', async () => {
-    const { study, chat, cells } = await markedStudy();
+    const { study, chat, cells, calls } = await markedStudy();
     await run({ study: study.dir });
-    expect(chat.requests).toHaveLength(cells);
+    expect(chat.requests).toHaveLength(calls);
     expect(study.table('items').filter(({ reference }) => reference !== '')).toHaveLength(cells * 3);
     const hashes = [
       ...study.records('freeze').flatMap(({ outcome, source }) => [outcome.sha256, source.sha256]),
@@ -216,7 +219,7 @@ describe('rule 6: firewall', () => {
     };
     visit(checker.getTypeAtLocation(file.statements.find(ts.isTypeAliasDeclaration)));
     expect([...fields].sort().join(' ')).toMatchInlineSnapshot(
-      `"accept baseline channel context credit digits end endings facets field gist group guidance items labels match meaning miss name note number passages practice redraw reject repeat shape speaker start stimulus target test text value values words"`,
+      `"accept baseline channel context credit digits end endings facets field first gist group guidance items labels last match meaning miss name note number part passages practice redraw reject repeat shape speaker start stimulus target test text value values words"`,
     );
   });
 });

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { run } from '../../src/index.js';
 import { chatServer, completion, decisions, transcriptOf } from '../support/chat-server.js';
+import { itemsAsked, replyOn, studyInParts } from '../support/parts.js';
 import { makeStudy } from '../support/study.js';
 
 const GOOD = decisions();
@@ -80,5 +81,35 @@ describe('rule 8: no rescue', () => {
         .map(({ participant }) => participant),
     ).toEqual(Array(3).fill('good'));
     expect(second).toMatchObject({ status: 0, json: { done: 0, alreadyDone: ALMOST_RIGHT.length + 1 } });
+  });
+});
+
+describe('rule 8: no rescue, in parts', () => {
+  const FOR_4_TO_6 = [
+    ['renumbered', [1, 2, 3], 'item-outside-part'],
+    ['whole', [1, 2, 3, 4, 5, 6, 7], 'item-outside-part'],
+    ['overrun', [4, 5, 6, 7], 'item-outside-part'],
+    ['skipped', [4, 6], 'missing-item'],
+    ['doubled', [4, 5, 5, 6], 'doubled-item'],
+    ['invented', [4, 5, 6, 8], 'unknown-item'],
+  ];
+  let study, server;
+  beforeAll(async () => {
+    server = await chatServer((request) => {
+      const [, items] = FOR_4_TO_6.find(([id]) => id === transcriptOf(request));
+      return itemsAsked(request).includes(4) ? replyOn(items, () => 'incorrect') : replyOn(itemsAsked(request));
+    });
+    const transcripts = Object.fromEntries(FOR_4_TO_6.map(([id]) => [id, id]));
+    study = studyInParts({ study: { scorers: { a: server.scorer() } }, transcripts });
+    await run({ study: study.dir });
+    await run({ study: study.dir });
+  });
+
+  test.each(FOR_4_TO_6)('a %s reply voids its part, touches no other, and is asked once', (id, _, reason) => {
+    const decided = { status: 'decided', decision: 'correct' };
+    const invalid = { status: 'invalid', decision: '', note: `scorer: ${reason}` };
+    const rows = study.table('items').filter(({ participant }) => participant === id);
+    expect(rows).toMatchObject([decided, decided, decided, invalid, invalid, invalid, decided]);
+    expect(server.requests.filter((request) => transcriptOf(request) === id)).toHaveLength(3);
   });
 });

@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { evaluateStudy, runGrid, workbookOf } from '../evaluation/run-grid.js';
 import { chatServer, decisions, transcriptOf } from '../support/chat-server.js';
+import { itemsAsked, replyOn, sevenScores, studyInParts } from '../support/parts.js';
 import { makeStudy } from '../support/study.js';
 
 const STATUSES = ['decided', 'uncertain', 'invalid', 'failed', 'missing'];
@@ -75,4 +76,27 @@ test('rule 10: a scoring call that was tried and gave nothing is failed, and one
     ...Array(3).fill('failed'),
     ...Array(3).fill('missing'),
   ]);
+});
+
+test('rule 10: each part has a status of its own, and only the parts that gave no reply are run again', async () => {
+  const byFirstItem = { 1: replyOn([1, 2], () => 'incorrect'), 3: REPLIES.invalid, 5: { status: 401 } };
+  const server = await chatServer((request) => byFirstItem[itemsAsked(request)[0]]);
+  const study = studyInParts({
+    study: {
+      scorers: { a: server.scorer({ concurrency: 1 }) },
+      conditions: { parts: { view: 'text', itemsPerCall: 2 } },
+    },
+    files: sevenScores('P1,0,0,0,0,0,0,0'),
+  });
+  const early = await runGrid(study);
+  expect(early.items.map(({ status, points }) => status + points).join(' ')).toBe(
+    'decided0 decided0 invalid invalid failed failed missing',
+  );
+  expect([early.fraction('coverage'), early.fraction('agreementAll')]).toEqual(['2/7', '2/7']);
+  expect(early.summary.tasks[0]).toMatchObject({ callsToRun: 2, conclusion: { why: 'calls-to-run' } });
+
+  server.requests.length = 0;
+  server.respond = (request) => replyOn(itemsAsked(request));
+  expect((await runGrid(study)).fraction('coverage')).toBe('5/7');
+  expect(server.requests.map(itemsAsked)).toEqual([[7], [5, 6]]);
 });

@@ -5,7 +5,8 @@ import { createServer } from 'node:http';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished } from 'vitest';
-import { chatServer, decisions, transcriptOf } from './chat-server.js';
+import { chatServer, transcriptOf } from './chat-server.js';
+import { itemsAsked, replyOn } from './parts.js';
 import { taggedWav } from './recognisers.js';
 import { makeStudy, manyTranscripts } from './study.js';
 
@@ -81,23 +82,26 @@ const FAULTS = [
   (response) => void response.writeHead(200, { 'content-length': 500 }).write('{"choices":[', () => response.destroy()),
 ];
 
-/** A grid of ten calls a participant, run cleanly, and run with 30% faults and kills. Both must end the same. */
-export async function scoreUnderFaults({ participants, kills }) {
+/** A grid of ten results a participant, run cleanly, and run with 30% faults and kills. Both must end the same. */
+export async function scoreUnderFaults({ participants, kills, itemsPerCall = undefined }) {
+  const calls = participants * 10 * Math.ceil(3 / (itemsPerCall ?? 3));
+  const conditions = { text: { view: 'text', itemsPerCall } };
   const random = seeded(2);
   const answer = (request) => {
     const bytes = createHash('sha256')
       .update(transcriptOf(request) + request.json.model)
       .digest();
-    return bytes[3] < 20
+    const asked = itemsAsked(request);
+    return bytes[2 + asked[0]] < 20
       ? 'Sorry.'
-      : decisions([0, 1, 2].map((index) => ['correct', 'incorrect', 'uncertain'][bytes[index] % 3]));
+      : replyOn(asked, (item) => ['correct', 'incorrect', 'uncertain'][bytes[item - 1] % 3]);
   };
   const server = await chatServer(answer);
   const scorers = Object.fromEntries(
     ['a', 'b', 'c', 'd', 'e'].map((model) => [model, server.scorer({ model, concurrency: 8, retries: 2 })]),
   );
   const [clean, rough] = [0, 1].map(() =>
-    makeStudy({ study: { scorers, repeats: 2 }, transcripts: manyTranscripts(participants) }),
+    makeStudy({ study: { scorers, conditions, repeats: 2 }, transcripts: manyTranscripts(participants) }),
   );
   expect((await clean.cli(['run'])).status).toBe(0);
   await rough.cli(['freeze']);
@@ -108,7 +112,7 @@ export async function scoreUnderFaults({ participants, kills }) {
     return random() < 0.3 ? FAULTS[Math.floor(random() * FAULTS.length)](response) : answer(request);
   };
   for (let round = 0; round < kills; round++) {
-    let left = 1 + Math.floor((random() * participants * 10) / kills);
+    let left = 1 + Math.floor((random() * calls) / kills);
     const moment = new Promise((resolve) => (onRequest = () => --left === 0 && resolve(0)));
     expect(await killAfter(rough.start(['score']), moment, random() * 10)).toBe(true);
   }
@@ -122,7 +126,7 @@ export async function scoreUnderFaults({ participants, kills }) {
       .records('call')
       .map(({ id }) => id)
       .sort();
-  expect(ids(rough)).toHaveLength(participants * 10);
+  expect(ids(rough)).toHaveLength(calls);
   expect(ids(rough)).toEqual(ids(clean));
   expect(rough.records('attempt').length).toBeGreaterThan(participants * 2);
   expect(rough.read('reports/items.csv')).toBe(clean.read('reports/items.csv'));

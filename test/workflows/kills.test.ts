@@ -9,6 +9,9 @@ test('two freeze processes and kills leave exactly one whole artifact in each sl
 test('faults and kills leave one record for each call, and the figures of a clean run', () =>
   scoreUnderFaults({ participants: 12, kills: 3 }));
 
+test('faults and kills between the parts of a recording leave one record for each part, and the same figures', () =>
+  scoreUnderFaults({ participants: 6, kills: 3, itemsPerCall: 2 }));
+
 /** Loaded before the command: from the n-th published file on, the machine fails in one way. */
 const BREAK = `
   const fs = require('fs');

@@ -5,7 +5,7 @@ import type { PlanResult } from '../../workflows/plan.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
 import { fixedMoney, print, printProblems, table } from '../print.js';
-import { sumUpOutOfDate } from '../print-stage.js';
+import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
 
 export function addCheckCommands(program: Command): void {
   withFilters(studyCommand(program, 'check', 'find every problem in the inputs, before anything is spent')).action(
@@ -39,7 +39,7 @@ function printCheck({ problems, participants, recordings, context, hosts, progra
   );
 }
 
-function printPlan({ asr, scorers, calls, cost, sends, outOfDate, warnings }: PlanResult): void {
+function printPlan({ asr, scorers, calls, parts, cost, sends, outOfDate, warnings }: PlanResult): void {
   printProblems(warnings);
   const price = (system: { cost: number | null; host: string | null }): string =>
     system.cost === null ? (system.host ? 'no price' : '-') : fixedMoney(system.cost);
@@ -62,6 +62,7 @@ function printPlan({ asr, scorers, calls, cost, sends, outOfDate, warnings }: Pl
     ...table(['scorer', 'to do', 'done', 'prompt tokens', 'reply tokens', 'cost'], scorerRows),
     '',
     `${counted(calls, 'call')} to make${priced}.`,
+    ...describeSplits(parts),
     unpriced.length > 0 && `The study gives no price for ${unpriced.join(', ')}, so that cost is not counted.`,
     scorers.some(({ promptTokens }) => promptTokens > 0) && 'Tokens are estimates, without any reasoning tokens.',
     ...sends.map(

@@ -1,15 +1,14 @@
 import type { Command } from 'commander';
-import type { ShownRecording } from '../../workflows/show.js';
-import type { GridOptions } from '../../workflows/steps/options.js';
-import { perform, studyCommand, withFilters } from '../command.js';
-import { cellLabel, recordingLabel } from '../labels.js';
+import type { ShownRecording, ShowOptions } from '../../workflows/show.js';
+import { parseCount, perform, studyCommand, withFilters } from '../command.js';
+import { cellLabel, forPart, recordingLabel } from '../labels.js';
 import { print, printable } from '../print.js';
 
-type Part = 'artifact' | 'prompt' | 'reply';
-type ShowOptions = GridOptions & Partial<Record<Part | 'json', boolean>>;
+type Kind = 'artifact' | 'prompt' | 'reply';
+type ShowFlags = ShowOptions & Partial<Record<Kind | 'json', boolean>>;
 
 interface Section {
-  part: Part;
+  kind: Kind;
   heading: string;
   text?: string;
   /** The stored bytes, where the text is their decoding. */
@@ -21,8 +20,9 @@ export function addShowCommand(program: Command): void {
     studyCommand(program, 'show [participant] [task]', "one recording's artifact, prompt and reply")
       .option('--artifact', 'only the frozen transcript')
       .option('--prompt', 'only the prompt, exactly as a model gets it')
-      .option('--reply', 'only the reply, as it was returned'),
-  ).action((participant: string | undefined, task: string | undefined, options: ShowOptions) => {
+      .option('--reply', 'only the reply, as it was returned')
+      .option('--item <n>', 'of a test in parts, only the part that holds this item', parseCount),
+  ).action((participant: string | undefined, task: string | undefined, options: ShowFlags) => {
     const named = { ...(participant && { participant: [participant] }), ...(task && { task: [task] }) };
     return perform(options, {
       run: async () => (await import('../../workflows/show.js')).show({ ...options, ...named }),
@@ -31,10 +31,10 @@ export function addShowCommand(program: Command): void {
   });
 }
 
-/** One part alone is printed bare, so that it can be piped or hashed. */
-function printSections(all: Section[], options: ShowOptions): void {
+/** One section alone is printed bare, so that it can be piped or hashed. */
+function printSections(all: Section[], options: ShowFlags): void {
   const whole = !options.artifact && !options.prompt && !options.reply;
-  const sections = all.filter(({ part }) => whole || options[part]);
+  const sections = all.filter(({ kind }) => whole || options[kind]);
   const [only] = sections;
   if (!whole && sections.length === 1 && only?.text !== undefined) {
     process.stdout.write(process.stdout.isTTY ? `${printable(only.text)}\n` : (only.bytes ?? only.text));
@@ -48,16 +48,16 @@ function sectionsOf({ recording, artifacts, prompts, calls }: ShownRecording): S
     ...artifacts.map(({ asr, state, failure, text, base64 }): Section => {
       const bytes = base64 === undefined ? undefined : Buffer.from(base64, 'base64');
       const heading = `${name}: artifact by ${asr}, ${state}${failure ? `. ${failure.message}` : ''}`;
-      return { part: 'artifact', heading, text, bytes };
+      return { kind: 'artifact', heading, text, bytes };
     }),
-    ...prompts.map(({ asr, condition, messages }): Section => {
+    ...prompts.map(({ asr, condition, part, messages }): Section => {
       const text = messages.map(({ content }) => content).join('\n');
-      return { part: 'prompt', heading: `${name}: prompt for ${asr}, ${condition}`, text };
+      return { kind: 'prompt', heading: `${name}: prompt for ${asr}, ${condition}${forPart(part)}`, text };
     }),
-    ...calls.map(({ repeat, status, reason, message, record, ...cell }): Section => {
+    ...calls.map(({ repeat, part, status, reason, message, record, ...cell }): Section => {
       const verdict = `${status}${reason ? ` (${reason})` : ''}${message ? `. ${message}` : ''}`;
-      const heading = `${name}: reply of ${cellLabel(cell, repeat)}, ${verdict}`;
-      return { part: 'reply', heading, text: record?.outcome.kind === 'reply' ? record.outcome.body : undefined };
+      const heading = `${name}: reply of ${cellLabel(cell, repeat)}${forPart(part)}, ${verdict}`;
+      return { kind: 'reply', heading, text: record?.outcome.kind === 'reply' ? record.outcome.body : undefined };
     }),
   ];
 }

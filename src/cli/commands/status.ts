@@ -4,7 +4,7 @@ import type { StatusResult } from '../../workflows/status.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
 import { print, printProblems, table } from '../print.js';
-import { printOutOfDate } from '../print-stage.js';
+import { describeSplits, printOutOfDate } from '../print-stage.js';
 
 const CALL_STATES = ['planned', 'valid', 'invalid', 'failed', 'to do', 'no transcript'];
 
@@ -40,6 +40,7 @@ function printStatus(status: StatusResult): void {
     '',
     'Scoring calls',
     ...table(['task', 'ASR system', 'scorer', 'condition', ...CALL_STATES], calls),
+    ...describeSplits(status.parts),
     ...failures,
   );
   if (withdrawn > 0) print(`${counted(withdrawn, 'participant')} withdrawn.`);

@@ -1,14 +1,15 @@
 import { uniq } from 'es-toolkit/array/uniq';
-import type { PlannedCall, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import type { CallState, PlannedResult, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import { type Part, splitIntoParts } from '../../protocol/parts.js';
 import type { References } from '../../references/references.js';
 import { sessionKeyOf } from '../../study/recording.js';
 import { counted, percent, whole } from '../../wording/figures.js';
 import type { CellEvaluation, Evaluation } from '../evaluation.js';
 import { agrees, comparedItems, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { readOutcomes } from '../outcomes/read.js';
-import type { CallEvidence } from '../outcomes/result.js';
+import type { CallEvidence } from '../outcomes/read-call.js';
 import { evaluateOutcomes } from '../statistics/evaluate-outcomes.js';
-import { copyOfItems, flatReply, repliesByTotal, uncertainReply } from './made-up-replies.js';
+import { copyOfItems, flatReply, partOfReply, repliesByTotal, uncertainReply } from './made-up-replies.js';
 
 /** What one made-up scorer earned on one task. */
 export interface ControlResult {
@@ -148,28 +149,36 @@ function referencesOf(recording: RecordingOutcomes): number[] {
   return comparedItems(recording).flatMap(({ reference, leftOut }) => (leftOut ? [] : (reference ?? [])));
 }
 
-/** A call can fail with a record, as a final refusal, or with none. Failing calls take each way in turn. */
+/**
+ * A call can fail with a record, as a final refusal, or with none. Failing calls take each way in turn.
+ * Where the study has parts, the replies come in its smallest, so that their assembly is checked too.
+ */
 async function evaluateScript(
   plan: ScorePlan,
   task: PlannedTask,
   references: References,
   script: Script,
 ): Promise<CellEvaluation> {
+  const itemsPerCall = Math.min(...plan.conditions.map((condition) => condition.itemsPerCall ?? Infinity));
   const recordings = script.map(({ row, content }, place): ScoredRecording => {
     const id = String(place);
-    const call: PlannedCall =
+    const state: CallState =
       content === null && place % 2 === 0 ? { state: 'failed', id, failure: TIME_OUT } : { state: 'recorded', id };
     const evidence = { asr: CELL.asr, state: 'pending' } as const;
-    return { ...row, results: [{ cell: CELL, repeat: 1, evidence, calls: [call] }] };
+    const [first, ...later] = splitIntoParts(row.form, itemsPerCall);
+    const calls: PlannedResult['calls'] = [{ ...state, part: first }, ...later.map((part) => ({ ...state, part }))];
+    return { ...row, results: [{ cell: CELL, repeat: 1, evidence, calls }] };
   });
   const madeUp: ScorePlan = { ...plan, repeats: 1, subgroups: [], tasks: [{ ...task, cells: [CELL], recordings }] };
   const outcomes = await readOutcomes(madeUp, references, {
-    call: ({ id }) => madeUpCall(script[Number(id)]!.content),
+    call: ({ id, part }) => madeUpCall(script[Number(id)]!.content, part),
   });
   return evaluateOutcomes(outcomes, { intervals: false }).tasks[0]!.cells[0]!;
 }
 
-function madeUpCall(content: string | null): CallEvidence {
+function madeUpCall(content: string | null, part?: Part): CallEvidence {
   if (content === null) return { outcome: { kind: 'refused', ...TIME_OUT } };
-  return { outcome: { kind: 'reply', content, refusal: null, finishReason: null } };
+  return {
+    outcome: { kind: 'reply', content: part ? partOfReply(content, part) : content, refusal: null, finishReason: null },
+  };
 }

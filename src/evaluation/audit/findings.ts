@@ -1,6 +1,7 @@
 import { callPath } from '../../metadata/layout.js';
 import type { Cell } from '../../study/cell.js';
 import { idOf, type RecordingId } from '../../study/recording.js';
+import { partName } from '../../wording/figures.js';
 import type { CallOutcome, RecordingOutcomes } from '../outcomes/outcomes.js';
 
 /** Every check by its stable code: its kind, what passing it means, and what to do where it trips. */
@@ -79,9 +80,10 @@ export function finding(
 export function replyExample(
   { recording }: RecordingOutcomes,
   cell: Cell,
-  { id: call }: CallOutcome,
+  { id: call, part }: CallOutcome,
   { item, note }: { item?: number | null; note?: string } = {},
 ): Example {
   const file = call && callPath(recording.participant, call, 'grid');
-  return { recording: idOf(recording), item: item ?? undefined, cell, call, file, note };
+  const inItsPart = part && item === undefined ? [partName(part), note].filter(Boolean).join(': ') : note;
+  return { recording: idOf(recording), item: item ?? undefined, cell, call, file, note: inItsPart };
 }

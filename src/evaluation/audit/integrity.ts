@@ -3,6 +3,7 @@ import { sum } from 'es-toolkit/math/sum';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Problem } from '../../errors.js';
 import type { Plan, PlannedResult, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import { bearsOn, inPart, type Part } from '../../protocol/parts.js';
 import { type Cell, isSameCell } from '../../study/cell.js';
 import { cellNamer, counted, whole } from '../../wording/figures.js';
 import type { TaskEvaluation } from '../evaluation.js';
@@ -55,17 +56,26 @@ export function planFindings(plan: Plan, evaluation: TaskEvaluation): AuditFindi
 function statusFindings({ outcomes: task, cells }: TaskEvaluation): AuditFinding[] {
   const { planned } = task;
   const leftOut = new Map(
-    task.recordings.map(({ recording, items }) => [recording, items.filter((item) => item.leftOut).length]),
+    task.recordings.map(({ recording, items }) => [recording, items.filter((item) => item.leftOut)]),
   );
-  const sizeOf = ({ recording, form }: ScoredRecording): number =>
-    task.basis === 'totals' ? 1 : form.items.length - (leftOut.get(recording) ?? 0);
-  const size = sumBy(planned.recordings, sizeOf);
+  const sizeOf = ({ recording, form }: ScoredRecording, part?: Part): number => {
+    if (task.basis === 'totals') return 1;
+    const own = leftOut.get(recording)?.filter(({ item }) => bearsOn(part, item)) ?? [];
+    return inPart(form.items, part).length - own.length;
+  };
+  const recordedIn = (row: ScoredRecording, cell: Cell): number => {
+    const calls = resultsIn(row, cell).find(({ repeat }) => repeat === 1)?.calls ?? [];
+    const recorded = calls.filter(({ state }) => state === 'recorded');
+    const inCalls = sumBy(recorded, ({ part }) => sizeOf(row, part));
+    // A total counts once, however many parts it has.
+    return Math.min(inCalls, sizeOf(row));
+  };
+  const size = sumBy(planned.recordings, (row) => sizeOf(row));
   return planned.cells.flatMap((cell) => {
     const counts = cells.find((judged) => isSameCell(judged.cell, cell))?.counts;
     const covered = sum(Object.values(counts ?? {}));
     const replied = counts ? counts.decided + counts.uncertain + counts.invalid : 0;
-    const withRecord = planned.recordings.filter((row) => resultsIn(row, cell).some(isFirstAndRecorded));
-    const recorded = sumBy(withRecord, sizeOf);
+    const recorded = sumBy(planned.recordings, (row) => recordedIn(row, cell));
     if (covered === size && replied <= recorded) return [];
     const message =
       `The statuses of ${cellNamer(planned.cells)(cell)} cover ${whole(covered)} items, ${whole(replied)} with a reply. ` +
@@ -80,8 +90,4 @@ function resultsIn({ results }: ScoredRecording, cell: Cell): PlannedResult[] {
 
 function isWaiting({ calls }: PlannedResult): boolean {
   return calls.some(({ state }) => state === 'pending' || state === 'failed');
-}
-
-function isFirstAndRecorded({ repeat, calls }: PlannedResult): boolean {
-  return repeat === 1 && calls.some(({ state }) => state === 'recorded');
 }

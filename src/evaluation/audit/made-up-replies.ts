@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { type Form, UNCERTAIN } from '../../protocol/form.js';
+import { inPart, type Part } from '../../protocol/parts.js';
 import { scoresOfReply } from '../../protocol/scores.js';
 import { validateReply } from '../../protocol/validate.js';
 import type { Rating } from '../../references/references.js';
@@ -52,6 +54,12 @@ export function repliesByTotal(form: Form, wanted: readonly number[]): Map<numbe
     if (replies.size > 1 && wanted.every((total) => replies.has(total))) break;
   }
   return replies;
+}
+
+/** One part's share of a reply that was made up here for the whole test. */
+export function partOfReply(content: string, part: Part): string {
+  const { items } = z.object({ items: z.array(z.unknown()) }).parse(JSON.parse(content));
+  return JSON.stringify({ items: inPart(items, part) });
 }
 
 /** In a list, the way to earn nothing is to have no entry. */

@@ -22,6 +22,8 @@ const wrongDecisionSchema = z.object({
   cell: cellSchema,
   /** The id of the call. Its record holds the input, the reply, the model version, the latency and the machine. */
   call: z.string(),
+  /** For a total that was scored in parts: the ids of the other parts' calls. */
+  otherCalls: z.array(z.string()).optional(),
   /** Both null for a total. */
   item: z.int().nullable(),
   target: z.string().nullable(),
@@ -52,15 +54,17 @@ export function wrongDecisionsOn(row: RecordingOutcomes, task: TaskOutcomes, val
   const recording = idOf(row.recording);
   const byItem = outcomesByItem(comparedItems(row), firstResults(row));
   return [...byItem].flatMap(([{ item, reference, referenceLabel, leftOut }, outcomes]) =>
-    outcomes.flatMap(({ result: { cell }, outcome }): WrongDecision | [] => {
+    outcomes.flatMap(({ result: { cell, calls }, outcome }): WrongDecision | [] => {
       const { call, decision, points, heard, reason, confidence, attribution } = outcome;
       if (leftOut || reference === null || points === null || agrees(task, points, reference)) return [];
       const { tag, why } = judgeInput(validInput, row.recording, call);
       const id = sha256(`${call.id} ${item}`).slice(0, 12);
       const target = row.form.items.find(({ number }) => number === item)?.target ?? null;
+      const others = item === null ? calls.filter((other) => other !== call && other.summary) : [];
+      const otherCalls = others.length > 0 ? others.flatMap((other) => other.id ?? []) : undefined;
       // prettier-ignore
       return {
-        id, recording, cell, call: call.id!, item, target,
+        id, recording, cell, call: call.id!, otherCalls, item, target,
         decision, points, confidence, heard, reason, reference, referenceLabel, attribution,
         labels, tolerance: task.tolerance, tag, why,
       };

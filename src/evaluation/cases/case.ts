@@ -1,6 +1,7 @@
 import { callPath } from '../../metadata/layout.js';
 import type { CallRecord, Message, Runtime } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
+import type { Part } from '../../protocol/parts.js';
 import type { Ruling } from '../rulings/entries.js';
 import type { KeptCase } from './case-log.js';
 import type { Tag } from './valid-input.js';
@@ -19,6 +20,8 @@ export interface Case extends KeptCase {
   tagToday?: Tag;
   /** The call's record, from the study folder. */
   file: string;
+  /** The items that the call decided, where the test was scored in parts. */
+  part?: Part;
   /** The SHA-256 of the artifact, and of the messages that were made from it. */
   inputHash: { artifact: string; messages: string };
   promptVersion: string;
@@ -32,9 +35,16 @@ export interface Case extends KeptCase {
   verdict: string;
 }
 
-export interface ReadCase extends Case {
+/** One call's prompt and raw reply. */
+interface CallText {
+  part?: Part;
   input: Message[];
   reply: string;
+}
+
+export interface ReadCase extends Case, CallText {
+  /** For a total that was scored in parts. */
+  otherParts?: CallText[];
 }
 
 export function caseOf(kept: KeptCase, record: CallRecord, now: Pick<Case, 'standing' | 'rulings'>): Case {
@@ -45,6 +55,7 @@ export function caseOf(kept: KeptCase, record: CallRecord, now: Pick<Case, 'stan
     ...kept,
     ...now,
     file: callPath(kept.recording.participant, kept.call, 'grid'),
+    part: identity.part,
     inputHash: { artifact: identity.artifact, messages: identity.messages },
     promptVersion,
     runtime,
@@ -56,8 +67,11 @@ export function caseOf(kept: KeptCase, record: CallRecord, now: Pick<Case, 'stan
 }
 
 export function readCase(store: Store, found: Case): ReadCase {
-  const record = store.readCall(found.recording, found.call);
-  return { ...found, input: record.request.messages, reply: replyTextOf(record) ?? '' };
+  const read = (id: string): CallText => {
+    const record = store.readCall(found.recording, id);
+    return { part: record.identity.part, input: record.request.messages, reply: replyTextOf(record) ?? '' };
+  };
+  return { ...found, ...read(found.call), otherParts: found.otherCalls?.map(read) };
 }
 
 export function replyTextOf({ outcome }: CallRecord): string | undefined {

@@ -83,6 +83,7 @@ function taskChanges(old: ManifestTask, now: ManifestTask): [ChangeKind, boolean
   const oneSided = differing(({ promptVersions }) => promptVersions.length === 0);
   const prompts = differing(({ promptVersions }) => promptVersions).filter((name) => !oneSided.includes(name));
   const models = differing(({ modelVersions }) => modelVersions).filter((name) => !oneSided.includes(name));
+  const parts = differing(({ itemsPerCall }) => itemsPerCall);
   const cohorts = new Set([old, now].flatMap(({ digests }) => digests?.cohort ?? []));
   return [
     ['points', labels.length > 0, `Points changed: ${listed(labels)}.`],
@@ -95,6 +96,7 @@ function taskChanges(old: ManifestTask, now: ManifestTask): [ChangeKind, boolean
     ['plan', left.length > 0, `Cells left the plan: ${listed(left)}.`],
     ['plan', joined.length > 0, `Cells joined the plan: ${listed(joined)}.`],
     ['calls', oneSided.length > 0, `Only one of the two has calls in ${listed(oneSided)}.`],
+    ['calls', parts.length > 0, `itemsPerCall changed in ${listed(parts)}.`],
     ['calls', prompts.length > 0, `The prompt version changed in ${listed(prompts)}.`],
     ['calls', models.length > 0, `The model version changed in ${listed(models)}.`],
   ];

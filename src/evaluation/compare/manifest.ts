@@ -34,7 +34,14 @@ export const manifestSchema = z.object({
       tolerance: z.number(),
       margin: z.number().nullable(),
       cutoffs: z.array(z.object({ score: z.string(), cutoff: z.number() })),
-      cells: z.array(cellSchema.extend({ promptVersions: z.array(z.string()), modelVersions: z.array(z.string()) })),
+      cells: z.array(
+        cellSchema.extend({
+          /** Present where the cell scores the task in parts. */
+          itemsPerCall: z.number().optional(),
+          promptVersions: z.array(z.string()),
+          modelVersions: z.array(z.string()),
+        }),
+      ),
       /** `closest` and `next` are `asr|scorer|condition`, and null where no system is named. */
       conclusion: z.object({
         closest: z.string().nullable(),

@@ -1,6 +1,7 @@
 import type { Reply, Runtime } from '../../metadata/records.js';
 import type { Evidence, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
 import type { Form } from '../../protocol/form.js';
+import type { Part } from '../../protocol/parts.js';
 import type { Protocol } from '../../protocol/protocol.js';
 import type { ScoreRange, Scores } from '../../protocol/scores.js';
 import type { Resources } from '../../runtime/attempt.js';
@@ -98,6 +99,7 @@ export interface Result {
   cell: Cell;
   /** From 1. */
   repeat: number;
+  /** One, or one for each part in order. */
   calls: readonly [CallOutcome, ...CallOutcome[]];
   /** One for each of the recording's `items`. */
   items: readonly ItemOutcome[];
@@ -114,6 +116,8 @@ export interface Result {
 export interface CallOutcome {
   /** The call's id, by which the store gives its prompt and raw reply. Absent where there is no artifact to score. */
   id?: string;
+  /** The items that it was to decide, where the test is scored in parts. */
+  part?: Part;
   status: 'valid' | 'invalid' | 'failed' | 'missing';
   /** Why it is not valid. */
   fault?: Fault;
@@ -134,7 +138,7 @@ export interface Fault {
 /** A large study has over a million of these, so each field costs some 10 MB. */
 export interface ItemOutcome {
   planned: PlannedItem;
-  /** The call that was to decide it. */
+  /** The call that was to decide it. A total has the first valid call, or where it is open the first that is not valid. */
   call: CallOutcome;
   status: Status;
   /** A label or `uncertain`. Null without a valid reply, and for a total. */

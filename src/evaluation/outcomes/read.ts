@@ -2,6 +2,7 @@ import { memoize } from 'es-toolkit/function/memoize';
 import type { ArtifactRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
 import type { PlannedRecording, PlannedResult, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import type { Part } from '../../protocol/parts.js';
 import type { References, TaskReferences } from '../../references/references.js';
 import type { Cell } from '../../study/cell.js';
 import { sessionKeyOf } from '../../study/recording.js';
@@ -9,14 +10,22 @@ import { renderView } from '../../views/render.js';
 import type { View } from '../../views/view.js';
 import { attributeDisagreements } from '../statistics/attribution.js';
 import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
+import {
+  type CallEvidence,
+  evidenceOfRecord,
+  type ReadCall,
+  readRecordedCall,
+  readUnrecordedCall,
+} from './read-call.js';
 import { referenceSide } from './reference.js';
-import { answerOfCall, answerWithoutRecord, type Asked, type CallEvidence, evidenceOfRecord } from './result.js';
+import { type Asked, assembleResult } from './result.js';
 
 /** A call that the plan says is recorded. */
 interface RecordedCall {
   planned: PlannedRecording;
   cell: Cell;
   id: string;
+  part?: Part;
 }
 
 /** Where the evidence comes from. By default it is the study's store, which throws on anything damaged. */
@@ -92,14 +101,14 @@ async function readResults(
   });
   const results: Result[] = [];
   for (const result of planned.results) {
-    const { cell, repeat, evidence } = result;
-    const [call] = result.calls;
-    if (call.state === 'recorded') {
-      const recorded = await reader.call({ planned, cell, id: call.id });
-      results.push({ cell, repeat, ...answerOfCall(asked, call.id, recorded, viewOf(result)) });
-    } else {
-      results.push({ cell, repeat, ...answerWithoutRecord(asked, call, evidence) });
+    const { cell, repeat, evidence, calls } = result;
+    const read: ReadCall[] = [];
+    for (const call of calls) {
+      if (call.state !== 'recorded') read.push(readUnrecordedCall(call, evidence));
+      else read.push(readRecordedCall(asked.form, call, await reader.call({ planned, cell, ...call })));
     }
+    const view = calls.some(({ state }) => state === 'recorded') ? viewOf(result) : undefined;
+    results.push({ cell, repeat, ...assembleResult(asked, read, view) });
   }
   return results;
 }

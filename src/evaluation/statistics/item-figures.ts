@@ -1,7 +1,14 @@
 import type { Cell } from '../../study/cell.js';
 import type { Estimate } from '../evaluation.js';
 import { firstResult } from '../outcomes/lookup.js';
-import { ATTRIBUTIONS, STATUSES, agrees, type Attribution, type Status } from '../outcomes/outcomes.js';
+import {
+  ATTRIBUTIONS,
+  STATUSES,
+  agrees,
+  type Attribution,
+  type CallOutcome,
+  type Status,
+} from '../outcomes/outcomes.js';
 import { bounds, countEstimate, notAvailable, ratio, type Estimates } from './estimate.js';
 import { forEachOutcome, type Group } from './group.js';
 import { proportion } from './intervals.js';
@@ -30,13 +37,13 @@ export function tallyCell(group: Group, cell: Cell): CellTally {
   const [counts, attributions] = [zeroCounts(STATUSES), zeroCounts(ATTRIBUTIONS)];
   const [decided, decidedAtOnce, valid] = [sample.zeros(), sample.zeros(), sample.zeros()];
   let decidedOnEmpty = 0;
-  forEachOutcome(group, cell, (participant, { status, attribution, call }, { emptyTranscript }) => {
+  forEachOutcome(group, cell, (participant, { planned, status, attribution, call }, { calls, emptyTranscript }) => {
     counts[status]++;
     if (attribution) attributions[attribution]++;
     if (status === 'decided' || status === 'uncertain') valid[participant]!++;
     if (status !== 'decided') return;
     decided[participant]!++;
-    if (call.summary?.attempts === 1) decidedAtOnce[participant]!++;
+    if (planned.item === null ? !calls.some(wasRetried) : call.summary?.attempts === 1) decidedAtOnce[participant]!++;
     if (emptyTranscript) decidedOnEmpty++;
   });
   const pairs = tallyPairs(group, cell);
@@ -51,6 +58,10 @@ export function tallyCell(group: Group, cell: Cell): CellTally {
     wrong: pairs.where((reference, score) => score !== null && !agrees(group.task, score, reference)),
     decidedOnEmpty,
   };
+}
+
+function wasRetried({ summary }: CallOutcome): boolean {
+  return summary !== undefined && summary.attempts !== 1;
 }
 
 export function itemFigures(group: Group, tally: CellTally): Estimates {

@@ -24,9 +24,13 @@ export function costSection({ usage }: Report): HtmlContent {
   const shortfall = ({ name, shortfalls }: Usage): HtmlContent =>
     shortfalls > 0 &&
     `On ${counted(shortfalls, 'call')}, the server of ${name} counted far fewer prompt tokens than were sent. It may have cut the evidence.`;
+  const inParts = ({ name, perRecording }: Usage): HtmlContent =>
+    perRecording?.latencyMs &&
+    `${name} scored in parts, so its row is of single calls. A recording’s calls together took a median of ${duration(perRecording.latencyMs.median)}${perRecording.cost === null ? '' : `, and cost ${money(perRecording.cost)} on average`}.`;
   const header = ['System', 'Calls', 'Median latency', 'Tokens', 'Cost', 'Load time', 'Peak memory'];
   const notes = [
     `${NOT_AVAILABLE} where the records hold no such figure. Load time and memory are of a local model’s own process.`,
+    ...usage.map(inParts),
     ...usage.map(shortfall),
   ];
   return [figure(costChart(usage), 'study'), htmlTable({ label: 'Cost and latency', header, rows, notes })];

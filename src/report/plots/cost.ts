@@ -7,21 +7,24 @@ import { COLOURS, fitApart, legend, marginFor, margins, MUTED, plot, TITLED, WID
 
 const STAGES = {
   asr: { label: 'ASR system, for each recording', fill: COLOURS.green },
-  scorer: { label: 'scorer, for each call', fill: COLOURS.blue },
+  scorer: { fill: COLOURS.blue },
 };
 
-/** `cost` is that of 1,000 calls. */
+/** `cost` is that of 1,000 recordings. */
 type Row = Record<'row' | 'median' | 'p95', number> & { fill: string; cost: number | null };
 
 export function costChart(usage: readonly Usage[]): Chart | NoChart {
   const title = 'Each system’s latency and cost';
-  const systems = usage.flatMap(({ latencyMs, ...system }) =>
-    latencyMs && system.provider !== 'import' ? { ...system, ...latencyMs } : [],
-  );
-  if (systems.length === 0) return { title, why: 'no call is on record' };
-  const rows = systems.map(({ stage, median, p95, cost, priced }, row): Row => {
-    return { row, fill: STAGES[stage].fill, median, p95, cost: cost === null ? null : (1000 * cost) / priced };
+  const systems = usage.flatMap(({ name, stage, provider, perRecording, cost: total, priced, ...perCall }) => {
+    const { latencyMs, cost } = perRecording ?? { ...perCall, cost: total === null ? null : total / priced };
+    return latencyMs && provider !== 'import' ? { name, stage, cost, ...latencyMs } : [];
   });
+  if (systems.length === 0) return { title, why: 'no call is on record' };
+  const rows = systems.map(({ stage, median, p95, cost }, row): Row => {
+    return { row, fill: STAGES[stage].fill, median, p95, cost: cost === null ? null : 1000 * cost };
+  });
+  // A part's call would make a scorer look cheaper and quicker than one that takes a recording whole.
+  const unit = usage.some(({ perRecording }) => perRecording) ? 'recording' : 'call';
   const names = systems.map(({ name }) => name);
   const labels = fitApart(names, 180);
   const marginLeft = marginFor(labels);
@@ -48,7 +51,7 @@ export function costChart(usage: readonly Usage[]): Chart | NoChart {
     ],
   });
   const chart = { name: 'cost-latency', title };
-  const keys = legend(Object.values(STAGES));
+  const keys = legend([STAGES.asr, { ...STAGES.scorer, label: `scorer, for each ${unit}` }]);
   if (highestCost === 0) {
     const caption = 'From the records of this report’s calls, none of which has a cost.';
     return { ...chart, caption, layers: [keys, latency] };
@@ -56,7 +59,7 @@ export function costChart(usage: readonly Usage[]): Chart | NoChart {
   const cost = plot({
     height,
     ...margins(8, 10, 46, middle + 10),
-    x: { ...x, domain: [0, highestCost], tickFormat: money, label: 'Cost of 1,000 calls' },
+    x: { ...x, domain: [0, highestCost], tickFormat: money, label: `Cost of 1,000 ${unit}s` },
     y: { ...y, axis: null },
     marks: [
       Plot.barX(rows, { x: 'cost', y: 'row', fill: 'fill' }),

@@ -62,7 +62,7 @@ export function openPacket(): Backend {
 
 function recordingOf(key: string, id: RecordingId): RecordingToReview {
   const read = (): PacketRecording => dataOf(`sheet-${key}`) as PacketRecording;
-  return { id, review: () => read().sheet, exchange: (cell) => read().exchanges[cell] ?? undefined };
+  return { id, review: () => read().sheet, exchanges: (cell) => read().exchanges[cell] ?? [] };
 }
 
 function dataOf(id: string): unknown {

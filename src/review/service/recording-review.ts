@@ -1,6 +1,7 @@
 import type { ItemOutcome, PlannedItem } from '../../evaluation/outcomes/outcomes.js';
 import type { Message } from '../../metadata/records.js';
 import type { Form, Item, Label } from '../../protocol/form.js';
+import type { Part } from '../../protocol/parts.js';
 import type { Cell } from '../../study/cell.js';
 import type { RecordingId } from '../../study/recording.js';
 import type { Passage } from '../../views/view.js';
@@ -108,6 +109,11 @@ export interface Totals {
 export interface Exchange {
   messages: Message[];
   reply: string;
+}
+
+/** The prompt and reply of one recorded call. */
+export interface CallExchange extends Exchange {
+  part?: Part;
 }
 
 /** One line of the queue: a participant's item, however many cells disagree. */

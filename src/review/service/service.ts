@@ -3,6 +3,7 @@ import { InputError } from '../../errors.js';
 import type { Draw, Ruling } from '../../evaluation/rulings/entries.js';
 import { itemKeyOf, type ItemRef, type Ledger } from '../../evaluation/rulings/ledger.js';
 import { faultOfVerdict } from '../../evaluation/rulings/verdict.js';
+import { bearsOn } from '../../protocol/parts.js';
 import { keyOf, type RecordingId } from '../../study/recording.js';
 import { Blinding } from './blinding.js';
 import { type Journal, JournalWriter } from './journal.js';
@@ -10,7 +11,7 @@ import { type About, type Asking, type ItemPageData, PAGE_SIZE, type ReviewApi, 
 import { Queue } from './queue.js';
 import {
   conceal,
-  type Exchange,
+  type CallExchange,
   itemIdOf,
   type QueueRow,
   recordingKeyOf,
@@ -32,8 +33,8 @@ export interface ReviewSet<Member extends RecordingToReview = RecordingToReview>
 export interface RecordingToReview {
   id: RecordingId;
   review(): RecordingReview;
-  /** The call that decided an item, or with no item the cell's first. */
-  exchange(cell: number, itemId?: string): Exchange | undefined;
+  /** A cell's recorded calls: one, or one for each part. */
+  exchanges(cell: number): CallExchange[];
 }
 
 type Answer<Name extends keyof ReviewApi> = ReturnType<ReviewApi[Name]>;
@@ -113,14 +114,17 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return { sheets: ruled };
   }
 
+  /** The call that decided an item. A total in parts has them all, one after another. */
   async exchange({ reviewer, id, cell }: RequestTo<'exchange'>): Answer<'exchange'> {
-    const { review } = this.find(id);
+    const { review, item } = this.find(id);
     if (!this.blinding.showsReplies(review, reviewer))
       throw refusal('blind', "Score this recording's other items first.");
-    const exchange = this.admit(review.key).exchange(cell, id);
-    if (!exchange) throw refusal('not-found', 'There is no reply from this scorer.');
+    const own = this.admit(review.key)
+      .exchanges(cell)
+      .filter(({ part }) => bearsOn(part, item.item));
+    if (own.length === 0) throw refusal('not-found', 'There is no reply from this scorer.');
     await this.writer.noteLook(reviewer, review.recording, 'all');
-    return exchange;
+    return { messages: own.flatMap(({ messages }) => messages), reply: own.map(({ reply }) => reply).join('\n\n') };
   }
 
   async rule({ id, verdict, ...asking }: RequestTo<'rule'>): Answer<'rule'> {

@@ -3,6 +3,7 @@ import { isUndefined } from 'es-toolkit/predicate/isUndefined';
 import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import type { Brief } from '../../protocol/brief.js';
 import { type Label, UNCERTAIN } from '../../protocol/form.js';
+import { inPart } from '../../protocol/parts.js';
 import type { View } from '../../views/view.js';
 import type { BaselineBrief } from './algorithm.js';
 import { digitsOf } from './digits.js';
@@ -76,7 +77,8 @@ export async function judge(brief: BaselineBrief, view: View, meaning?: Meaning)
   }
   const matches = await judgeItems(brief, tokens, meaning);
   const items = matches.map((match, index) => ({ item: index + 1, heard: heardOf(match), ...rest(match) }));
-  return JSON.stringify({ items });
+  // The whole test is judged, since an answer is tied to its item by its place among the others.
+  return JSON.stringify({ items: inPart(items, brief.part) });
 }
 
 async function judgeItems(brief: BaselineBrief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {

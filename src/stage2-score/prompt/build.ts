@@ -1,4 +1,5 @@
 import { type Brief, type PromptField, promptFields } from '../../protocol/brief.js';
+import { describePart } from '../../protocol/contract.js';
 import type { View } from '../../views/view.js';
 import type { Template } from './template.js';
 
@@ -16,7 +17,9 @@ export function buildMessages(template: Template, brief: Brief, view: View): { r
     if (typeof piece === 'string') return piece;
     return piece.field === 'evidence' ? delimit(view.text) : fields[piece.field];
   });
-  return [{ role: 'user', content: pieces.join('') }];
+  const text = pieces.join('');
+  // All that differs between parts comes after the template, so that a server can cache the rest.
+  return [{ role: 'user', content: brief.part ? `${text.trimEnd()}\n\n${describePart(brief.part)}` : text }];
 }
 
 /** Chooses a tag that the text does not hold, so that the text stays as it is and cannot close it. */

@@ -1,15 +1,16 @@
 import type { JsonObject } from '../../artifacts/hash.js';
 import type { KeptCase } from '../../evaluation/cases/case-log.js';
-import { judgeRetrial, type Retrial, type Terms } from '../../evaluation/cases/retrial.js';
+import { judgeRetrial, type Retrial, type Terms, type TriedCall } from '../../evaluation/cases/retrial.js';
 import { comparedItems, type RecordingOutcomes } from '../../evaluation/outcomes/outcomes.js';
 import { callIdOf } from '../../metadata/layout.js';
-import { hasArtifact } from '../../metadata/records.js';
+import { hasArtifact, type Purpose } from '../../metadata/records.js';
 import { selected } from '../../plan/open-study.js';
 import { RecordingCalls } from '../../plan/recording-calls.js';
 import { type Form, formOf, pointsOf } from '../../protocol/form.js';
+import { bearsOn } from '../../protocol/parts.js';
 import type { ScoreJob } from '../../stage2-score/queue.js';
 import type { Cell } from '../../study/cell.js';
-import { type Recording, sessionKeyOf } from '../../study/recording.js';
+import { type Recording, type RecordingId, sessionKeyOf } from '../../study/recording.js';
 import type { View } from '../../views/view.js';
 import type { ScoreResult } from '../score.js';
 import type { CaseLog } from './case-log.js';
@@ -77,27 +78,43 @@ export class DerivedCalls {
     return { kept, terms, calls: () => new RecordingCalls(opened, { recording, form }, record) };
   }
 
-  /** Plans a call. What it returns judges the reply, once `run` has ended. */
+  /** Plans a call on the item's own part, or for a total on each. What it returns judges them, once `run` has ended. */
   add({ kept, terms, calls }: Placed, { edit, fresh, ...choice }: DerivedCall): () => Retrial {
     const { store } = this.log.opened;
     const { recording } = kept;
     const { purpose, cell } = choice;
-    const identity = calls().identity({ ...choice, repeat: 1 });
+    const written = calls();
+    const parts = written.parts(cell.condition).filter((part) => bearsOn(part, terms.item));
+    const identities = parts.map((part) => written.identity({ ...choice, part, repeat: 1 }));
     const isStored = (id: string): boolean => store.hasCall(recording, id, purpose);
     let repeat = fresh === undefined ? 1 : 0;
     for (let free = 0; free < (fresh ?? 0);) {
       repeat++;
-      if (!isStored(callIdOf({ ...identity, repeat }))) free++;
+      if (!identities.some((identity) => isStored(callIdOf({ ...identity, repeat })))) free++;
     }
-    const id = callIdOf({ ...identity, repeat });
-    const prepare: ScoreJob['prepare'] = () => ({
-      ...calls().prepare({ ...choice, repeat }),
-      derived: { from: kept.call, edit },
-    });
+    const planned = identities.map((identity) => ({ id: callIdOf({ ...identity, repeat }), part: identity.part }));
     this.scorers.add(cell.scorer);
-    if (!isStored(id) && !this.jobs.has(id))
+    for (const { id, part } of planned.filter(({ id }) => !isStored(id) && !this.jobs.has(id))) {
+      const prepare: ScoreJob['prepare'] = () => ({
+        ...calls().prepare({ ...choice, part, repeat }),
+        derived: { from: kept.call, edit },
+      });
       this.jobs.set(id, { id, recording, purpose, prepare, scorer: cell.scorer });
-    return () => judgeRetrial(terms, id, isStored(id) ? store.readCall(recording, id, purpose) : undefined);
+    }
+    return () =>
+      judgeRetrial(
+        terms,
+        planned.map((call) => this.withRecord(call, recording, purpose)),
+      );
+  }
+
+  /** The grid's calls in a case's cell, one for each part, as the study writes them out today. */
+  gridCalls({ kept: { recording, cell }, calls }: Placed): TriedCall[] {
+    const written = calls();
+    return written.parts(cell.condition).map((part) => {
+      const id = callIdOf(written.identity({ cell, part, repeat: 1 }));
+      return this.withRecord({ id, part }, recording, 'grid');
+    });
   }
 
   async run(options: RunOptions): Promise<ScoreResult> {
@@ -108,6 +125,13 @@ export class DerivedCalls {
     });
     const start = await startStage(opened, 'score', scorers, options);
     return { ...(await makeCalls(opened, start, scorers, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
+  }
+
+  private withRecord(call: TriedCall, recording: RecordingId, purpose: Purpose): TriedCall {
+    const { store } = this.log.opened;
+    return store.hasCall(recording, call.id, purpose)
+      ? { ...call, record: store.readCall(recording, call.id, purpose) }
+      : call;
   }
 }
 

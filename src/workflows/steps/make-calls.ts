@@ -46,7 +46,7 @@ class ReplyTally {
     if (outcome.kind !== 'reply') return;
     const { scorer } = identity.cell;
     if (outcome.promptShortfall) this.shortfalls.set(scorer, (this.shortfalls.get(scorer) ?? 0) + 1);
-    const verdict = validateReply(form, outcome);
+    const verdict = validateReply(form, outcome, identity.part);
     if (verdict.status === 'valid') return;
     const known = this.invalid.find((entry) => entry.scorer === scorer && entry.reason === verdict.reason);
     if (known) known.calls++;

@@ -16,7 +16,7 @@ export interface VerifyResult {
   artifacts: number;
   calls: number;
   records: number;
-  /** Sets of calls on one recording, ASR system and prompt, whose stored messages were compared. */
+  /** Sets of calls on one recording, ASR system, prompt and part, whose stored messages were compared. */
   sameEvidenceGroups: number;
   seals: SealCheck[];
 }

@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
 import { partition } from 'es-toolkit/array/partition';
 import { sha256 } from '../../../artifacts/hash.js';
-import { firstResult, firstResults, itemsAndTotal, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
+import { firstResult, firstResults, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
 import {
   comparedItems,
   type Outcomes,
@@ -15,7 +15,7 @@ import type { References } from '../../../references/references.js';
 import type { Cell } from '../../../study/cell.js';
 import { idOf, keyOf, sessionKeyOf } from '../../../study/recording.js';
 import type { About } from '../pages.js';
-import { type Exchange, itemIdOf, type QueueRow, type RecordingReview } from '../recording-review.js';
+import { type CallExchange, itemIdOf, type QueueRow, type RecordingReview } from '../recording-review.js';
 import type { RecordingToReview, ReviewSet } from '../service.js';
 import { flagsOn } from './answers.js';
 import { buildRecordingReview, type RecordingEvidence } from './build-recording.js';
@@ -66,19 +66,18 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
       cells: task.cells,
       sound: { recording: row.recording, frozen: frozen.find((it) => it.kind === 'audio') },
       review: () => this.reviews.get(key, () => buildRecordingReview(source, this.store)),
-      exchange: (position, itemId) => this.exchange(source, position, itemId),
+      exchanges: (position) => this.exchanges(source, position),
     });
   }
 
-  private exchange({ key, task, row }: RecordingEvidence, position: number, itemId?: string): Exchange | undefined {
+  private exchanges({ task, row }: RecordingEvidence, position: number): CallExchange[] {
     const cell = task.cells[position];
-    if (!cell) return undefined;
-    const result = firstResult(row, cell);
-    const asked = itemsAndTotal(result).find(({ planned }) => itemIdOf(key, planned.item) === itemId);
-    const call = asked?.call ?? result.calls[0];
-    if (!call.id || !call.summary) return undefined;
-    const { request, outcome } = this.store.readCall(row.recording, call.id);
-    return { messages: request.messages, reply: outcome.kind === 'reply' ? outcome.body : outcome.message };
+    if (!cell) return [];
+    return firstResult(row, cell).calls.flatMap(({ id, part, summary }) => {
+      if (!id || !summary) return [];
+      const { request, outcome } = this.store.readCall(row.recording, id);
+      return { part, messages: request.messages, reply: outcome.kind === 'reply' ? outcome.body : outcome.message };
+    });
   }
 }
 
