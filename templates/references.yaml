@@ -19,6 +19,8 @@ sources: []
 
 # With several raters, whose scores are the reference: a rater, an ordered list, or a cohort column.
 # primary: A
+# Or, item by item, what two raters both gave, else their consensus, which may hold only the disputes.
+# primary: { agreed: [A, B], else: Consensus }
 
 # Declare these before the run, if you want them.
 # tasks:

@@ -92,7 +92,7 @@ export interface TaskEvaluation {
 
 /** Which complete system came closest to the clinician. */
 export type Conclusion =
-  | { kind: 'none'; why: 'calls-to-run' | 'no-reference' | 'nothing-ranked'; message: string }
+  | { kind: 'none'; why: 'calls-to-run' | 'no-reference' | 'sparse-reference' | 'nothing-ranked'; message: string }
   /** `next` is absent where one cell alone is ranked. */
   | { kind: 'closest'; best: CellEvaluation; next?: Lead };
 

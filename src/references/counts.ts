@@ -1,4 +1,5 @@
 import type { FreezePlan } from '../plan/plan.js';
+import { type AgreementCounts, countAgreement } from './disputes.js';
 import type { RatedSession, Rating, References, SourceCell, TaskReferences } from './references.js';
 
 /** What a mapping found for one task. It holds no scores, so it can be looked at before a run. */
@@ -11,6 +12,8 @@ export interface ReferenceCounts {
   doubleRated: number;
   primaryRaters: string[];
   secondRaters: string[];
+  /** Present where the reference is what several raters agreed on. `primaryRaters` then names them. */
+  agreement?: AgreementCounts & { deciders: string[] };
   /** The primary rater's cells. */
   items: { read: number; missing: number };
   totals: { read: number; missing: number };
@@ -21,17 +24,19 @@ export interface ReferenceCounts {
 
 export function countReferences(plan: FreezePlan, references: References): ReferenceCounts[] {
   return plan.tasks.map(({ name, recordings }) => {
-    const { holds, sessions, onlyInCohort, onlyInReferences, totalMismatches } = references.tasks.get(name)!;
+    const { holds, agreedBy, sessions, onlyInCohort, onlyInReferences, totalMismatches } = references.tasks.get(name)!;
     const primary = [...sessions.values()].flatMap((session) => session.primary ?? []);
     const second = [...sessions.values()].flatMap((session) => (session.primary && session.second) ?? []);
+    const agreement = countAgreement({ sessions, agreedBy });
     return {
       task: name,
       holds,
       recordings: recordings.length,
       scored: recordings.length - onlyInCohort.length,
       doubleRated: second.length,
-      primaryRaters: namesOf(primary),
+      primaryRaters: agreedBy?.raters ?? namesOf(primary),
       secondRaters: namesOf(second),
+      ...(agreement && agreedBy && { agreement: { ...agreement, deciders: agreedBy.deciders } }),
       items: tally(primary.flatMap(({ items }) => items.flatMap((item) => item ?? []))),
       totals: tally(primary.flatMap(({ totals }) => [...totals.values()])),
       onlyInCohort,

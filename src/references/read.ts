@@ -13,7 +13,7 @@ import { Gathered, Gatherer } from './gather.js';
 import { targetKey } from './item-numbers.js';
 import type { Reading } from './layouts/layout.js';
 import { layoutOf } from './layouts/layouts.js';
-import { checkChoice, type RaterRule } from './raters.js';
+import { checkChoice, isAgreed, type RaterRule } from './raters.js';
 import type { References } from './references.js';
 import { readRoster, type Roster } from './roster.js';
 import { type DeclaredCoding, REFERENCES_FILE, referencesSchema, type ReferenceSource } from './schema.js';
@@ -81,6 +81,11 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
       for (const problem of checkChoice(declared[key] ?? mapping[key], shared)) note({ ...problem, ...lesser });
     }
     const rule = { ...shared, primary: declared.primary ?? shared.primary, second: declared.second ?? shared.second };
+    if (isAgreed(rule.primary) && (declared.second ?? (declared.primary ? undefined : mapping.second))) {
+      const note = declared.second === undefined ? noteAt('second') : noteAt('tasks', name, 'second');
+      const message = '"second" is not used beside "agreed", whose first two raters are compared with each other.';
+      note({ severity: 'warning', code: 'reference-rater', message, cure: 'Remove it.' });
+    }
     tasks.set(name, assembleTask(ofTask, declared, rule, noteAt()));
   }
   const distinct = uniqBy(problems, (problem) => JSON.stringify(problem));

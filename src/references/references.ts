@@ -14,6 +14,10 @@ export interface TaskReferences {
   /** `totals`: the primary ratings have totals and no items. `none`: no source covers the task. */
   holds: 'items' | 'totals' | 'none';
   settings: TaskSettings;
+  /** The names under `primary: { agreed, else }`, where that is the task's rule. */
+  agreedBy?: { raters: string[]; deciders: string[] };
+  /** The primary rater seems to be a consensus that holds only the disputes. */
+  isSparse?: boolean;
   /** By `sessionKeyOf(recording)`, for the plan's recordings only. */
   sessions: Map<string, SessionReference>;
   /** Planned, and with no score from a primary rater. */
@@ -42,6 +46,30 @@ export interface SessionReference extends RatedSession {
   /** Absent where only other raters scored this session: they never fill a gap. */
   primary?: Rating;
   second?: Rating;
+  /** Present where `primary` is made from what several raters agreed on. */
+  agreement?: {
+    /** The rater whom `second` is compared with. */
+    first?: Rating;
+    /** Every rating that it was made from: the raters', then the deciders'. */
+    behind: Rating[];
+    /** The items and totals that anyone gave, but for practice items and those that a rule fills in. */
+    scores: AgreedScore[];
+  };
+}
+
+/**
+ * The raters all gave it: `agreed`, or `overruled` where a decider gave another score, which does not count.
+ * They differ: `settled` by a decider, `unsettled`, or `unlabelled` where nobody settled it and the points are the same.
+ * Not all of them gave it: `completed` by a decider, or `incomplete`.
+ */
+export type AgreementKind =
+  'agreed' | 'overruled' | 'settled' | 'unsettled' | 'unlabelled' | 'completed' | 'incomplete';
+
+export interface AgreedScore {
+  /** `item 3`, or a total's name in quotes. */
+  what: string;
+  kind: AgreementKind;
+  source: SourceCell;
 }
 
 /** One rater's scores of one session. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { placeholdersOf } from '../formats/name-pattern.js';
+import { headerKey } from '../formats/sheet.js';
 
 export const REFERENCES_FILE = 'references.yaml';
 
@@ -92,10 +93,20 @@ const sourceSchema = z.strictObject({
     .describe('A coding of its own for a column, by its header or its pattern'),
 });
 
+const agreedSchema = z.strictObject({
+  agreed: z
+    .array(text)
+    .min(2)
+    .refine((names) => new Set(names.map(headerKey)).size === names.length, 'It names one rater twice')
+    .describe('The raters who must all give a score for it to be the reference, as in [A, B]'),
+  else: oneOrMore.optional().describe('Whose score is the reference where they do not: a rater, or an ordered list'),
+});
+
 const raters = {
-  primary: oneOrMore
+  primary: z
+    .union([...oneOrMore.options, agreedSchema])
     .optional()
-    .describe('Whose scores are the reference: a rater, an ordered list, or a cohort column'),
+    .describe('Whose scores are the reference: a rater, an ordered list, a cohort column, or what raters agreed on'),
   second: oneOrMore.optional().describe('Who is compared with the primary rater. Without it, any other rater'),
 };
 
@@ -117,5 +128,6 @@ export const referencesSchema = z.strictObject({
 });
 
 export type Mapping = z.output<typeof referencesSchema>;
+export type AgreedChoice = z.output<typeof agreedSchema>;
 export type ReferenceSource = z.output<typeof sourceSchema>;
 export type DeclaredCoding = Pick<ReferenceSource, keyof typeof coding>;

@@ -4,10 +4,17 @@ import type { PlannedRecording, PlannedTask } from '../plan/plan.js';
 import { type Form, scoredItems } from '../protocol/form.js';
 import { scoresOfMarks } from '../protocol/scores.js';
 import { sessionKeyOf } from '../study/recording.js';
+import { agreedReference } from './agreed.js';
+import { disputeWarnings } from './disputes.js';
 import type { Gathered } from './gather.js';
-import { chooseRaters, type RaterRule } from './raters.js';
+import { agreedNamesOf, chooseRaters, isAgreed, type RaterRule } from './raters.js';
+import { isRated, marksOfRating, scoredIn } from './rating-scores.js';
 import type { Rating, RatedSession, TaskReferences, TotalMismatch } from './references.js';
 import type { Mapping } from './schema.js';
+import { findSparse, type RatedBy } from './sparse.js';
+
+const AGREED_CURE =
+  'One rater never fills the gaps of another. For a consensus that holds only the disputes, write "primary: { agreed: [A, B], else: Consensus }" with your raters\' names.';
 
 /** Chooses each session's raters, and lists what does not add up. */
 export function assembleTask(
@@ -24,32 +31,44 @@ export function assembleTask(
   const references: TaskReferences = {
     holds: gathered.holds,
     settings: { cutoffs, margin, tolerance },
+    // A task whose scores name no rater has one rating, whatever the study's rule.
+    agreedBy: gathered.raters.size > 0 ? agreedNamesOf(rule) : undefined,
     sessions: new Map(),
     onlyInCohort: [],
     onlyInReferences: [...gathered.unmatched.values()],
     totalMismatches: [],
   };
   const allBlank: RatedSession[] = [];
+  const ratedBy: RatedBy[] = [];
+  const primary = isAgreed(rule.primary) && !references.agreedBy ? undefined : rule.primary;
   let undecided: ProblemInput | undefined;
   for (const planned of task.recordings) {
     const session = { participant: planned.recording.participant, visit: planned.recording.visit };
     const byRater = [...(gathered.cells.get(planned) ?? [])];
     const ratings = new Map(byRater.map(([key, cells]) => [key, cells.finish()]));
     if ([...ratings.values()].some(({ isAllDeclaredBlanks }) => isAllDeclaredBlanks)) allBlank.push(session);
-    const chosen = chooseRaters(planned.recording, ratings, rule);
-    if ('code' in chosen) undecided ??= chosen;
-    else if (chosen.primary ?? chosen.second) {
-      references.sessions.set(sessionKeyOf(planned.recording), { ...session, ...chosen });
-    }
     const scored = [...ratings.values()].filter(({ isScored }) => isScored).map(({ rating }) => rating);
-    if (!('code' in chosen) && !scored.some((rating) => rating === chosen.primary))
-      references.onlyInCohort.push(session);
     for (const rating of scored) references.totalMismatches.push(...findMismatches(session, rating, planned.form));
+    const choice = chooseRaters(planned.recording, ratings, { ...rule, primary });
+    if ('code' in choice) {
+      undecided ??= choice;
+      continue;
+    }
+    const chosen = 'deciders' in choice ? agreedReference(planned.form, choice) : choice;
+    if (chosen.primary ?? chosen.second)
+      references.sessions.set(sessionKeyOf(planned.recording), { ...session, ...chosen });
+    const hasReference = 'deciders' in choice ? isRated(chosen.primary) : scored.some((it) => it === chosen.primary);
+    if (!hasReference) references.onlyInCohort.push(session);
+    const others = scored.filter((rating) => rating !== chosen.primary);
+    ratedBy.push({ ...session, primary: hasReference ? chosen.primary : undefined, second: chosen.second, others });
   }
   references.holds = heldBy(references) ?? gathered.holds;
+  const sparse = findSparse(references.holds, references.agreedBy ? [] : ratedBy);
+  references.isSparse = sparse.isSparse;
   const fault = mixedRaters(gathered) ?? undecided;
   if (fault) note(fault);
-  for (const warning of warningsOf(task, references, allBlank)) note({ severity: 'warning', ...warning });
+  for (const warning of warningsOf(task, references, allBlank, sparse.sessions))
+    note({ severity: 'warning', ...warning });
   return references;
 }
 
@@ -71,13 +90,9 @@ function mixedRaters({ task: { name }, raters, unnamed }: Gathered): ProblemInpu
 }
 
 function findMismatches(session: RatedSession, rating: Rating, form: Form): TotalMismatch[] {
-  const { rater, items, totals } = rating;
+  const { rater, totals } = rating;
   if (totals.size === 0 || scoredIn(rating) === 0) return [];
-  const marks = items.map((item) => {
-    if (typeof item?.points !== 'number') return undefined;
-    return { points: item.points, label: item.label, facets: item.facets as Record<string, string | null> | undefined };
-  });
-  const ranges = scoresOfMarks(form, marks);
+  const ranges = scoresOfMarks(form, marksOfRating(rating));
   return [...totals].flatMap(([score, { points: typed, source }]) => {
     const range = ranges.get(score);
     if (typed === null || !range) return [];
@@ -89,7 +104,12 @@ function findMismatches(session: RatedSession, rating: Rating, form: Form): Tota
   });
 }
 
-function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: RatedSession[]): ProblemInput[] {
+function warningsOf(
+  task: PlannedTask,
+  references: TaskReferences,
+  allBlank: RatedSession[],
+  sparse: RatedSession[],
+): ProblemInput[] {
   const { holds, onlyInCohort, onlyInReferences, totalMismatches } = references;
   const warnings: ProblemInput[] = [];
   const list = (code: string, sessions: RatedSession[], what: string, cure?: string): void => {
@@ -99,7 +119,12 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Rat
   if (holds === 'none' && task.recordings.length > 0) {
     const message = `No workbook has scores for the recordings of ${task.name}, so its agreement is N/A.`;
     warnings.push({ code: 'reference-none', message });
-  } else list('reference-only-in-cohort', onlyInCohort, 'the primary rater has no scores for');
+  } else
+    list(
+      'reference-only-in-cohort',
+      onlyInCohort,
+      references.agreedBy ? 'no score is agreed or settled for' : 'the primary rater has no scores for',
+    );
   const respell =
     onlyInCohort.length > 0 ? 'If they are only written otherwise, map them with "ids" or "visits".' : undefined;
   const unmatched = 'the workbooks have scores and the cohort no recording for';
@@ -107,13 +132,12 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Rat
   const cure = 'If they were scored, set "emptyRows: scored".';
   list('reference-all-blank', allBlank, 'every cell is blank, and is read as missing, for', cure);
 
-  const sparse = [...references.sessions.values()].filter(
-    ({ primary, second }) => primary && second && scoredIn(primary) > 0 && scoredIn(primary) <= scoredIn(second) / 2,
-  );
-  const whole =
-    'One rater never fills the gaps of another, so a consensus must give every item, and not only the disputed ones.';
-  const fewer = 'the primary rater scored at most half as many items as the second for';
-  list('reference-sparse-primary', sparse, fewer, whole);
+  const fewer =
+    holds === 'totals'
+      ? 'the primary rater has totals only where two others differ, for'
+      : 'the primary rater scored at most half as many items as the second for';
+  list('reference-sparse-primary', sparse, fewer, AGREED_CURE);
+  warnings.push(...disputeWarnings(task.name, references));
 
   const absent = holds === 'items' ? absentItems(task.recordings, references) : [];
   if (absent.length > 0) {
@@ -125,10 +149,6 @@ function warningsOf(task: PlannedTask, references: TaskReferences, allBlank: Rat
     warnings.push({ code: 'reference-total', ...source, message, cure: 'Neither is changed: check both.' });
   }
   return warnings;
-}
-
-function scoredIn({ items }: Rating): number {
-  return items.filter((item) => typeof item?.points === 'number').length;
 }
 
 function absentItems(recordings: PlannedRecording[], { sessions }: TaskReferences): string[] {

@@ -19,7 +19,12 @@ export function digestsOf({ recordings }: PlannedTask, references: TaskReference
     ];
   const sessions = [...(references?.sessions ?? [])];
   return {
-    reference: digestOf(sessions.map(([key, { primary, second }]) => [key, scoresOf(primary), scoresOf(second)])),
+    reference: digestOf(
+      sessions.map(([key, { primary, second, agreement }]) => [
+        key,
+        ...[primary, second, ...(agreement ? [agreement.first] : [])].map(scoresOf),
+      ]),
+    ),
     cohort: digestOf(recordings.map(({ recording }) => [keyOf(recording), Object.entries(recording.columns).sort()])),
   };
 }

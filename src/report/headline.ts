@@ -50,6 +50,7 @@ export function headlineOf(task: ReportTask): Headline {
     next ? describeClosest(tied) : `${name(best.cell)} is the only complete system that can be ranked.`,
     describeBest(best, unit, tied.length > 1 ? 'The first' : 'It'),
     ...describeThinReference(task, unit),
+    ...describeUnsettled(task),
     ...describeBaseline(best, task.figures.get('baseline')),
     ...(task.basis === 'totals' ? describeDistance(best) : []),
     ...describeLosses(best, unit),
@@ -148,6 +149,14 @@ function describeThinReference(task: ReportTask, unit: string): string[] {
   const [referenced, planned] = [countOf(task, 'R'), countOf(task, 'N')];
   if (referenced >= 0.9 * planned) return [];
   return [`Only ${whole(referenced)} of the ${counted(planned, `planned ${unit}`)} have a reference to agree with.`];
+}
+
+function describeUnsettled({ raters: { agreement } }: ReportTask): string[] {
+  if (!agreement?.unsettled) return [];
+  const disputes = `${whole(agreement.unsettled)} of the raters’ ${counted(agreement.disputed, 'dispute')}`;
+  return [
+    `Nobody settled ${disputes}. Those have no reference and may be the hard ones, so agreement may be overstated.`,
+  ];
 }
 
 function describeBaseline({ agreementAll }: CellEvaluation, baseline: Figure | undefined): string[] {

@@ -92,16 +92,36 @@ function describeParts(report: Report): string | undefined {
 function describeReferences({ tasks, review }: Report): Sentences {
   const describe = (task: ReportTask): string => {
     const double = countOf(task, 'clinicians.pairs');
-    const raters = task.raters.primary > 1 ? `, from ${task.raters.primary} primary raters` : '';
+    const raters =
+      task.raters.primary > 1 && !task.raters.agreement ? `, from ${task.raters.primary} primary raters` : '';
     return `${whole(countOf(task, 'R'))} of ${whole(countOf(task, 'N'))} ${task.basis} in ${task.task}${raters}${double > 0 ? ` (${whole(double)} scored by a second rater)` : ''}`;
   };
   if (tasks.every((task) => countOf(task, 'R') === 0)) return ['No reference scores were available.'];
+  const agreed = tasks.flatMap(describeAgreement);
+  const rule =
+    agreed.length === 0
+      ? 'The reference was the primary rater’s score, read only at evaluation.'
+      : `The reference was read only at evaluation. ${agreed.join(' ')}${agreed.length < tasks.length ? ' In the other tasks it was the primary rater’s score.' : ''}`;
   const blind = sumBy(review.tasks, (task) => task.blind);
   return [
-    `The reference was the primary rater’s score, read only at evaluation. It covered ${listed(tasks.map(describe))}.`,
+    `${rule} ${agreed.length > 0 ? 'The reference' : 'It'} covered ${listed(tasks.map(describe))}.`,
+    agreed.length > 0 &&
+      'Agreement between clinicians, and non-inferiority to them, used the two raters’ own scores and never a reference that they had helped to make.',
     review.reviewed > 0 &&
       `${counted(review.reviewers, 'reviewer')} ruled on ${counted(review.reviewed, 'item')}, ${whole(blind)} of them in a blind sample; rulings changed no reference.`,
   ];
+}
+
+function describeAgreement({ task, raters: { agreement } }: ReportTask): string[] {
+  if (!agreement) return [];
+  const { raters, hasDecider, agreed, disputed, unsettled, completed, incomplete } = agreement;
+  const sentences = [
+    `In ${task} it was the score that ${raters === 2 ? 'two raters both' : `${raters} raters all`} gave${hasDecider ? ', or else a deciding score (a consensus, or one rater’s)' : ''}.`,
+    `They agreed on ${counted(agreed, 'score')} and differed on ${whole(disputed)}, of which ${whole(unsettled)} stayed unsettled and had no reference.`,
+    completed + incomplete > 0 &&
+      `Not all of them gave another ${whole(completed + incomplete)}, of which ${whole(incomplete)} had no reference.`,
+  ];
+  return [sentences.filter(Boolean).join(' ')];
 }
 
 function describeAnalysis({ tasks }: Report): Sentences {

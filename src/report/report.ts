@@ -8,6 +8,7 @@ import type { RulingsSummary } from '../evaluation/rulings/summary.js';
 import type { ServerRecord } from '../metadata/records.js';
 import type { Plan } from '../plan/plan.js';
 import type { Protocol } from '../protocol/protocol.js';
+import { type AgreementCounts, countAgreement } from '../references/disputes.js';
 import type { References } from '../references/references.js';
 import type { Filters } from '../study/filters.js';
 import { countParticipants } from '../study/recording.js';
@@ -57,6 +58,8 @@ export interface ReportTask extends Omit<TaskEvaluation, 'outcomes'> {
     second: number;
     /** Who was compared with whom, as `B against A`. Empty in a shared copy. */
     pairs: string[];
+    /** Present where the reference is what several raters agreed on. */
+    agreement?: AgreementCounts;
   };
   /** Absent from a shared copy, where a guess at an id or a score could be checked against them. */
   digests?: TaskDigests;
@@ -99,11 +102,20 @@ export function buildReport(
 }
 
 function ratersOf(references: References, task: string): ReportTask['raters'] {
-  const sessions = [...(references.tasks.get(task)?.sessions.values() ?? [])];
+  const own = references.tasks.get(task);
+  const sessions = [...(own?.sessions.values() ?? [])].map(({ primary, second, agreement }) => ({
+    primary: agreement ? agreement.first : primary,
+    second,
+  }));
   const count = (side: 'primary' | 'second'): number =>
     new Set(sessions.flatMap((session) => (session[side] ? [session[side].rater] : []))).size;
   const pairs = sessions.flatMap(({ primary, second }) =>
     primary?.rater && second?.rater ? `${second.rater} against ${primary.rater}` : [],
   );
-  return { primary: count('primary'), second: count('second'), pairs: uniq(pairs).sort() };
+  return {
+    primary: count('primary'),
+    second: count('second'),
+    pairs: uniq(pairs).sort(),
+    agreement: own && countAgreement(own),
+  };
 }

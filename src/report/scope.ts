@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { LeftOut, SupersededCalls } from '../plan/plan.js';
+import { describeScore, scoresThatAre } from '../references/disputes.js';
 import type { References } from '../references/references.js';
 import { describeCell } from '../study/cell.js';
 import type { Filters } from '../study/filters.js';
@@ -23,6 +24,12 @@ const WHY_SUPERSEDED: Record<SupersededCalls['why'], string> = {
   settings: 'the scorer’s settings have changed',
   repeats: 'the study now asks for fewer repeats',
 };
+
+const NOT_AGREED = [
+  ['unsettled', 'on which the raters differ and that nobody settled, counted in coverage and not in agreement'],
+  ['incomplete', 'that not every rater gave, counted in coverage and not in agreement'],
+  ['overruled', 'on which the raters agree and the deciding rater differs. What they agree on is the reference'],
+] as const;
 
 /** What is in the study or its records, and in no figure. */
 export function omissionsOf(
@@ -87,31 +94,42 @@ function supersededRemarks(superseded: readonly SupersededCalls[]): Remark[] {
 
 /** Where the cohort and the workbooks do not meet. */
 export function referenceGapsOf(references: References): Remark[] {
-  const remarks = [...references.tasks].flatMap(([task, { onlyInCohort, onlyInReferences, totalMismatches }]) => [
-    {
-      code: 'only-in-cohort',
-      count: onlyInCohort.length,
-      text: `${task}: ${counted(onlyInCohort.length, 'recording')} with no reference score, counted in coverage and not in agreement.`,
-      details: onlyInCohort.map(sessionName),
-    },
-    {
-      code: 'only-in-references',
-      count: onlyInReferences.length,
-      text: `${task}: ${counted(onlyInReferences.length, 'session')} in a workbook and not in the cohort.`,
-      details: onlyInReferences.map(
-        (session) => `${sessionName(session)} (${session.source.file}, ${session.source.place})`,
-      ),
-    },
-    {
-      code: 'total-mismatch',
-      count: totalMismatches.length,
-      text: `${task}: ${counted(totalMismatches.length, 'typed total')} that the items do not add up to. Nothing was changed.`,
-      details: totalMismatches.map(
-        ({ source, ...one }) =>
-          `${sessionName(one)}: ${one.score} is typed as ${one.typed}, and its items give ${total(one)} (${source.file}, ${source.place})`,
-      ),
-    },
-  ]);
+  const remarks = [...references.tasks].flatMap(
+    ([task, { sessions, onlyInCohort, onlyInReferences, totalMismatches }]) => [
+      {
+        code: 'only-in-cohort',
+        count: onlyInCohort.length,
+        text: `${task}: ${counted(onlyInCohort.length, 'recording')} with no reference score, counted in coverage and not in agreement.`,
+        details: onlyInCohort.map(sessionName),
+      },
+      ...NOT_AGREED.map(([kind, why]) => {
+        const details = scoresThatAre(kind, sessions).map(describeScore);
+        return {
+          code: kind,
+          count: details.length,
+          text: `${task}: ${counted(details.length, 'score')} ${why}.`,
+          details,
+        };
+      }),
+      {
+        code: 'only-in-references',
+        count: onlyInReferences.length,
+        text: `${task}: ${counted(onlyInReferences.length, 'session')} in a workbook and not in the cohort.`,
+        details: onlyInReferences.map(
+          (session) => `${sessionName(session)} (${session.source.file}, ${session.source.place})`,
+        ),
+      },
+      {
+        code: 'total-mismatch',
+        count: totalMismatches.length,
+        text: `${task}: ${counted(totalMismatches.length, 'typed total')} that the items do not add up to. Nothing was changed.`,
+        details: totalMismatches.map(
+          ({ source, ...one }) =>
+            `${sessionName(one)}: ${one.score} is typed as ${one.typed}, and its items give ${total(one)} (${source.file}, ${source.place})`,
+        ),
+      },
+    ],
+  );
   return remarks.filter(({ count }) => count > 0);
 }
 

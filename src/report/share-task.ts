@@ -17,7 +17,7 @@ export function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask 
   const recordings = outcomes.recordings.map((row) => shareRecording(row, formOf(row.form), pseudonyms));
   return {
     ...pick(task, ['task', 'basis', 'participants', 'recordings', 'figures', 'callsToRun', 'contrastNotes']),
-    raters: { ...pick(task.raters, ['primary', 'second']), pairs: [] },
+    raters: { ...pick(task.raters, ['primary', 'second', 'agreement']), pairs: [] },
     protocol: {
       ...pick(protocol, ['name', 'shape', 'restricted', 'context']),
       forms: [formOf(firstForm), ...otherForms.map(formOf)],
@@ -70,7 +70,9 @@ function shareForm(form: Form, restricted: boolean): Form {
 }
 
 function shareRecording(row: ReportRecording, form: Form, pseudonyms: Pseudonyms): ReportRecording {
-  const plannedOf = memoize((planned: PlannedItem) => pick(planned, ['item', 'reference', 'second', 'leftOut']));
+  const plannedOf = memoize((planned: PlannedItem) =>
+    pick(planned, ['item', 'reference', 'first', 'second', 'leftOut']),
+  );
   return {
     recording: { ...pseudonyms(row.recording), ...pick(row.recording, ['task', 'take']), columns: {}, place: '' },
     form,

@@ -2,7 +2,7 @@ import { groupBy } from 'es-toolkit/array/groupBy';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Contrast, Figure } from '../evaluation/evaluation.js';
 import { itemsAndTotal, outcomesByItem } from '../evaluation/outcomes/lookup.js';
-import type { ItemOutcome, Result } from '../evaluation/outcomes/outcomes.js';
+import { firstRaterOf, type ItemOutcome, type Result } from '../evaluation/outcomes/outcomes.js';
 import type { CsvValue } from '../formats/write-table.js';
 import type { Report, ReportRecording } from './report.js';
 
@@ -56,18 +56,23 @@ export function contrastsTable({ contrasts }: Report): TidyTable {
 
 export function itemsTable({ tasks }: Report): TidyTable {
   const recordings = tasks.flatMap(({ outcomes }) => outcomes.recordings);
+  const hasFirst = tasks.some(({ raters }) => raters.agreement);
   return {
     name: 'items',
     header: [
       ...['task', 'participant', 'visit', 'item', 'asr', 'scorer', 'condition', 'repeat'],
       ...['status', 'decision', 'points', 'reference', 'heard', 'confidence'],
-      ...['form', 'secondRater', 'leftOut', 'attribution', 'note', 'call'],
+      ...['form', 'secondRater', 'leftOut', 'attribution', 'note', 'call', ...(hasFirst ? ['firstRater'] : [])],
     ],
     size: sumBy(recordings, (row) => itemsAndTotal(row).length * row.results.length),
     *rows() {
       for (const row of recordings) {
         const byItem = outcomesByItem(itemsAndTotal(row), row.results);
-        for (const { result, outcome } of [...byItem.values()].flat()) yield itemRow(row, result, outcome);
+        for (const { result, outcome } of [...byItem.values()].flat()) {
+          const values = itemRow(row, result, outcome);
+          if (hasFirst) values.push(firstRaterOf(outcome.planned));
+          yield values;
+        }
       }
     },
   };

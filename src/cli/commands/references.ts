@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../../wording/figures.js';
+import { counted, listed, whole } from '../../wording/figures.js';
 import type { MappedWorkbook, ReferencesCheck } from '../../workflows/references.js';
 import type { GridOptions, StudyOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
@@ -77,21 +77,34 @@ function printCheck({ tasks, workbooks, warnings }: ReferencesCheck): void {
     const [notInCohort, differing] = [onlyInReferences.length, totalMismatches.length];
     return [task, holds, recordings, scored, doubleRated, read, missing, notInCohort, differing];
   });
-  const raters = tasks
-    .filter(({ primaryRaters }) => primaryRaters.length > 0)
-    .map(({ task, primaryRaters, secondRaters }) => {
-      const second = secondRaters.length > 0 ? `; second: ${secondRaters.join(', ')}` : '';
-      return `Primary rater of ${task}: ${primaryRaters.join(', ')}${second}.`;
-    });
+  const raters = tasks.filter(({ primaryRaters }) => primaryRaters.length > 0).map(describeRaters);
   const listOf = (title: string, sessions: { participant: string; visit: string }[]): string[] => {
     const names = sessions.map(({ participant, visit }) => (visit ? `${participant} (visit ${visit})` : participant));
     return names.length > 0 ? [`${title}: ${names.join(', ')}.`] : [];
   };
-  const unmatched = tasks.flatMap(({ task, holds, onlyInCohort, onlyInReferences }) => [
-    ...listOf(`In the cohort, with no ${task} scores from the primary rater`, holds === 'none' ? [] : onlyInCohort),
+  const unmatched = tasks.flatMap(({ task, holds, agreement, onlyInCohort, onlyInReferences }) => [
+    ...listOf(
+      `In the cohort, with no ${task} scores ${agreement ? 'that are agreed or settled' : 'from the primary rater'}`,
+      holds === 'none' ? [] : onlyInCohort,
+    ),
     ...listOf(`With ${task} scores, and not in the cohort`, onlyInReferences),
   ]);
   const files = counted(Math.max(0, workbooks.length - 1), 'workbook');
   print(...table(header, rows), '', ...raters, ...unmatched, `Read ${files} with no errors.`);
   if (workbooks.length < 2) print('To map one, run: earwitness references draft FILE');
+}
+
+function describeRaters({ task, primaryRaters, secondRaters, agreement }: ReferencesCheck['tasks'][number]): string {
+  if (!agreement) {
+    const second = secondRaters.length > 0 ? `; second: ${secondRaters.join(', ')}` : '';
+    return `Primary rater of ${task}: ${primaryRaters.join(', ')}${second}.`;
+  }
+  const { deciders, agreed, disputed, unsettled, completed, incomplete } = agreement;
+  const rule = [`what ${listed(primaryRaters)} agree on`, ...deciders].join(', else ');
+  return (
+    `Reference of ${task}: ${rule}. They agree on ${counted(agreed, 'score')}, and differ on ${whole(disputed)} (${whole(unsettled)} unsettled).` +
+    (completed + incomplete > 0
+      ? ` Not all of them gave another ${whole(completed + incomplete)} (${whole(incomplete)} with no reference).`
+      : '')
+  );
 }

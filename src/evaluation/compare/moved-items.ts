@@ -26,6 +26,8 @@ export interface ItemState {
   decision: string;
   points: number | null;
   reference: number | null;
+  /** Present where the reference is what several raters agreed on, and the first of them gave other points. */
+  firstRater?: number;
   secondRater: number | null;
   leftOut: string;
   /** The start of the call's id. A shared copy has none. */
@@ -34,6 +36,7 @@ export interface ItemState {
 
 const KEY = ['task', 'participant', 'visit', 'item', 'asr', 'scorer', 'condition', 'repeat'] as const;
 const STATE = ['status', 'decision', 'points', 'reference', 'secondRater', 'leftOut', 'call'] as const;
+const CLINICIANS = ['reference', 'firstRater', 'secondRater', 'leftOut'] as const;
 
 export interface ItemComparison {
   items: MovedItem[];
@@ -88,7 +91,7 @@ function whyMoved(
   byProtocol: boolean | undefined,
 ): (ChangeKind | undefined)[] {
   const why = new Set<ChangeKind | undefined>();
-  if (was.reference !== is.reference || was.secondRater !== is.secondRater || was.leftOut !== is.leftOut) {
+  if (CLINICIANS.some((column) => was[column] !== is[column])) {
     const suspect = (['reference', 'points', 'software'] as const).find(changed) ?? 'reference';
     // With a sum or a rule in between, there is no telling the two apart.
     if (byProtocol === undefined && changed('reference') && changed('points')) why.add('reference').add('points');
@@ -116,7 +119,11 @@ function followsProtocol(
   const pointsNow = new Map(now.points.map(({ label, points }) => [label, points]));
   const movesWithLabel = (from: number | null, to: number | null): boolean =>
     from === to || old.points.some(({ label, points }) => points === from && pointsNow.get(label) === to);
-  return movesWithLabel(was.reference, is.reference) && movesWithLabel(was.secondRater, is.secondRater);
+  return (
+    movesWithLabel(was.reference, is.reference) &&
+    movesWithLabel(was.firstRater ?? was.reference, is.firstRater ?? is.reference) &&
+    movesWithLabel(was.secondRater, is.secondRater)
+  );
 }
 
 function isMatch(saved: SavedEvaluation, task: string, { points, reference, leftOut }: ItemState): boolean {
@@ -134,13 +141,14 @@ function toleranceOf(saved: SavedEvaluation, name: string): number {
 
 /** Two strings take far less memory than an object, and there can be a million rows. */
 async function* packedRows(saved: SavedEvaluation): AsyncGenerator<[key: string, state: string]> {
-  for await (const row of streamRows(saved, 'items', [...KEY, ...STATE])) {
-    yield [KEY.map((column) => row[column]).join('\0'), STATE.map((column) => row[column]).join('\0')];
+  for await (const row of streamRows(saved, 'items', [...KEY, ...STATE, 'firstRater'])) {
+    const first = row.firstRater === row.reference ? '' : row.firstRater;
+    yield [KEY.map((column) => row[column]).join('\0'), [...STATE.map((column) => row[column]), first].join('\0')];
   }
 }
 
 function unpack(packed: string): ItemState {
-  const [status, decision, points, reference, secondRater, leftOut, call] = packed.split('\0') as Strings8;
+  const [status, decision, points, reference, secondRater, leftOut, call, first] = packed.split('\0') as Strings8;
   const scores = mapValues({ points, reference, secondRater }, parseFigure);
-  return { status, decision, ...scores, leftOut, call };
+  return { status, decision, ...scores, ...(first && { firstRater: Number(first) }), leftOut, call };
 }

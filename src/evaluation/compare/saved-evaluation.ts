@@ -15,8 +15,10 @@ export interface SavedEvaluation {
 const WRITE_AGAIN = 'Give a folder as `earwitness evaluate --out DIR` wrote it.';
 const NUMERIC = new Set([
   ...['lower', 'upper', 'numerator', 'denominator', 'coverage', 'delta', 'pHolm', 'coverageDelta'],
-  ...['item', 'repeat', 'points', 'reference', 'secondRater'],
+  ...['item', 'repeat', 'points', 'reference', 'firstRater', 'secondRater'],
 ]);
+/** A table without such a column is read as if it were empty. */
+const OPTIONAL = new Set(['firstRater']);
 
 /** `path` is the folder, a file in it, or a study whose `reports` holds one. */
 export async function openEvaluation(path: string): Promise<SavedEvaluation> {
@@ -50,7 +52,7 @@ export async function* streamRows<Column extends string>(
     for await (const record of parser as AsyncIterable<string[]>) {
       line++;
       if (!places) {
-        const absent = columns.find((column) => !record.includes(column));
+        const absent = columns.find((column) => !record.includes(column) && !OPTIONAL.has(column));
         if (absent)
           throw unreadable(file, `It has no column "${absent}". A spreadsheet program may have saved it again.`);
         places = columns.map((column) => [column, record.indexOf(column)]);
@@ -58,7 +60,7 @@ export async function* streamRows<Column extends string>(
       }
       const row = {} as Record<Column, string>;
       for (const [column, place] of places) {
-        row[column] = record[place]!;
+        row[column] = record[place] ?? '';
         if (NUMERIC.has(column) && Number.isNaN(Number(row[column])))
           throw unreadable(file, `Its ${column} is not a number.`, line);
       }

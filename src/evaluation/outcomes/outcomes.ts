@@ -56,6 +56,8 @@ export interface TaskOutcomes {
   margin?: number;
   /** How far a total may lie from the reference and still agree, on the basis `totals`. */
   tolerance: number;
+  /** The reference seems to be a consensus that holds only the disputes. */
+  hasSparseReference?: boolean;
   /** In the plan's order. */
   recordings: RecordingOutcomes[];
 }
@@ -71,6 +73,8 @@ export interface RecordingOutcomes {
   total?: PlannedItem;
   /** The primary rater's scores. */
   referenceScores: Scores;
+  /** The first rater's own, where the reference is what several agreed on. */
+  firstScores?: Scores;
   /** The same for the second rater, where there is one. */
   secondScores?: Scores;
   /** By cell in the plan's order, and then by repeat. Figures use repeat 1, but for repeatability. */
@@ -86,6 +90,8 @@ export interface PlannedItem {
   /** The primary rater's label and facets, where the workbook gives them. */
   referenceLabel?: string;
   referenceFacets?: Facets;
+  /** The first rater's own points, where the reference is what several agreed on. Read them with `firstRaterOf`. */
+  first?: number | null;
   /** The second rater's points. They never fill a gap in the reference. */
   second: number | null;
   /** Why it stays out of item figures: it is for practice, or a basal or stop rule filled it in the reference. */
@@ -190,6 +196,11 @@ export function comparedItems(recording: RecordingOutcomes): readonly PlannedIte
 /** A result's outcomes on the compared items. */
 export function comparedOutcomes(result: Pick<Result, 'items' | 'total'>): readonly ItemOutcome[] {
   return result.total ? [result.total] : result.items;
+}
+
+/** The points that the second rater's are compared with: never a reference that the second rater helped to make. */
+export function firstRaterOf({ first, reference }: PlannedItem): number | null {
+  return first === undefined ? reference : first;
 }
 
 /** Whether two scores of a compared item count as the same. */

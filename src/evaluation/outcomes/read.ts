@@ -83,6 +83,7 @@ async function readTask(
     cutoffs: references?.settings.cutoffs ?? new Map(),
     margin: references?.settings.margin,
     tolerance: totalsOnly ? (references?.settings.tolerance ?? 0) : 0,
+    hasSparseReference: references?.isSparse,
     recordings,
   };
   attributeDisagreements(outcomes);

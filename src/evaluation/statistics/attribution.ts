@@ -1,7 +1,7 @@
 import { firstResults, outcomesByItem } from '../outcomes/lookup.js';
 import { agrees, comparedItems, type Attribution, type PlannedItem, type TaskOutcomes } from '../outcomes/outcomes.js';
 
-type RaterPoints = Pick<PlannedItem, 'second'> & { reference: number };
+type RaterPoints = Pick<PlannedItem, 'first' | 'second'> & { reference: number };
 
 /** One cell's decided score for an item. */
 interface Output {
@@ -21,7 +21,7 @@ export function attributeDisagreements(task: TaskOutcomes): void {
     for (const condition of conditions) {
       const peers = firstResults(recording).filter(({ cell }) => cell.condition === condition);
       for (const [item, outcomes] of outcomesByItem(comparedItems(recording), peers)) {
-        const { reference, second, leftOut } = item;
+        const { reference, first, second, leftOut } = item;
         if (reference === null || leftOut) continue;
         const outputs = outcomes.flatMap(({ result: { cell }, outcome }) => {
           const { asr, scorer } = cell;
@@ -29,20 +29,26 @@ export function attributeDisagreements(task: TaskOutcomes): void {
           return points === null ? [] : { asr, scorer, human: task.human.includes(asr), points, outcome };
         });
         for (const output of outputs.filter(({ points }) => !agrees(task, points, reference))) {
-          output.outcome.attribution = label(task, { reference, second }, output, outputs);
+          output.outcome.attribution = label(task, { reference, first, second }, output, outputs);
         }
       }
     }
   }
 }
 
-function label(task: TaskOutcomes, { reference, second }: RaterPoints, own: Output, outputs: Output[]): Attribution {
-  const secondGave = (points: number): boolean => second !== null && agrees(task, second, points);
-  if (secondGave(own.points)) return 'referenceSuspect.raters';
+function label(
+  task: TaskOutcomes,
+  { reference, first = null, second }: RaterPoints,
+  own: Output,
+  outputs: Output[],
+): Attribution {
+  const raterGave = (points: number): boolean =>
+    [first, second].some((given) => given !== null && agrees(task, given, points));
+  if (raterGave(own.points)) return 'referenceSuspect.raters';
 
   const scorersOnVerbatim = new Set(outputs.filter(({ human }) => human).map(({ scorer }) => scorer));
   const unanimous = scorersOnVerbatim.size >= 2 && outputs.every(({ points }) => points === own.points);
-  if (unanimous && !secondGave(reference)) return 'referenceSuspect.unanimous';
+  if (unanimous && !raterGave(reference)) return 'referenceSuspect.unanimous';
 
   const swap = (others: Output[]): { matches: number; fixes: boolean; fails: boolean } => {
     const matches = others.filter(({ points }) => agrees(task, points, reference)).length;

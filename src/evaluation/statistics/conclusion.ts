@@ -1,3 +1,4 @@
+import { whole } from '../../wording/figures.js';
 import type { Conclusion, Contrast, Lead, TaskEvaluation } from '../evaluation.js';
 import { callsOf } from '../outcomes/lookup.js';
 import type { EvaluatedCell } from './cell-evaluation.js';
@@ -34,6 +35,13 @@ function conclusionOf(findings: Findings, callsToRun: number): Conclusion {
   }
   if (findings.group.referenced.total === 0) {
     return { kind: 'none', why: 'no-reference', message: 'Nothing has a reference score, so no system is named.' };
+  }
+  if (findings.group.task.hasSparseReference) {
+    const { task, referenced, planned } = findings.group;
+    const message =
+      `Only ${whole(referenced.total)} of the ${whole(planned.total)} planned ${task.basis} have a reference, and other raters scored many more, so no system is named. ` +
+      'If the primary rater is a consensus of the disputes alone, write "primary: { agreed: [A, B], else: Consensus }" in references.yaml.';
+    return { kind: 'none', why: 'sparse-reference', message };
   }
   const [best, next] = findings.ranked;
   if (!best) {

@@ -2,7 +2,7 @@ import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { zip } from 'es-toolkit/array/zip';
 import type { Cell } from '../../study/cell.js';
 import type { Estimate, NonInferiorityVerdict } from '../evaluation.js';
-import { agrees } from '../outcomes/outcomes.js';
+import { agrees, firstRaterOf } from '../outcomes/outcomes.js';
 import { notAvailable, prefixed, type Estimates } from './estimate.js';
 import { forEachOutcome, type Group } from './group.js';
 import { estimateOf, quotient, varyingSpreadOf, type Statistic } from './intervals.js';
@@ -40,10 +40,11 @@ function shortfall(group: Group, cell: Cell): Statistic {
   const { sample, task } = group;
   const [differences, items] = [sample.zeros(), sample.zeros()];
   const same = (a: number | null, b: number): number => Number(a !== null && agrees(task, a, b));
-  forEachOutcome(group, cell, (participant, { planned: { reference, second }, points }) => {
-    if (reference === null || second === null) return;
+  forEachOutcome(group, cell, (participant, { planned, points }) => {
+    const [first, second] = [firstRaterOf(planned), planned.second];
+    if (first === null || second === null) return;
     items[participant]!++;
-    differences[participant]! += (same(points, reference) + same(points, second)) / 2 - same(reference, second);
+    differences[participant]! += (same(points, first) + same(points, second)) / 2 - same(first, second);
   });
   return quotient(sample.column(differences), sample.column(items));
 }

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import type { Cell } from '../../study/cell.js';
 import type { Estimate } from '../evaluation.js';
-import { agrees } from '../outcomes/outcomes.js';
+import { agrees, firstRaterOf } from '../outcomes/outcomes.js';
 import { COEFFICIENTS, coefficientsOf } from './coefficients.js';
 import { allNotAvailable, type Estimates } from './estimate.js';
 import { forEachItem, forEachOutcome, type Group } from './group.js';
@@ -17,7 +17,7 @@ interface PairCount<Score = number | null> {
   items: ParticipantValues;
 }
 
-/** The items that have a reference, against a cell's scores or the second rater's. */
+/** The items that have a reference, against a cell's scores; or the first rater's items, against the second's. */
 export interface Pairs {
   /** By reference and then by score. */
   counts: PairCount[];
@@ -39,7 +39,7 @@ export function tallyPairs(group: Group, scorer: Cell | 'second rater'): Pairs {
     items[participant]!++;
   };
   if (scorer === 'second rater') {
-    forEachItem(group, (participant, { reference, second }) => add(participant, reference, second));
+    forEachItem(group, (participant, item) => add(participant, firstRaterOf(item), item.second));
   } else {
     forEachOutcome(group, scorer, (participant, { planned, points }) => add(participant, planned.reference, points));
   }

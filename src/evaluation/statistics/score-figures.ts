@@ -25,10 +25,10 @@ export function scoreFigures(group: Group, cell: Cell, score: string): Estimates
   };
 }
 
-/** The second rater's totals against the primary rater's, over the recordings that the second rater has. */
+/** The second rater's totals against the first rater's, over the recordings that the second rater has. */
 export function clinicianScoreFigures({ sample, members }: Group, score: string): Estimates {
-  const pairs = members.flatMap(({ participant, recording: { secondScores, referenceScores } }) => {
-    const reference = referenceScores.get(score) ?? null;
+  const pairs = members.flatMap(({ participant, recording: { firstScores, secondScores, referenceScores } }) => {
+    const reference = (firstScores ?? referenceScores).get(score) ?? null;
     return secondScores ? { participant, scorer: secondScores.get(score) ?? null, reference } : [];
   });
   return pairs.length === 0 ? {} : prefixed('clinicians', totalFigures(sample, pairs));

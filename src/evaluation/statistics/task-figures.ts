@@ -1,11 +1,10 @@
 import { maxBy } from 'es-toolkit/array/maxBy';
-import { uniq } from 'es-toolkit/array/uniq';
 import type { Estimate } from '../evaluation.js';
 import { agrees, comparedItems } from '../outcomes/outcomes.js';
 import { countEstimate, prefixed, ratio, sum, withNote, type Estimates } from './estimate.js';
-import type { Group } from './group.js';
+import { forEachItem, type Group } from './group.js';
 import { NOTHING_PLANNED, NO_REFERENCE } from './item-figures.js';
-import { answeredFigures, tallyPairs, type Pairs } from './pairs.js';
+import { answeredFigures, tallyPairs } from './pairs.js';
 
 export const NOT_DOUBLE_RATED = 'no item was scored by two raters';
 
@@ -22,7 +21,7 @@ export function taskFigures(group: Group): Estimates {
     R: countEstimate(referenced.total),
     referenceCoverage: ratio(referenced.total, planned.total, NOTHING_PLANNED),
     ruleFilled: countEstimate(filled.length),
-    baseline: baseline(group, raters),
+    baseline: baseline(group),
     ...prefixed('clinicians', {
       pairs: countEstimate(raters.answered.total),
       coverage: ratio(raters.answered.total, planned.total, NOTHING_PLANNED),
@@ -31,12 +30,14 @@ export function taskFigures(group: Group): Estimates {
   };
 }
 
-function baseline({ task, referenced }: Group, { counts }: Pairs): Estimate {
-  const itemsWith = (test: (reference: number) => boolean): number =>
-    sum(counts.filter(({ reference }) => test(reference)).map(({ items }) => items.total));
-  const given = uniq(counts.map(({ reference }) => reference));
-  const commonest = maxBy(given, (points) => itemsWith((reference) => reference === points));
+function baseline(group: Group): Estimate {
+  const counts = new Map<number, number>();
+  forEachItem(group, (_, { reference }) => {
+    if (reference !== null) counts.set(reference, (counts.get(reference) ?? 0) + 1);
+  });
+  const ascending = [...counts].sort(([a], [b]) => a - b);
+  const [commonest] = maxBy(ascending, ([, items]) => items) ?? [];
   if (commonest === undefined) return ratio(0, 0, NO_REFERENCE);
-  const agreeing = itemsWith((reference) => agrees(task, commonest, reference));
-  return withNote(ratio(agreeing, referenced.total, ''), `always answering ${commonest}, at coverage 1`);
+  const agreeing = sum(ascending.map(([reference, items]) => (agrees(group.task, commonest, reference) ? items : 0)));
+  return withNote(ratio(agreeing, group.referenced.total, ''), `always answering ${commonest}, at coverage 1`);
 }

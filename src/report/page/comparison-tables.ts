@@ -52,12 +52,20 @@ export function clinicianTable(task: ReportTask): HtmlContent {
   const header = ['Raters', 'Coverage', 'Agreement', 'Kappa', 'AC1', 'Nominal alpha'];
   const coefficients = ['kappa', 'ac1', 'alphaNominal'].map(figure);
   const shares = ['coverage', 'agreementAnswered'].map(figure);
-  const row = ['second against primary', ...shares.map(AS.share), ...coefficients.map(AS.number)];
+  const { pairs, agreement } = task.raters;
+  const row = [
+    agreement ? 'second against first' : 'second against primary',
+    ...shares.map(AS.share),
+    ...coefficients.map(AS.number),
+  ];
   const reasons = uniq(coefficients.filter(({ value }) => value === null).map(reasonOf));
   const notes = [
     `Coverage here is the share of planned ${unitOf(task)}s that both clinicians scored.`,
-    task.raters.pairs.length > 0 &&
-      `Compared: ${listed(task.raters.pairs)}. Where one is a consensus of the other and a colleague, this overstates how well two clinicians agree.`,
+    pairs.length > 0 &&
+      `Compared: ${listed(pairs)}. ` +
+        (agreement
+          ? 'These are their own scores, disputed or not, before anything was settled.'
+          : 'Where one is a consensus of the other and a colleague, this overstates how well two clinicians agree.'),
     reasons.length > 0 && `${NOT_AVAILABLE} where ${reasons.join(', or where ')}.`,
   ];
   return folded(title, 1, htmlTable({ label: `${task.task}: ${title}`, header, rows: [row], notes }));

@@ -58,6 +58,8 @@ export interface Place extends Stretch {
 export interface ItemAnswers extends Pick<PlannedItem, 'leftOut'> {
   reference: ReferenceCell;
   second?: ReferenceCell;
+  /** Each rater's own cell, where the reference is what several agreed on. There is then no `second`. */
+  behind?: ReferenceCell[];
   /** In the order of the task's cells. */
   decisions: ShownDecision[];
   /** In the order of the recording's transcripts. */

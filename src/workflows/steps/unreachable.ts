@@ -2,6 +2,7 @@ import { collectProblems, hasErrors } from '../../errors.js';
 import { packetsHolding } from '../../evaluation/rulings/packets.js';
 import { planFreezing } from '../../plan/freeze-plan.js';
 import type { OpenStudy } from '../../plan/open-study.js';
+import { firstCellOf } from '../../references/rating-scores.js';
 import { readReferences } from '../../references/read.js';
 import { readReportFolders } from '../../report/folders.js';
 
@@ -42,7 +43,8 @@ async function workbookPlaces(opened: OpenStudy, participant: string): Promise<s
   if (hasErrors(opened.problems)) return [];
   const { tasks } = await readReferences(planFreezing(opened, { participant: [participant] }));
   return [...tasks.values()]
-    .flatMap(({ sessions }) => [...sessions.values()].flatMap(({ primary, second }) => [primary, second]))
-    .flatMap((rating) => [...(rating?.items ?? []), ...(rating?.totals.values() ?? [])].find(Boolean)?.source ?? [])
+    .flatMap(({ sessions }) => [...sessions.values()])
+    .flatMap(({ primary, second, agreement }) => agreement?.behind ?? [primary, second])
+    .flatMap((rating) => (rating && firstCellOf(rating)) ?? [])
     .map(({ file, place }) => `${file}, from ${place}`);
 }

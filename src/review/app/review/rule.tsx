@@ -35,12 +35,15 @@ export function Rule({ page }: { page: ItemPageData }): JSX.Element {
 
 /** What people made of the item: the clinician, the second rater, and other reviewers. */
 export function Clinicians({ page, answers }: { page: ItemPageData; answers: ItemAnswers }): JSX.Element {
-  const { reference, second, leftOut } = answers;
+  const { reference, second, behind, leftOut } = answers;
   const { others, differ } = page.rulings;
   return (
     <section>
       <h2>On the score sheet</h2>
-      <Rater title="Clinician" cell={reference} page={page} />
+      <Rater title={behind ? 'Reference' : 'Clinician'} cell={reference} page={page} />
+      {behind?.map((cell) => (
+        <Rater key={cell.rater} title="Rater" cell={cell} page={page} />
+      ))}
       {second && <Rater title="Second rater" cell={second} page={page} />}
       {leftOut && <p class="muted">{LEFT_OUT[leftOut]}, so it is not counted in agreement.</p>}
       {others.length > 0 && <h2>Other reviewers {differ && <span class="tag uncertain">Reviewers differ</span>}</h2>}

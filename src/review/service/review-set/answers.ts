@@ -11,13 +11,14 @@ import {
 } from '../../../evaluation/outcomes/outcomes.js';
 import { pointsOf } from '../../../protocol/form.js';
 import type { ScoreRange } from '../../../protocol/scores.js';
-import type { ItemReference, Rating } from '../../../references/references.js';
+import type { ItemReference, Rating, SessionReference } from '../../../references/references.js';
 import { describeCell } from '../../../study/cell.js';
 import type { View } from '../../../views/view.js';
 import type {
   CountedEntry,
   Direction,
   Flag,
+  ItemAnswers,
   ReferenceCell,
   ShownDecision,
   ShownAttribution,
@@ -75,6 +76,16 @@ export function decisionsOn(
       entries: isTotal ? entriesOf(row, result, viewOf(cell.asr)) : undefined,
     };
   });
+}
+
+/** The reference's cell, with the second rater's, or with all those that an agreed reference was made from. */
+export function cliniciansOn(
+  session: SessionReference | undefined,
+  cellOf: (rating: Rating | undefined) => ReferenceCell,
+): Pick<ItemAnswers, 'reference' | 'second' | 'behind'> {
+  const { primary, second, agreement } = session ?? {};
+  if (!agreement) return { reference: cellOf(primary), second: second && cellOf(second) };
+  return { reference: { ...cellOf(primary), rater: '', source: undefined }, behind: agreement.behind.map(cellOf) };
 }
 
 export function showReference(rating: Rating | undefined, points: number | null, cell?: ItemReference): ReferenceCell {

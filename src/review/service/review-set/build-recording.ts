@@ -3,9 +3,16 @@ import { zip } from 'es-toolkit/array/zip';
 import { memoize } from 'es-toolkit/function/memoize';
 import { sha256 } from '../../../artifacts/hash.js';
 import { firstResults, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
-import type { PlannedItem, RecordingOutcomes, TaskOutcomes } from '../../../evaluation/outcomes/outcomes.js';
+import {
+  exactly,
+  mainScoreOf,
+  type PlannedItem,
+  type RecordingOutcomes,
+  type TaskOutcomes,
+} from '../../../evaluation/outcomes/outcomes.js';
 import type { Store } from '../../../metadata/store.js';
 import { type Form, type Item, NOT_SAID } from '../../../protocol/form.js';
+import { scoresOfRating } from '../../../references/rating-scores.js';
 import type { Rating, SessionReference } from '../../../references/references.js';
 import { columnOf, idOf } from '../../../study/recording.js';
 import { renderView } from '../../../views/render.js';
@@ -18,7 +25,7 @@ import {
   type ReviewItem,
   type Transcript,
 } from '../recording-review.js';
-import { decisionsOn, showReference, totalsOf, type ViewOf } from './answers.js';
+import { cliniciansOn, decisionsOn, showReference, totalsOf, type ViewOf } from './answers.js';
 import { Placer, type Quotation } from './placement.js';
 
 /** One recording, with all that its review is made from. */
@@ -71,10 +78,6 @@ function formItems(source: RecordingEvidence, names: string[], viewOf: ViewOf): 
   // That a scorer quoted something hints at its decision, so the drawn items are anchored by the protocol's words alone.
   const blindPlacer =
     drawn && placerOf(items.map(({ item, quotations }) => (drawn.has(item.number) ? wordsOf(item) : quotations)));
-  // A note on the whole session may speak of items that a blind reviewer has yet to score.
-  const [primary, second] = [session?.primary, session?.second].map((it) =>
-    it && drawn ? { ...it, note: undefined } : it,
-  );
 
   return items.flatMap(({ item: { number, target, accept, reject, stimulus, note }, planned, outcomes }, index) => {
     if (drawn && !drawn.has(number)) return [];
@@ -83,8 +86,12 @@ function formItems(source: RecordingEvidence, names: string[], viewOf: ViewOf): 
       ? { place: blindPlacer.placeBlindly(index) }
       : { place: placer.place(index), around: placer.around(index) };
     const answers = {
-      reference: showReference(primary, planned.reference, primary?.items[number - 1]),
-      second: second && showReference(second, planned.second, second.items[number - 1]),
+      ...cliniciansOn(session, (rating) => {
+        const given = rating?.items[number - 1];
+        const cell = showReference(rating, given?.points ?? null, given);
+        // A note on the whole session may speak of items that a blind reviewer has yet to score.
+        return drawn ? { ...cell, sessionNote: undefined } : cell;
+      }),
       leftOut: planned.leftOut,
       decisions: decisionsOn(task, row, outcomes, viewOf),
       systems: zip(names, placer.quoted(index)).map(([name, quoted]) => ({ name, quoted })),
@@ -97,8 +104,9 @@ function totalItem(source: RecordingEvidence, total: PlannedItem, names: string[
   const { key, task, row, session } = source;
   const name = task.scores[0]!;
   const outcomes = [...outcomesByItem([total], firstResults(row)).values()].flat();
-  const cellOf = (rating: Rating | undefined, points: number | null): ReferenceCell => ({
-    ...showReference(rating, points, rating?.totals.get(name)),
+  const totalOf = (rating: Rating | undefined): number | null => exactly(mainScoreOf(scoresOfRating(row.form, rating)));
+  const cellOf = (rating: Rating | undefined): ReferenceCell => ({
+    ...showReference(rating, totalOf(rating), rating?.totals.get(name)),
     response: rating?.response,
   });
   return {
@@ -111,8 +119,7 @@ function totalItem(source: RecordingEvidence, total: PlannedItem, names: string[
     compared: true,
     place: { by: 'whole', start: 0, end: null },
     answers: {
-      reference: cellOf(session?.primary, total.reference),
-      second: session?.second && cellOf(session.second, total.second),
+      ...cliniciansOn(session, cellOf),
       decisions: decisionsOn(task, row, outcomes, viewOf),
       systems: names.map((asr) => ({ name: asr, quoted: [] })),
     },
