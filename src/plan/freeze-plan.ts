@@ -54,6 +54,7 @@ export function planFreezing(
     }),
     conditions: study.conditions.filter(({ name }) => selects(filters.condition, name)),
     repeats: study.file.repeats,
+    columns: study.columns,
     subgroups: study.subgroups,
     validInput: study.file.validInput,
     validInputTiming: timingOf(opened.store.files, study.file.validInput),

@@ -11,6 +11,7 @@ import type { Filters } from '../study/filters.js';
 import type { Recording, RecordingId } from '../study/recording.js';
 import type { Condition } from '../study/study.js';
 import type { ValidInput } from '../study/study-file.js';
+import type { Subgroup } from '../study/subgroups.js';
 
 // A plan has three depths, each made from the one before: FreezePlan, ScorePlan and Plan.
 
@@ -29,7 +30,8 @@ export interface FreezePlan<Row extends PlannedRecording = PlannedRecording> {
   conditions: Condition[];
   repeats: number;
   /** The cohort's columns that are not standard ones. */
-  subgroups: string[];
+  columns: string[];
+  subgroups: Subgroup[];
   validInput?: ValidInput;
   validInputTiming?: DeclarationTiming;
   filters: Filters;

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Document, isMap, isScalar, isSeq, parseDocument, type YAMLMap, YAMLSeq } from 'yaml';
-import { readText } from '../formats/text.js';
+import { encodeLike, readText } from '../formats/text.js';
 import { parseYaml } from '../formats/yaml.js';
 import { REFERENCES_FILE, referencesSchema, type ReferenceSource } from './schema.js';
 
@@ -12,6 +12,8 @@ const DRAFT_COMMENTS: Partial<Record<keyof ReferenceSource, string>> = {
   missing: 'Check that each of these means "no score"',
   visits: "Each to the cohort's visit; remove those that were not recorded",
 };
+
+const OWN_FILES = 'Each participant has a file, with their id in its name';
 
 const STYLE = { lineWidth: 0, doubleQuotedAsJSON: true };
 
@@ -29,7 +31,8 @@ export async function addSources(dir: string, sources: ReferenceSource[], primar
   list.items.push(...sources.map((source) => sourceNode(document, source)));
   document.set('sources', list);
   if (primary !== undefined && value.primary === undefined) document.set('primary', primary);
-  await writeFile(path, document.toString(STYLE));
+  const edited = document.toString(STYLE);
+  await writeFile(path, existsSync(path) ? encodeLike(edited, await readFile(path), REFERENCES_FILE) : edited);
   return true;
 }
 
@@ -46,5 +49,7 @@ function sourceNode(document: Document, source: ReferenceSource): YAMLMap {
     const comment = source.draft && isScalar(key) ? DRAFT_COMMENTS[key.value as keyof ReferenceSource] : undefined;
     if (comment) (value as YAMLMap).comment = ` ${comment}`;
   }
+  const file = node.get('file', true);
+  if (file && source.draft && source.layout === 'file-per-participant') file.comment = ` ${OWN_FILES}`;
   return node;
 }

@@ -31,6 +31,10 @@ export class Coding {
     return (this.missing.get(cell) ?? this.values?.get(cell) ?? numberOf(cell)) !== undefined;
   }
 
+  missingReason(cell: SheetCell): string | undefined {
+    return this.missing.get(cell);
+  }
+
   item(cell: SheetCell, form: Form): DecodedScore | ProblemInput {
     const missing = this.missing.get(cell);
     if (missing !== undefined) return { points: null, missing };

@@ -56,7 +56,7 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
     }
     if (checked.broken.has(source) || isFilteredOut) continue;
     const unused = new Set(Object.keys(source.columns ?? {}));
-    const lines = await workbooks.linesOf(readingOf(source, plan, roster, unused));
+    const lines = await workbooks.linesOf({ ...readingOf(source, plan, roster, unused), warn: noteAt() });
     new Gatherer(source, roster, gathered, noteAt('sources', index)).gather(lines);
     for (const name of lines.length > 0 ? unused : []) {
       const message = `"${name}" is none of the columns that this source reads.`;
@@ -66,7 +66,7 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
   }
 
   const raters = new Map([...gathered.values()].flatMap((task) => [...task.raters]));
-  const shared: RaterRule = { primary: mapping.primary, second: mapping.second, raters, columns: plan.subgroups };
+  const shared: RaterRule = { primary: mapping.primary, second: mapping.second, raters, columns: plan.columns };
   const canJudgeRaters = !hasErrors(problems);
   const tasks: References['tasks'] = new Map();
   const settings = new Map(Object.entries(mapping.tasks));
@@ -99,7 +99,12 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
 }
 
 /** `unused` loses each key of `columns` as a column is found for it. */
-function readingOf(source: ReferenceSource, plan: FreezePlan, roster: Roster, unused: Set<string>): Reading {
+function readingOf(
+  source: ReferenceSource,
+  plan: FreezePlan,
+  roster: Roster,
+  unused: Set<string>,
+): Omit<Reading, 'warn'> {
   const own = plan.tasks.filter(({ name }) => name === source.task);
   const forms = (own.length > 0 ? own : plan.tasks).flatMap(({ protocol }) => protocol.forms);
   const targets = new Set(forms.flatMap(({ items }) => items.map(({ target }) => targetKey(target))));

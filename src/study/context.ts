@@ -16,12 +16,12 @@ export function contextOf(recording: Recording, columns: readonly string[]): Rec
 
 /** Context is the one way from the cohort into a prompt, so it must carry no identifier and no path. */
 export function contextProblems(
-  study: { file: StudyFile; recordings: Recording[]; subgroups: string[] },
+  study: { file: StudyFile; recordings: Recording[]; columns: string[] },
   task: string,
   protocol: Protocol,
 ): Problem[] {
   const rows = study.recordings.filter((recording) => recording.task === task && !recording.exclude);
-  const available = [...study.subgroups, 'language'];
+  const available = [...study.columns, 'language'];
   return protocol.context.flatMap((column): Problem[] => {
     const inProtocol = { severity: 'error', file: study.file.tasks[task], place: 'context' } as const;
     if (IDENTIFYING.test(column)) {

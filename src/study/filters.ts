@@ -1,7 +1,8 @@
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
 import type { Cell } from './cell.js';
-import { columnOf, type Recording } from './recording.js';
+import { hasLevel, levelsOf } from './cohort/levels.js';
+import type { Recording } from './recording.js';
 import type { Study } from './study.js';
 
 /** What a command was narrowed to. An absent filter selects everything. */
@@ -40,7 +41,7 @@ export function filtersOf(study: Study, options: Filters): Filters {
     if (values.length > 0) filters[key] = values;
   }
   const where = [options.where ?? []].flat();
-  const columns = [...study.subgroups, ...STANDARD_COLUMNS];
+  const columns = [...study.columns, ...STANDARD_COLUMNS];
   for (const clause of where) {
     const [column] = splitClause(clause);
     if (!clause.includes('=')) refuse(`--where expects COLUMN=VALUE, and got "${clause}".`);
@@ -59,8 +60,8 @@ export function filtersOf(study: Study, options: Filters): Filters {
 /** A value that no row has selects nothing, which is allowed, and is usually a slip. */
 export function unmatchedValues(study: Study, filters: Filters): Problem[] {
   return (filters.where ?? []).map(splitClause).flatMap(([column, value]): Problem[] => {
-    const values = [...new Set(study.recordings.map((recording) => columnOf(recording, column) ?? ''))];
-    if (values.includes(value)) return [];
+    if (study.recordings.some((recording) => hasLevel(recording, column, [value]))) return [];
+    const values = levelsOf(study.recordings, column).map(({ label }) => label);
     const message = `No row of the cohort has "${value}" as its ${column}, so --where selects nothing by it.`;
     return [{ severity: 'warning', code: 'nothing-selected', message, cure: suggest(value, values, 'values') }];
   });
@@ -83,7 +84,7 @@ export function selectRecordings(recordings: Recording[], filters: Filters): Rec
     (recording) =>
       selects(filters.task, recording.task) &&
       selects(filters.participant, recording.participant) &&
-      [...wanted].every(([column, values]) => values.includes(columnOf(recording, column) ?? '')),
+      [...wanted].every(([column, values]) => hasLevel(recording, column, values)),
   );
   if (filters.limit === undefined) return matching;
   const first = new Set([...new Set(matching.map(({ participant }) => participant))].slice(0, filters.limit));
@@ -93,7 +94,7 @@ export function selectRecordings(recordings: Recording[], filters: Filters): Rec
 /** `site=Leeds,York` names two values, unless a row holds just that. */
 function alternativesOf(study: Study, clause: string): string[] {
   const [column, value] = splitClause(clause);
-  const isHeld = (wanted: string): boolean => study.recordings.some((row) => columnOf(row, column) === wanted);
+  const isHeld = (wanted: string): boolean => study.recordings.some((row) => hasLevel(row, column, [wanted]));
   const parts = value.split(/\s*,\s*/);
   return !isHeld(value) && parts.every(isHeld) ? parts.map((part) => `${column}=${part}`) : [clause];
 }

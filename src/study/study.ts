@@ -14,6 +14,7 @@ import { contextProblems } from './context.js';
 import { readProtocol } from './protocol-file.js';
 import type { Recording } from './recording.js';
 import type { StudyFile } from './study-file.js';
+import { findSubgroups, type Subgroup } from './subgroups.js';
 
 export const STUDY_FILE = 'study.yaml';
 export const DEFAULT_PROMPT = 'prompts/default.md';
@@ -43,7 +44,9 @@ export interface Study {
   prompts: Map<string, string>;
   /** Every row of the cohort: excluded ones, old takes and withdrawn participants too. */
   recordings: Recording[];
-  subgroups: string[];
+  /** The cohort's headers that are not standard ones, as written. */
+  columns: string[];
+  subgroups: Subgroup[];
 }
 
 /**
@@ -69,9 +72,11 @@ export async function readStudy(
     conditions: [],
     prompts: new Map(),
     recordings: cohort?.recordings ?? [],
-    subgroups: cohort?.subgroups ?? [],
+    columns: cohort?.columns ?? [],
+    subgroups: [],
   };
   problems.push(...(cohort?.problems ?? []));
+  if (cohort) study.subgroups = findSubgroups(study, problems);
   const byFile = new Map<string, Protocol | undefined>();
   for (const [task, protocolFile] of Object.entries(file.tasks)) {
     if (!byFile.has(protocolFile)) {
@@ -147,7 +152,7 @@ function rowProblems(study: Study, { task, form, place, exclude }: Recording): P
 }
 
 function validInputProblems(study: Study): Problem[] {
-  const columns = [...study.subgroups, 'participant', 'task', 'visit', 'language', 'form'];
+  const columns = [...study.columns, 'participant', 'task', 'visit', 'language', 'form'];
   return (['where', 'adversarial'] as const).flatMap((key) =>
     Object.keys(study.file.validInput?.[key] ?? {})
       .filter((column) => !columns.some((known) => known.toLowerCase() === column.toLowerCase()))

@@ -36,7 +36,7 @@ export function planIn(dir: string, { tasks = { naming: NAMING }, people = ['P01
     dir,
     filters: {},
     leftOut: { excluded: [] },
-    subgroups: Object.keys(rows[0]!.columns),
+    columns: Object.keys(rows[0]!.columns),
     tasks: Object.entries(tasks).map(([name, text]) => {
       const protocol = buildProtocol(
         parseYaml(`format: 1\nname: ${name}\n${text}`, protocolSchema, name).value,

@@ -44,7 +44,7 @@ describe('reading', () => {
           place: 'row 5',
         },
       ],
-      subgroups: ['Site'],
+      columns: ['Site'],
       problems: [],
     });
   });

@@ -1,4 +1,5 @@
 import type { DeclarationTiming } from '../../metadata/declarations.js';
+import { hasLevel } from '../../study/cohort/levels.js';
 import { columnOf, type Recording } from '../../study/recording.js';
 import type { ValidInput } from '../../study/study-file.js';
 import type { CallOutcome } from '../outcomes/outcomes.js';
@@ -42,11 +43,10 @@ export function judgeInput(
   recording: Recording,
   call: Pick<CallOutcome, 'summary'>,
 ): { tag: Tag; why: string[] } {
-  const fold = (text: string): string => text.normalize().trim().toLowerCase();
   const tests = (columns: Record<string, string[]> = {}): { holds: boolean; fact: string }[] =>
     Object.entries(columns).map(([column, values]) => {
       const value = columnOf(recording, column) ?? '';
-      return { holds: values.map(fold).includes(fold(value)), fact: `${column} is ${value || 'empty'}` };
+      return { holds: hasLevel(recording, column, values), fact: `${column} is ${value || 'empty'}` };
     });
   const hostile = tests(declaration?.adversarial).find(({ holds }) => holds);
   if (hostile) return { tag: 'adversarial', why: [`Declared adversarial: ${hostile.fact}.`] };

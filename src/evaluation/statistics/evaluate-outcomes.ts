@@ -1,3 +1,4 @@
+import type { Subgroup } from '../../study/subgroups.js';
 import type { BlindSample, Evaluation, TaskEvaluation } from '../evaluation.js';
 import type { Outcomes, TaskOutcomes } from '../outcomes/outcomes.js';
 import { adjudicatedFigures } from './adjudicated.js';
@@ -29,7 +30,7 @@ export function evaluateOutcomes(outcomes: Outcomes, options: StatisticsOptions 
 
 function evaluateTask(
   task: TaskOutcomes,
-  subgroups: readonly string[],
+  subgroups: readonly Subgroup[],
   { blind, intervals = true }: StatisticsOptions,
 ): Pick<Evaluation, 'figures' | 'contrasts'> & { summary: TaskEvaluation } {
   const group = groupOf(task, task.recordings, intervals);
@@ -39,7 +40,7 @@ function evaluateTask(
   const cells = found.cells.map((figures) => ({ ...figures.tally, evaluation: evaluateCell(group, figures) }));
   const contrasts = contrastsOf(group, cells, crossing);
   return {
-    figures: [...found.rows, ...subgroups.flatMap((column) => subgroupFigures(task, column, intervals))],
+    figures: [...found.rows, ...subgroups.flatMap((subgroup) => subgroupFigures(task, subgroup, intervals))],
     contrasts,
     summary: {
       task: task.task,

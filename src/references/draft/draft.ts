@@ -1,18 +1,18 @@
+import { posix } from 'node:path';
+import { maxBy } from 'es-toolkit/array/maxBy';
 import { uniq } from 'es-toolkit/array/uniq';
 import { InputError } from '../../errors.js';
-import { numberOf } from '../../formats/numbers.js';
 import { headerKey, type Sheet } from '../../formats/sheet.js';
 import type { Protocol } from '../../protocol/protocol.js';
 import { looseId } from '../../study/cohort/ids.js';
-import { allowedPoints } from '../coding.js';
 import { compileName } from '../layouts/header.js';
-import { namesAnItem } from '../layouts/names.js';
 import { transpose } from '../layouts/transposed.js';
 import { FILL_IN, type ReferenceSource } from '../schema.js';
-import { columnLike, findLong, findTotals, findWide, type Found } from './columns.js';
-import { type SurveyedColumn, type Survey, surveySheet } from './survey.js';
-
-const USUAL_MISSING = /^(n\/?a|nd|nt|nan|null|missing|\.|-[1-9]|88|9[5-9]|99[5-9]|888|777)$/i;
+import { columnLike, findItemColumn, findLong, findTotals, findWide, type Found } from './columns.js';
+import { holdsTargets, scoreLikeness } from './likeness.js';
+import { forEachRater } from './rater-columns.js';
+import { type SurveyedColumn, type Survey, isIdHeader, surveySheet } from './survey.js';
+import { draftCoding } from './values.js';
 
 interface KnownStudy {
   protocols: Map<string, Protocol>;
@@ -57,10 +57,13 @@ function draftSheet(file: string, sheet: Sheet, isOneOfMany: boolean, ids: Set<s
   const isTurned =
     turned?.id !== undefined && findWide(turned, protocol) && (!upright.id || turned.id.knownIds > upright.id.knownIds);
   const survey = isTurned ? turned : upright;
-  const long = isTurned ? undefined : findLong(survey);
+  const own = isTurned || isOneOfMany ? [] : draftOwnFile(file, survey, task, ids, protocol);
+  if (own.length > 0) return own;
+  const long = isTurned ? undefined : findLong(survey, protocol);
   const battery = long ? [] : findBattery(survey, study);
   const found = long ?? findWide(survey, protocol) ?? findTotals(survey, task, protocol);
-  const parts = battery.length > 1 ? battery : found ? [{ task, found }] : [];
+  const ofOneRater = battery.length > 1 ? battery : found ? [{ task, found }] : [];
+  const parts = ofOneRater.flatMap((part) => forEachRater(part.found, survey).map((found) => ({ ...part, found })));
   const id = survey.id ?? (found?.keys.items ? survey.columns[0] : undefined);
   if (!id) return [];
   const visit = columnLike(survey, 'visit');
@@ -80,7 +83,7 @@ function draftSheet(file: string, sheet: Sheet, isOneOfMany: boolean, ids: Set<s
         : undefined,
     rater: columnLike(survey, 'rater')?.header,
     ...found.keys,
-    ...draftCoding(found, study.protocols.get(task ?? '')),
+    ...draftCoding(found, survey, study.protocols.get(task ?? '')),
   }));
   const scored = parts.flatMap((part) => part.found.scored);
   const unread = unreadIn(survey, sources, scored);
@@ -108,7 +111,7 @@ function unreadIn({ columns }: Survey, sources: ReferenceSource[], scored: Surve
     ),
   );
   const isNamed = (name: string): boolean =>
-    patterns.some((it) => it === name || (namesAnItem(it) && compileName(it)(name)));
+    patterns.some((it) => it === name || (it.includes('{') && compileName(it)(name)));
   return columns.filter((it) => !scored.includes(it) && !it.names.some(isNamed)).map(({ header }) => header);
 }
 
@@ -118,13 +121,65 @@ function draftPersonal(file: string, sheets: Sheet[], study: KnownStudy): Draft[
   if (!first) return [];
   const task = guessTask(file, first, study);
   const protocol = study.protocols.get(task ?? '');
-  const all = surveys.flatMap((survey) => findLong(survey) ?? findWide(survey, protocol) ?? []);
-  if (!all[0]) return [];
-  const found = { keys: all[0].keys, scored: all.flatMap(({ scored }) => scored) };
-  const layout = 'sheet-per-participant';
-  const coding = draftCoding(found, protocol);
-  const source: ReferenceSource = { file, draft: true, layout, task: task ?? FILL_IN, ...found.keys, ...coding };
-  return [{ source, unread: unreadIn(first, [source], found.scored) }];
+  const all = surveys.flatMap((survey) => {
+    const found = findLong(survey, protocol) ?? findWide(survey, protocol);
+    return found ? [forEachRater(found, survey)] : [];
+  });
+  const scored = all.flat().flatMap((found) => found.scored);
+  const sources = (all[0] ?? []).map(({ keys }): ReferenceSource => ({
+    file,
+    draft: true,
+    layout: 'sheet-per-participant',
+    task: task ?? FILL_IN,
+    ...keys,
+    ...draftCoding({ keys, scored }, first, protocol),
+  }));
+  return sources.map((source) => ({ source, unread: unreadIn(first, sources, scored) }));
+}
+
+/** A table with a row for each item and no column of ids is one participant's own file. */
+function draftOwnFile(
+  file: string,
+  survey: Survey,
+  task: string | undefined,
+  ids: Set<string>,
+  protocol: Protocol | undefined,
+): Draft[] {
+  const item = findItemColumn(survey, protocol);
+  if (!item || item.values.length < item.cells.length) return [];
+  // Where the cohort's ids are 1, 2, 3, so are the numbers of the items.
+  const isIdByChance = survey.id && !isIdHeader(survey.id.header) && survey.id.values.every((it) => /^\d+$/.test(it));
+  if (survey.id && !(isIdByChance && holdsTargets(item, protocol))) return [];
+  const long = findLong({ ...survey, id: undefined }, protocol);
+  if (!long || scoreLikeness(String(long.keys.score), long.scored, protocol) === 0) return [];
+  if (findWide(survey, protocol) && !holdsTargets(item, protocol)) return [];
+  const parts = forEachRater(long, survey);
+  const sources = parts.map((found): ReferenceSource => ({
+    file: patternOfFiles(file, ids),
+    draft: true,
+    layout: 'file-per-participant',
+    task: task ?? FILL_IN,
+    rater: columnLike(survey, 'rater')?.header,
+    ...found.keys,
+    ...draftCoding(found, survey, protocol),
+  }));
+  const scored = parts.flatMap((found) => found.scored);
+  return sources.map((source) => ({ source, unread: unreadIn(survey, sources, scored) }));
+}
+
+/** The path with a placeholder for the longest run of words in it that is an id, or else for its whole name. */
+function patternOfFiles(file: string, ids: Set<string>): string {
+  const words = [...file.matchAll(/[\p{L}\p{N}]+/gu)];
+  const runs = words.flatMap((first, at) =>
+    words.slice(at).map((last) => file.slice(first.index, last.index + last[0].length)),
+  );
+  const id = maxBy(
+    runs.filter((run) => ids.has(looseId(run))),
+    ({ length }) => length,
+  );
+  if (id !== undefined) return file.replaceAll(id, '{participant}');
+  const { dir, ext } = posix.parse(file);
+  return `${dir || 'references'}/{participant}${ext}`;
 }
 
 /** The study's one task, the one that the sheet or file is named after, or the only one that its columns fit. */
@@ -135,29 +190,4 @@ function guessTask(names: string, survey: Survey, { protocols }: KnownStudy): st
     findWide(survey, protocol)?.scored.length === protocol.forms[0].items.length ? task : [],
   );
   return tasks.length === 1 ? tasks[0] : (named[0] ?? (fitting.length === 1 ? fitting[0] : undefined));
-}
-
-/** Lists every value that the score cells hold. Only numbers that are all among the protocol's points are proposed as such. */
-function draftCoding(
-  { keys, scored }: Found,
-  protocol: Protocol | undefined,
-): Pick<ReferenceSource, 'values' | 'missing'> {
-  const seen = uniq(scored.flatMap(({ cells }) => cells.filter(({ kind }) => !kind).map(({ text }) => text))).sort();
-  const isTotals = keys.items === undefined && keys.item === undefined;
-  const missing = seen.filter((value) => USUAL_MISSING.test(value));
-  const codes = isTotals ? [] : seen.filter((value) => !missing.includes(value));
-  const form = protocol?.forms[0];
-  const numbers = new Map(codes.map((text) => [text, numberOf({ text })]));
-  const arePoints = [...numbers.values()].every(
-    (it) => typeof it !== 'number' || (form && allowedPoints(form).includes(it)),
-  );
-  const meaningOf = (code: string): string | number => {
-    const number = numbers.get(code);
-    if (typeof number === 'number' && arePoints) return number;
-    return form?.labels.find(({ name }) => headerKey(name) === headerKey(code))?.name ?? FILL_IN;
-  };
-  return {
-    values: codes.length > 0 ? Object.fromEntries(codes.map((code) => [code, meaningOf(code)])) : undefined,
-    missing: missing.length > 0 ? missing : undefined,
-  };
 }

@@ -42,18 +42,27 @@ export function surveySheet(sheet: Sheet, cohortIds: ReadonlySet<string>): Surve
     return names[0] === undefined ? [] : [{ header: names[0], names, cells, values, knownIds }];
   });
 
-  const byName = columns.find(({ header }) => ID.test(headerKey(header)));
+  const byName = columns.find(({ header }) => isIdHeader(header));
   const isRedcap = columns.some(({ header }) => /^redcap_|_complete$/.test(header));
   const most = Math.max(0, ...columns.map(({ knownIds }) => knownIds));
-  const byValues = columns.find(({ values, knownIds }) => knownIds === most && most >= Math.max(2, values.length / 2));
-  return { columns, id: isRedcap ? columns[0] : (byName ?? byValues) };
+  // Scores and item numbers can pass for ids that are bare numbers, so those need more to go by.
+  const hasLetters = ({ values }: SurveyedColumn): boolean => values.some((value) => /\p{L}/u.test(value));
+  const byValues = columns.find(
+    (it) => it.knownIds === most && most >= Math.max(hasLetters(it) ? 1 : 2, it.values.length / 2),
+  );
+  const isNamedAmiss = byName?.knownIds === 0 && byValues !== undefined && hasLetters(byValues) && most > 1;
+  return { columns, id: isRedcap ? columns[0] : isNamedAmiss ? byValues : (byName ?? byValues) };
+}
+
+export function isIdHeader(header: string): boolean {
+  return ID.test(headerKey(header));
 }
 
 /** It names the ids, and is not a line such as `ID: P07` above a score sheet. */
 function isHeaderLike(row: SheetRow, widest: number): boolean {
   const cells = filledCells(row);
   const isLabel = cells[0]?.text.endsWith(':') || (cells.length === 2 && widest > 2 && !row.cells.at(-1)?.merged);
-  return cells.length > 1 && !isLabel && cells.some(({ text }) => ID.test(headerKey(text)));
+  return cells.length > 1 && !isLabel && cells.some(({ text }) => isIdHeader(text));
 }
 
 function commonestFirst(cells: SheetCell[]): string[] {

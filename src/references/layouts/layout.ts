@@ -31,6 +31,7 @@ export interface Reading {
   isTarget: (word: string) => boolean;
   /** The coding of a column that goes by any of these names. */
   codingOf(role: ColumnMeaning['role'], names: readonly string[]): Coding;
+  warn: (problem: ProblemInput) => void;
 }
 
 export interface Misfit {

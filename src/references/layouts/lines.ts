@@ -17,6 +17,7 @@ import {
   type ScoreCell,
   sourceOf,
 } from './layout.js';
+import { RedcapForm } from './redcap.js';
 import { findOtherHeader, twinFault } from './row-faults.js';
 
 const SUMMARY =
@@ -70,19 +71,24 @@ export function readLines(
   const faultLine = (row: number, fault: ProblemInput): Line => {
     return { grid, row, participant: { cell: undefined }, cells: [], isSummary: () => false, fault };
   };
+  const form = new RedcapForm(grid, header, fields, reading);
   const lines: Line[] = [];
   for (const row of header.row ? rowsBelow(grid.sheet, header.row) : grid.sheet.rows) {
     if (other && row.number >= other.row) break;
     const [id, visit, task, rater] = readers.map(({ read }) => read(row));
-    const isWanted = conditions.every(({ column, values }) => values.has(looseId(row.cells[column]?.text ?? '')));
+    const unmet = conditions.filter(({ column, values }) => !values.has(looseId(row.cells[column]?.text ?? '')));
+    const isWanted = unmet.length === 0;
     const overflow = id?.cell && overflowOf?.(row);
     const unsound = overflow
       ? { ...sourceOf(grid, { row: row.number }), ...overflow }
       : twinsIn(row, isWanted ? [...conditions, ...keyColumns] : conditions);
     if (unsound) lines.push(faultLine(row.number, unsound));
-    if (unsound || !isWanted) continue;
+    if (unsound || unmet.some(({ column }) => column !== form.statusColumn)) continue;
     const parts = id?.cell && splitId?.(id.cell.text);
-    const cells = cellsOf(row);
+    const isInCohort = (): boolean => reading.known.participant?.(parts?.participant ?? id?.cell?.text ?? '') ?? false;
+    if (!isWanted && isInCohort()) form.leaveOut(row, cellsOf(row));
+    if (!isWanted) continue;
+    const cells = form.read(row, cellsOf(row), isInCohort);
     // An item may be "Count back", and a rater Max.
     const isName = (column: number): boolean =>
       column === rater?.column || (column === item?.columns[0] && cells.some(({ field }) => field.item));
@@ -99,6 +105,7 @@ export function readLines(
       fault: id?.cell && firstFault(grid, [id, visit, task, rater]),
     });
   }
+  form.warnings().forEach(reading.warn);
   return other ? [...lines, faultLine(other.row, other.fault)] : lines;
 }
 

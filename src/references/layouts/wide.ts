@@ -13,6 +13,7 @@ import {
 } from './layout.js';
 import { noColumn, noHeader, readLines } from './lines.js';
 import { itemNames, itemOf, type Named, remarkNames, totalNames } from './names.js';
+import { isNegativeCode } from './redcap.js';
 
 /** A row per participant, and a column per item or total. */
 export const wide: SheetLayout = {
@@ -43,7 +44,7 @@ export function findFields(
   let position = 0;
   for (const { pattern, role, name, item: given, isOrdered } of names) {
     const accepts = ({ n, target }: Captures): boolean => !target || n !== undefined || reading.isTarget(target);
-    const matches = header.match(pattern, accepts);
+    const matches = header.match(pattern, accepts).filter((it) => it.name === pattern || !isNegativeCode(it.name));
     if (matches.length === 0) problems.push(noColumn(grid, header, pattern));
     const seen = new Map<string, number>();
     for (const { column, name: fitting, captures } of matches) {

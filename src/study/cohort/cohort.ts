@@ -20,7 +20,7 @@ export interface Cohort {
   /** Every row, in order: excluded ones and old takes too. */
   recordings: Recording[];
   /** The headers that are not standard ones, as written. */
-  subgroups: string[];
+  columns: string[];
   /** Errors and warnings. Where there is an error, `recordings` holds the rows that could be read. */
   problems: Problem[];
 }
@@ -33,7 +33,7 @@ export async function inspectCohort(dir: string, file: string): Promise<Cohort> 
   for (const recording of recordings.keys()) {
     if (recording.audio && /[^ -~]/.test(recording.audio)) recording.audio = await audioOnDisk(dir, recording.audio);
   }
-  return { recordings: [...recordings.keys()], subgroups: columns.subgroups.map(({ name }) => name), problems };
+  return { recordings: [...recordings.keys()], columns: columns.subgroups.map(({ name }) => name), problems };
 }
 
 interface CohortRows {

@@ -1,6 +1,7 @@
 import { omit, pick } from 'es-toolkit';
 import { attributeDisagreements } from '../../../src/evaluation/statistics/attribution.js';
 import { evaluateOutcomes } from '../../../src/evaluation/statistics/evaluate-outcomes.js';
+import { levelsOf } from '../../../src/study/cohort/levels.js';
 
 export const CELL = 'a|s|c';
 const CALL_KEYS = ['status', 'fault', 'summary'];
@@ -103,7 +104,12 @@ export function rangeOf(total) {
 /** Does to a table what evaluation does once it has read one. */
 export function evaluateTable(task, { subgroups = [], ...options } = {}) {
   attributeDisagreements(task);
-  const evaluation = evaluateOutcomes({ plan: { subgroups }, tasks: [task] }, options);
+  const rowsOfCohort = task.recordings.map(({ recording }) => recording);
+  const levelled = subgroups.map((column) => ({
+    column,
+    levels: levelsOf(rowsOfCohort, column).map(({ label }) => label),
+  }));
+  const evaluation = evaluateOutcomes({ plan: { subgroups: levelled }, tasks: [task] }, options);
   const rows = (name, { cell = CELL, subgroup = '', score } = {}) =>
     evaluation.figures.filter(
       (row) =>
