@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { EarwitnessError, InputError } from '../errors.js';
+import { EarwitnessError, InputError, type Problem } from '../errors.js';
+import { erasureNotices } from '../workflows/steps/erasures.js';
 import type { Interaction } from '../workflows/steps/options.js';
 import { confirm } from './confirm.js';
-import { printJson, printProblems } from './print.js';
+import { printAtOnce, printJson, printProblems } from './print.js';
 import { ProgressDisplay } from './progress.js';
 
 export const EXIT = { done: 0, damaged: 1, badInput: 2, callsFailed: 3, checkFailed: 4, interrupted: 130 } as const;
@@ -82,6 +83,12 @@ export async function perform<Result>(
   };
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
   for (const signal of signals) process.on(signal, interrupt);
+  const erasures: Problem[] = [];
+  const announce = (erasure: Problem): void => {
+    erasures.push(erasure);
+    printAtOnce(erasure);
+  };
+  erasureNotices.on('erased', announce);
   try {
     const result = await action.run({
       yes: options.yes,
@@ -99,12 +106,13 @@ export async function perform<Result>(
     display.end();
     if (stop.signal.aborted) process.exitCode = EXIT.interrupted;
     else if (error instanceof EarwitnessError) {
-      if (options.json) printJson({ error: error.code, problems: error.problems });
+      if (options.json) printJson({ error: error.code, problems: [...new Set([...error.problems, ...erasures])] });
       printProblems(error.problems);
       process.exitCode = error.exitCode;
     } else throw error;
   } finally {
     for (const signal of signals) process.off(signal, interrupt);
+    erasureNotices.off('erased', announce);
   }
 }
 

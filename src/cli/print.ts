@@ -3,6 +3,7 @@ import { describeProblem, type Problem } from '../errors.js';
 type Row = (string | number)[];
 
 const MOST_OF_ONE_WARNING = 5;
+const printedAtOnce = new Set<string>();
 
 /** Users' text stays text: a transcript or an id cannot send a terminal commands. */
 export function printable(text: string): string {
@@ -22,11 +23,18 @@ export function printJson(value: unknown): void {
   process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
+/** For what must be said however the command ends. It is not said again with the result. */
+export function printAtOnce(problem: Problem): void {
+  printProblems([problem]);
+  printedAtOnce.add(problem.message);
+}
+
 /** Prints every error, and the first few warnings of each kind unless `all` is set, on standard error. */
 export function printProblems(problems: readonly Problem[], { all = false } = {}): void {
   const seen = new Map<string, number>();
   const lines: string[] = [];
   for (const problem of problems) {
+    if (printedAtOnce.has(problem.message)) continue;
     if (!all && problem.severity === 'warning') {
       const nth = (seen.get(problem.code) ?? 0) + 1;
       seen.set(problem.code, nth);

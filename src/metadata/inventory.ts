@@ -22,7 +22,7 @@ export class Inventory {
   private readonly listRecords = memoize((folder: string) => stems(this.files.list(folder)));
 
   constructor(private readonly files: RecordFiles) {
-    this.withdrawn = new Set(stems(files.list(STUDY_FOLDERS.withdrawn)));
+    this.withdrawn = new Set(stems(files.list(STUDY_FOLDERS.withdrawn)).filter(isHashName));
     this.folders = new Set(
       files.list(PERSONAL_ROOTS.records).filter((name) => isHashName(name) && !this.withdrawn.has(name)),
     );

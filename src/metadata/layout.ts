@@ -1,4 +1,5 @@
 import { sha256, sha256OfValue } from '../artifacts/hash.js';
+import { JOB_STAGES } from '../runtime/processes/slurm-script.js';
 import { keyOf, type RecordingId } from '../study/recording.js';
 import type { CallIdentity, Message, Purpose } from './records.js';
 
@@ -24,6 +25,7 @@ export const STUDY_FOLDERS = {
   servers: `metadata/${VERSION}/servers`,
   jobs: `metadata/${VERSION}/jobs`,
   declarations: `metadata/${VERSION}/declarations`,
+  evaluations: `metadata/${VERSION}/evaluations`,
 } as const;
 
 /** Notes of the reports that were written outside `reports/`, and of exported packets. They too name nobody. */
@@ -89,7 +91,38 @@ export function tombstonePath(folderName: string): string {
 
 export const REPORTS_FOLDER = 'reports';
 
-/** Whether a name is one of ours. File managers and sync tools leave others, which are never read. */
+/** All that an evaluation writes in its folder. */
+export const REPORT_FILES = {
+  figures: 'figures.csv',
+  contrasts: 'contrasts.csv',
+  items: 'items.csv',
+  totals: 'totals.csv',
+  workbook: 'report.xlsx',
+  page: 'report.html',
+  manifest: 'evaluation.json',
+} as const;
+
+/** Starts the name of the hidden folder in which an evaluation's files are written before they are put in place. */
+export const DRAFT_PREFIX = '.earwitness-draft-';
+
+/** Lies in a report's folder while its files are being replaced, and stays if that is interrupted. */
+export const INCOMPLETE_NOTICE = 'REPORT-INCOMPLETE.txt';
+
+export function reportNotePath(note: { folder: string; otherDrive: boolean; shared: boolean }): string {
+  return `${REPORT_NOTES_FOLDER}/${sha256(`${note.shared} ${note.otherDrive} ${note.folder}`).slice(0, 20)}.json`;
+}
+
+const ID = `(?:[0-9a-f]{20,64}|\\d{17}-[0-9a-f]{8}(?:-(?:${JOB_STAGES.join('|')}))?)`;
+const STORED_NAME = new RegExp(`^(?:${ID}(?:\\.${ID})?|[a-z]+|v\\d+)(?:\\.[a-z]+)?$`);
+
+/**
+ * Whether a stored file or folder can have this name: a hash, a `uniqueName` or one word. Whatever a sync tool or a file
+ * manager adds to the name of its copy, in any language, makes it another.
+ */
+export function isStoredName(name: string): boolean {
+  return STORED_NAME.test(name);
+}
+
 export function isHashName(name: string): boolean {
   return /^[0-9a-f]{20,64}$/.test(name);
 }

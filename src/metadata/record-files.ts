@@ -6,7 +6,14 @@ import { decodeChecked, encodeChecked } from '../artifacts/checked-json.js';
 import { listFolder, readIfThere } from '../artifacts/files.js';
 import { type Disk, publish } from '../artifacts/publish.js';
 import { EvidenceError, InputError } from '../errors.js';
-import { folderNameOf, LAYOUT_VERSION, PERSONAL_ROOTS, recordFolderPath, tombstonePath } from './layout.js';
+import {
+  folderNameOf,
+  isStoredName,
+  LAYOUT_VERSION,
+  PERSONAL_ROOTS,
+  recordFolderPath,
+  tombstonePath,
+} from './layout.js';
 import { RECORD_FORMAT } from './records.js';
 
 export const RESTORE_CURE = 'Restore it from a backup or from git; `earwitness verify` lists all the damage.';
@@ -34,13 +41,15 @@ export class RecordFiles {
     return existsSync(this.path(file));
   }
 
+  /** A folder's own entries. Copies are left out here, so that nothing reads or counts one. */
   list(folder: string): string[] {
-    return listFolder(this.path(folder));
+    return listFolder(this.path(folder)).filter(isStoredName);
   }
 
   /** The absolute path of every file in and below a folder, hidden ones too. */
   listDeep(folder: string): string[] {
-    if (!this.has(folder)) return [];
+    const entry = statSync(this.path(folder), { throwIfNoEntry: false });
+    if (!entry?.isDirectory()) return entry ? [this.path(folder)] : [];
     const entries = readdirSync(this.path(folder), { recursive: true, withFileTypes: true });
     return entries.filter((entry) => !entry.isDirectory()).map((entry) => join(entry.parentPath, entry.name));
   }
@@ -56,6 +65,12 @@ export class RecordFiles {
     const subject = typeof about === 'function' ? about() : about;
     const message = `The record${subject ? ` of ${subject}` : ''} has changed since it was written.`;
     throw new EvidenceError({ code: 'damaged-record', file, message, cure: RESTORE_CURE });
+  }
+
+  /** For a withdrawal, which a damaged record must not hold up. */
+  readIfWhole<T>(file: string, schema: z.ZodType<T>): T | undefined {
+    const bytes = readIfThere(this.path(file));
+    return bytes && schema.safeParse(decodeChecked(bytes)).data;
   }
 
   /** Every record in a folder, in the order of their names. */
@@ -98,7 +113,7 @@ export class RecordFiles {
   }
 
   /** Erases a participant's folders. Only a withdrawal leads here. */
-  erase(folderName: string): void {
+  private erase(folderName: string): void {
     for (const root of Object.values(PERSONAL_ROOTS)) {
       rmSync(this.path(`${root}/${folderName}`), { recursive: true, force: true, maxRetries: 5 });
     }

@@ -117,18 +117,9 @@ export class EvidenceWalk {
     }
   }
 
-  /** A copy that a sync tool left under another name is never read. A record under another's name is damage. */
   private isFiledRight({ path }: Read, right: string, folderName: string): boolean {
     if (path === right) return true;
-    if (/\/[0-9a-f]+\.json$/.test(path))
-      this.fault('damaged-record', path, `A record of ${this.name(folderName)} lies in another's place.`);
-    else
-      this.problems.push({
-        severity: 'warning',
-        code: 'stray-file',
-        file: path,
-        message: 'This copy of a record is not used.',
-      });
+    this.fault('damaged-record', path, `A record of ${this.name(folderName)} lies in another's place.`);
     return false;
   }
 

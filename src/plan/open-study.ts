@@ -32,6 +32,8 @@ export interface OpenStudy {
   questionsOn: (form: Form) => Questions;
   /** After `openStudy`, only warnings. */
   problems: Problem[];
+  /** Says what opening the study erased, to finish a withdrawal. It is among the `problems` too. */
+  erasures: Problem[];
 }
 
 export interface StudyOptions {
@@ -41,12 +43,15 @@ export interface StudyOptions {
 
 export async function openStudy(options: StudyOptions): Promise<OpenStudy> {
   const opened = await inspectStudy(options);
-  if (hasErrors(opened.problems)) throw new InputError(opened.problems.filter(({ severity }) => severity === 'error'));
-  return opened;
+  if (!hasErrors(opened.problems)) return opened;
+  throw new InputError([...opened.problems.filter(({ severity }) => severity === 'error'), ...opened.erasures]);
 }
 
-/** As much of a study as can be read, with every problem. It throws only where study.yaml itself is wrong. */
-export async function inspectStudy(options: StudyOptions): Promise<OpenStudy> {
+/**
+ * As much of a study as can be read, with every problem. It throws only where study.yaml itself is wrong. It finishes
+ * every withdrawal but that of `withdrawing`, which is the caller's to finish.
+ */
+export async function inspectStudy(options: StudyOptions, withdrawing?: string): Promise<OpenStudy> {
   const problems: Problem[] = [];
   const study = await readStudy(
     resolve(options.study ?? '.'),
@@ -55,7 +60,7 @@ export async function inspectStudy(options: StudyOptions): Promise<OpenStudy> {
   );
   const store = new Store(study.dir);
   store.files.checkFormat();
-  await finishWithdrawals(store.files);
+  const erasures = await finishWithdrawals(store.files, withdrawing);
   const asr = defineAll(study.file.asr, defineAsr);
   const scorers = defineAll(withStoredAlgorithms(study, store.files), defineScorer);
   const prompts = new Map<string, ConditionPrompt>();
@@ -65,9 +70,9 @@ export async function inspectStudy(options: StudyOptions): Promise<OpenStudy> {
       if (template && promptFile === file) prompts.set(name, { template, view, omit, itemsPerCall });
     }
   }
-  problems.push(...viewProblems(study, asr));
+  problems.push(...viewProblems(study, asr), ...erasures);
   const questionsOn = memoize((form: Form) => new Questions(form));
-  return { study, store, sources: new SourceFiles(study.dir), asr, scorers, prompts, questionsOn, problems };
+  return { study, store, sources: new SourceFiles(study.dir), asr, scorers, prompts, questionsOn, problems, erasures };
 }
 
 /** The ASR systems or scorers that a filter leaves, in declared order. */

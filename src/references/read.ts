@@ -9,6 +9,7 @@ import { parseYaml, readYaml } from '../formats/yaml.js';
 import type { FreezePlan } from '../plan/plan.js';
 import { checkMapping, isTotalsOnly } from './check-mapping.js';
 import { Coding } from './coding.js';
+import { chosenRaters } from './copies.js';
 import { Gathered, Gatherer } from './gather.js';
 import { targetKey } from './item-numbers.js';
 import type { Reading } from './layouts/layout.js';
@@ -44,7 +45,7 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
   const roster = await readRoster(plan);
   const checked = checkMapping(yaml, sources, plan, roster.tasks);
   checked.problems.forEach(noteAt());
-  const workbooks = new Workbooks(plan.dir, roster, problems);
+  const workbooks = new Workbooks(plan.dir, roster, problems, chosenRaters(mapping));
   const gathered = new Map(plan.tasks.map((task) => [task.name, new Gathered(task)]));
   for (const [index, source] of sources.entries()) {
     const isFilteredOut = source.task !== undefined && roster.tasks.includes(source.task) && !gathered.has(source.task);
@@ -91,7 +92,9 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
   const distinct = uniqBy(problems, (problem) => JSON.stringify(problem));
   // What is left unmatched by a faulty mapping says nothing of the workbook.
   const errors = distinct.filter(({ severity }) => severity === 'error');
-  if (errors.length > 0) throw new InputError(abridge(errors));
+  // A file that was passed over may be why a rater is missing.
+  const copies = distinct.filter(({ code }) => code === 'reference-copy');
+  if (errors.length > 0) throw new InputError([...abridge(errors), ...copies]);
 
   const files = [...workbooks.hashes].map(([file, sha256]) => ({ file, sha256 }));
   if (isPresent) files.unshift({ file: REFERENCES_FILE, sha256: await sha256OfFile(path) });

@@ -60,6 +60,12 @@ export class Roster {
     return this.everyone.has(looseId(id));
   }
 
+  /** Whether the cohort has the id with as many spaces. */
+  spells(id: string): boolean {
+    const listed = this.tasks.flatMap((task) => this.sessionsOf(task, id));
+    return listed.some(({ recording }) => recording.participant.split(' ').length === id.split(' ').length);
+  }
+
   /** A tombstone holds only a hash of the id, so each spelling that a workbook could have changed is tried. */
   readonly isWithdrawn = memoize((id: string): boolean => {
     const listed = this.tasks.flatMap((task) => this.sessionsOf(task, id));

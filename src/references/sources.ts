@@ -3,6 +3,7 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { memoize } from 'es-toolkit/function/memoize';
 import { sha256 } from '../artifacts/hash.js';
 import { collectProblems, type Problem, type ProblemInput } from '../errors.js';
+import { type FileCopy, findCopies } from '../formats/copy-names.js';
 import {
   type Captures,
   compileKnownPattern,
@@ -11,11 +12,19 @@ import {
   placeholdersOf,
 } from '../formats/name-pattern.js';
 import { listSome, suggest } from '../formats/nearest.js';
-import { placeIn, type Sheet } from '../formats/sheet.js';
+import { headerKey, placeIn, type Sheet } from '../formats/sheet.js';
 import { readTable } from '../formats/table.js';
+import { copyWarning, repeatsRatings } from './copies.js';
 import type { Grid, Line, Misfit, Reading } from './layouts/layout.js';
 import { layoutOf } from './layouts/layouts.js';
 import type { Roster } from './roster.js';
+
+interface SourceFile {
+  file: string;
+  known: Captures;
+  /** Present where its name is that of a copy. */
+  copyOf?: FileCopy & { known: Captures };
+}
 
 /** Opens the files and sheets that sources name, each file once. */
 export class Workbooks {
@@ -25,33 +34,72 @@ export class Workbooks {
     private readonly dir: string,
     private readonly roster: Roster,
     private readonly problems: Problem[],
+    /** The `headerKey` of each rater whom the mapping chooses by name. */
+    private readonly chosenRaters: ReadonlySet<string>,
   ) {}
 
   async linesOf(reading: Reading): Promise<Line[]> {
-    const lines: Line[][] = [];
-    for (const { file, known } of await this.filesOf(reading.source.file.replaceAll('\\', '/'), reading.known)) {
-      if (known.participant && this.roster.isWithdrawn(known.participant)) continue;
-      const sheets = await this.open(file);
-      const read = sheets ? this.readFile({ file, known }, sheets, reading) : [];
-      const isPersonal = reading.source.layout === 'file-per-participant';
-      const [id, another] = isPersonal ? uniq(read.flatMap(({ participant }) => participant.cell?.text ?? [])) : [];
-      // The name of a withdrawn participant's own file could say who they were.
-      if (id !== undefined && another === undefined && this.roster.isWithdrawn(id)) this.hashes.delete(file);
-      else lines.push(read);
+    const files = await this.filesOf(reading.source.file.replaceAll('\\', '/'), reading.known);
+    const lines = new Map<string, Line[] | undefined>();
+    for (const found of files.filter(({ copyOf }) => !copyOf))
+      lines.set(found.file, await this.linesIn(found, reading));
+    for (const { file, known, copyOf } of files) {
+      if (!copyOf || this.isWithdrawn(copyOf.known)) continue;
+      const original = lines.get(copyOf.name);
+      // `scores 2.csv` may be a second batch, which only its rows can tell.
+      if (copyOf.isAlike && copyOf.mark !== 'conflict') {
+        const read = await this.linesIn({ file, known }, reading);
+        if (
+          !read ||
+          !repeatsRatings(
+            read,
+            [...lines.values()].flatMap((others) => others ?? []),
+          )
+        ) {
+          lines.set(file, read);
+          continue;
+        }
+        this.hashes.delete(file);
+      }
+      const isOfWithdrawn = lines.has(copyOf.name) && !original && copyOf.isAlike;
+      if (!isOfWithdrawn) this.note(copyWarning(file, copyOf));
     }
-    return lines.flat();
+    return files.flatMap(({ file }) => lines.get(file) ?? []);
   }
 
-  private async filesOf(pattern: string, values: KnownValues): Promise<{ file: string; known: Captures }[]> {
+  /** Undefined for a withdrawn participant's own file. */
+  private async linesIn({ file, known }: SourceFile, reading: Reading): Promise<Line[] | undefined> {
+    if (this.isWithdrawn(known)) return undefined;
+    const sheets = await this.open(file);
+    const read = sheets ? this.readFile({ file, known }, sheets, reading) : [];
+    const isPersonal = reading.source.layout === 'file-per-participant';
+    const [id, another] = isPersonal ? uniq(read.flatMap(({ participant }) => participant.cell?.text ?? [])) : [];
+    if (id === undefined || another !== undefined || !this.roster.isWithdrawn(id)) return read;
+    // The file's name could say who they were.
+    this.hashes.delete(file);
+    return undefined;
+  }
+
+  private isWithdrawn({ participant }: Captures): boolean {
+    return participant !== undefined && this.roster.isWithdrawn(participant);
+  }
+
+  private async filesOf(pattern: string, values: KnownValues): Promise<SourceFile[]> {
     const wild = pattern.search(/[{*]/);
     if (wild < 0) return [{ file: pattern, known: {} }];
     const folder = pattern.slice(0, pattern.lastIndexOf('/', wild) + 1);
     const rest = pattern.slice(folder.length);
     const matches = compileKnownPattern(rest, values, { any: '[^/]' });
     const names = await listFiles(resolve(this.dir, folder), rest.split('/').length).catch(() => []);
+    const copies = findCopies(names, matches, (key, value) => {
+      if (key === 'rater') return this.chosenRaters.has(headerKey(value));
+      // Ids are otherwise matched without their spaces, which would make `P1 2` the sheet of P12.
+      return key === 'participant' ? this.roster.spells(value) : (values[key]?.(value) ?? false);
+    });
     const files = names.flatMap((name) => {
-      const known = matches(name);
-      return known ? [{ file: folder + name, known }] : [];
+      const [known, copy] = [matches(name), copies.get(name)];
+      const copyOf = copy && { ...copy, name: folder + copy.name, known: matches(copy.name) ?? {} };
+      return known ? [{ file: folder + name, known, copyOf }] : [];
     });
     const message = 'No file fits this pattern.';
     if (files.length === 0) this.note({ code: 'file-missing', file: pattern, message, cure: 'Check the folder.' });

@@ -1,7 +1,8 @@
-import { basename, isAbsolute, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, relative, sep } from 'node:path';
 import { z } from 'zod';
-import { sha256 } from '../artifacts/hash.js';
-import { REPORT_NOTES_FOLDER, REPORTS_FOLDER } from '../metadata/layout.js';
+import { collectProblems, type Problem } from '../errors.js';
+import { incompleteReport } from '../evaluation/compare/saved-evaluation.js';
+import { INCOMPLETE_NOTICE, REPORT_NOTES_FOLDER, reportNotePath, REPORTS_FOLDER } from '../metadata/layout.js';
 import { recordSchema, stamp } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
 
@@ -23,7 +24,7 @@ export async function noteReportFolder(store: Store, path: string, shared: boole
   const otherDrive = isAbsolute(fromStudy);
   const folder = otherDrive ? basename(path) : fromStudy.split(sep).join('/') || '.';
   if (!otherDrive && folder.split('/')[0] === REPORTS_FOLDER) return;
-  const file = `${REPORT_NOTES_FOLDER}/${sha256(`${shared} ${otherDrive} ${folder}`).slice(0, 20)}.json`;
+  const file = reportNotePath({ folder, otherDrive, shared });
   if (store.files.has(file)) return;
   const note = { folder, otherDrive, shared, firstWrittenAt: new Date().toISOString() };
   await store.files.write(file, stamp(folderRecordSchema, note));
@@ -31,4 +32,19 @@ export async function noteReportFolder(store: Store, path: string, shared: boole
 
 export function readReportFolders(store: Store): z.infer<typeof folderRecordSchema>[] {
   return store.files.readAll(REPORT_NOTES_FOLDER, folderRecordSchema);
+}
+
+/** The folders outside `reports/` that can be found again, from the study folder. A damaged note is for `verify` to find. */
+export async function otherReportFolders(store: Store): Promise<string[]> {
+  const notes = (await collectProblems([], () => readReportFolders(store))) ?? [];
+  return [...new Set(notes.filter(({ otherDrive }) => !otherDrive).map(({ folder }) => folder))];
+}
+
+/** A warning for each of the study's reports that `evaluate` did not finish putting in place. */
+export async function incompleteReports(store: Store): Promise<Problem[]> {
+  const { files } = store;
+  const notices = files.listDeep(REPORTS_FOLDER).filter((path) => basename(path) === INCOMPLETE_NOTICE);
+  const inside = notices.map((path) => relative(store.dir, dirname(path)).split(sep).join('/'));
+  const outside = (await otherReportFolders(store)).filter((folder) => files.has(`${folder}/${INCOMPLETE_NOTICE}`));
+  return [...inside, ...outside].map((folder) => ({ severity: 'warning', ...incompleteReport(folder) }));
 }

@@ -1,14 +1,16 @@
 import { readFileSync } from 'node:fs';
-import { mkdir, mkdtemp, open, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { mkdir, open, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mapValues } from 'es-toolkit/object/mapValues';
 import { listFolder } from '../artifacts/files.js';
 import { explainWriteError } from '../artifacts/publish.js';
 import { codeOf, InputError } from '../errors.js';
-import { REPORT_FILES } from '../evaluation/compare/manifest.js';
 import { writeCsv } from '../formats/write-table.js';
+import { DRAFT_PREFIX, INCOMPLETE_NOTICE, REPORT_FILES } from '../metadata/layout.js';
 import { listed } from '../wording/figures.js';
+import { inDraft } from './drafts.js';
 import { manifestOf } from './manifest.js';
+import { placeReport } from './place-report.js';
 import type { Report } from './report.js';
 import { contrastsTable, figuresTable, itemsTable, type TidyTable } from './tables.js';
 import { totalsTable } from './totals-table.js';
@@ -17,8 +19,6 @@ import { writeWorkbook } from './workbook.js';
 export type ReportFiles = Record<keyof typeof REPORT_FILES, string>;
 
 const TABLES = ['figures', 'contrasts', 'items', 'totals'] as const;
-const DRAFT_PREFIX = '.earwitness-draft-';
-const STALE_DRAFT_MS = 3_600_000;
 
 export async function makeReportFolder(folder: string): Promise<void> {
   try {
@@ -33,7 +33,8 @@ export async function makeReportFolder(folder: string): Promise<void> {
 /** A folder that the user names may hold an `items.csv` or a `report.xlsx` of their own. */
 export function refuseForeignFiles(folder: string): void {
   const names = listFolder(folder, { hidden: true }).map((name) => name.toLowerCase());
-  if (names.some((name) => name === REPORT_FILES.manifest || name.startsWith(DRAFT_PREFIX))) {
+  const marks = [REPORT_FILES.manifest, INCOMPLETE_NOTICE.toLowerCase()];
+  if (names.some((name) => marks.includes(name) || name.startsWith(DRAFT_PREFIX))) {
     refuseForeignTotals(folder);
     return;
   }
@@ -57,21 +58,14 @@ function refuseForeignTotals(folder: string): void {
   });
 }
 
-/** Writes every file in a hidden folder and then moves each into place, so that a kill leaves no half file. */
+/** Writes every file in a hidden folder, and only then puts the set in place. */
 export async function writeReport(report: Report, folder: string): Promise<ReportFiles> {
   try {
-    await removeDeadDrafts(folder);
-    const draft = await mkdtemp(join(folder, `${DRAFT_PREFIX}${process.pid}-`));
-    try {
+    await inDraft(folder, async (draft) => {
       await writeFiles(report, filesIn(draft));
       await Promise.all(Object.values(filesIn(draft)).map(flush));
-      // The workbook is the file most likely to be held open, so it goes first and a refusal leaves the old set whole.
-      for (const name of new Set([REPORT_FILES.workbook, ...Object.values(REPORT_FILES)])) {
-        await replace(join(draft, name), join(folder, name));
-      }
-    } finally {
-      await rm(draft, { recursive: true, force: true });
-    }
+      await placeReport(draft, folder);
+    });
     return filesIn(folder);
   } catch (error) {
     throw explainWriteError(error, folder);
@@ -111,35 +105,4 @@ function filesIn(folder: string): ReportFiles {
 async function flush(path: string): Promise<void> {
   const file = await open(path, 'r+');
   await file.sync().finally(() => file.close());
-}
-
-async function replace(draft: string, path: string): Promise<void> {
-  try {
-    await rename(draft, path);
-  } catch (error) {
-    if (!['EBUSY', 'EPERM', 'EISDIR'].includes(codeOf(error) ?? '')) throw error;
-    throw new InputError({
-      code: 'report-in-use',
-      file: path,
-      message: 'It cannot be replaced. Another program, such as Excel, may have it open.',
-      cure: 'Close or move it, and evaluate again.',
-    });
-  }
-}
-
-/** A killed run's draft holds speech, and the folder may be about to be shared. */
-async function removeDeadDrafts(folder: string): Promise<void> {
-  for (const name of listFolder(folder, { hidden: true }).filter((entry) => entry.startsWith(DRAFT_PREFIX))) {
-    const changed = (await stat(join(folder, name)).catch(() => undefined))?.mtimeMs ?? 0;
-    const dead = !isRunning(parseInt(name.slice(DRAFT_PREFIX.length))) || Date.now() - changed > STALE_DRAFT_MS;
-    if (dead) await rm(join(folder, name), { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
 }

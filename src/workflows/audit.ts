@@ -4,8 +4,9 @@ import type { AuditFinding, Example } from '../evaluation/audit/findings.js';
 import { replyTextOf } from '../evaluation/cases/case.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
 import type { Store } from '../metadata/store.js';
-import { openStudy } from '../plan/open-study.js';
+import { type OpenStudy, openStudy } from '../plan/open-study.js';
 import { planStudy } from '../plan/whole-plan.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions } from './steps/options.js';
 import { verifyStudy } from './steps/verify-study.js';
 
@@ -14,13 +15,17 @@ export interface AuditOptions extends GridOptions {
   replies?: boolean;
 }
 
-export interface AuditResult extends Audit {
+export interface AuditResult extends Audit, ErasureWarnings {
   findings: (AuditFinding & { examples: (Example & { reply?: string })[] })[];
 }
 
 /** Says whether a study's numbers can be trusted, from its stored records. It calls no model and writes nothing. */
 export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   const opened = await openStudy(options);
+  return { ...(await auditStudy(opened, options)), ...warningsOf(opened) };
+}
+
+async function auditStudy(opened: OpenStudy, options: AuditOptions): Promise<AuditResult> {
   const { problems } = await verifyStudy(opened);
   try {
     const evaluation = await evaluatePlan(planStudy(opened, options));

@@ -8,11 +8,13 @@ import { evaluatePlan } from '../evaluation/evaluate.js';
 import { summariseRulings } from '../evaluation/rulings/summary.js';
 import { Inventory } from '../metadata/inventory.js';
 import { REPORTS_FOLDER } from '../metadata/layout.js';
+import { noteEvaluation } from '../metadata/stale-reports.js';
 import { Store } from '../metadata/store.js';
 import { openStudy } from '../plan/open-study.js';
 import type { Plan } from '../plan/plan.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { countProbes, sealsOver } from '../report/custody.js';
+import { removeDeadDrafts } from '../report/drafts.js';
 import { noteReportFolder, SHARE_FOLDER } from '../report/folders.js';
 import { buildReport } from '../report/report.js';
 import { sharedCopy } from '../report/share.js';
@@ -59,7 +61,11 @@ export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Pro
   if (options.out !== undefined) refuseForeignFiles(folder);
   const unnoted: Problem[] = [];
   await collectProblems(unnoted, () => noteReportFolder(store, folder, report.shared));
+  const deadDrafts = await removeDeadDrafts(folder);
   const files = await writeReport(report, folder);
+  await collectProblems([], () =>
+    noteEvaluation(store.files, Object.values(files), plan.leftOut.withdrawnParticipants),
+  );
   const unkept = await keepWrongDecisions(store.files, evaluation.outcomes);
   if (new Inventory(store.files).withdrawn.size > plan.leftOut.withdrawnParticipants) {
     // A withdrawal overtook this evaluation, whose report would bring the participant back.
@@ -67,7 +73,8 @@ export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Pro
     return evaluate(options);
   }
   const summary = summaryOf(report);
-  return { files, ...summary, warnings: [...summary.warnings, ...(unnoted.length > 0 ? [UNNOTED] : []), ...unkept] };
+  const warnings = [...summary.warnings, ...(unnoted.length > 0 ? [UNNOTED] : []), ...unkept, ...deadDrafts];
+  return { files, ...summary, warnings };
 }
 
 const UNNOTED: Problem = {

@@ -26,6 +26,8 @@ export interface InitResult {
   recordings: number;
   /** Files in the folder of recordings whose names do not fit the pattern. */
   unmatched: string[];
+  /** Files there that are left out as a sync tool's or a file manager's copies. */
+  copies: string[];
 }
 
 const USUAL_NAMES = new Map([
@@ -82,7 +84,8 @@ export async function init(options: InitOptions): Promise<InitResult> {
       readTemplate(STUDY_FILE).replace('#TASKS#', () => listed),
     ),
   );
-  return { dir, tasks, recordings: draft?.recordings ?? 0, unmatched: draft?.unmatched ?? [] };
+  const { recordings = 0, unmatched = [], copies = [] } = draft ?? {};
+  return { dir, tasks, recordings, unmatched, copies };
 }
 
 /** The protocols that ship with Earwitness. Their items are our own. */

@@ -4,6 +4,7 @@ import type { RunningApp } from '../review/server/listen.js';
 import { serveMark } from '../review/server/mark-server.js';
 import { CutEditor } from '../review/service/cut-editor.js';
 import { filtersOf } from '../study/filters.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { StudyOptions } from './steps/options.js';
 
 export interface MarkOptions extends StudyOptions {
@@ -12,13 +13,14 @@ export interface MarkOptions extends StudyOptions {
   port?: number;
 }
 
-export interface RunningMark extends RunningApp {
+export interface RunningMark extends RunningApp, ErasureWarnings {
   sessions: number;
 }
 
 /** Starts the app that cuts sessions into tasks. It plans nothing, so it works on a study that `check` still refuses. */
 export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
-  const { study } = await inspectStudy(options);
+  const opened = await inspectStudy(options);
+  const { study } = opened;
   const { participant } = filtersOf(study, { participant: options.participant });
   const editor = new CutEditor(study.dir, study.file, participant);
   const sessions = await editor.sessions();
@@ -27,5 +29,5 @@ export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
     const message = 'No row names any audio.';
     throw new InputError({ code: 'nothing-to-mark', file: study.file.cohort, message, cure });
   }
-  return { ...(await serveMark(study.dir, editor, options.port)), sessions: sessions.length };
+  return { ...(await serveMark(study.dir, editor, options.port)), sessions: sessions.length, ...warningsOf(opened) };
 }

@@ -1,9 +1,10 @@
 import { inspectStudy, selected } from '../plan/open-study.js';
 import { filtersOf } from '../study/filters.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions, Interaction } from './steps/options.js';
 import { openContext, systemsCalled } from './steps/readiness.js';
 
-export interface PullResult {
+export interface PullResult extends ErasureWarnings {
   models: { name: string; folder: string }[];
 }
 
@@ -19,5 +20,5 @@ export async function pullModels(
   for (const { name, pull } of systemsCalled(opened, { asr, scorers })) {
     if (pull) models.push({ name, folder: await pull(openContext(opened, options)) });
   }
-  return { models };
+  return { models, ...warningsOf(opened) };
 }

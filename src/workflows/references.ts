@@ -11,6 +11,7 @@ import { countReferences, type ReferenceCounts } from '../references/counts.js';
 import { draftSources } from '../references/draft/draft.js';
 import { readReferences, type References } from '../references/read.js';
 import { STUDY_FILE } from '../study/study.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions, StudyOptions } from './steps/options.js';
 
 const TEMPLATE_FILE = 'references/scores.xlsx';
@@ -21,7 +22,7 @@ export interface ReferencesCheck {
   warnings: Problem[];
 }
 
-export interface MappedWorkbook {
+export interface MappedWorkbook extends ErasureWarnings {
   /** From the study folder. */
   file: string;
   /** The sources that read it, as YAML. */
@@ -34,16 +35,19 @@ export interface MappedWorkbook {
 
 /** Tries the mapping on the workbooks. It needs no run, and gives counts and no scores. */
 export async function checkReferences(options: GridOptions = {}): Promise<ReferencesCheck> {
-  const plan = planFreezing(await openStudy(options), options);
+  const opened = await openStudy(options);
+  const plan = planFreezing(opened, options);
   const references = await readReferences(plan, { allowDrafts: true });
-  return { tasks: countReferences(plan, references), workbooks: references.workbooks, warnings: references.warnings };
+  const warnings = [...opened.erasures, ...references.warnings];
+  return { tasks: countReferences(plan, references), workbooks: references.workbooks, warnings };
 }
 
 /** Looks at a workbook, and adds a draft of its mapping to references.yaml for a person to confirm. */
 export async function draftReferences(options: StudyOptions & { file: string }): Promise<MappedWorkbook> {
   const dir = resolve(options.study ?? '.');
   const hasStudy = options.study !== undefined || existsSync(join(dir, STUDY_FILE));
-  const study = hasStudy ? (await inspectStudy(options)).study : undefined;
+  const opened = hasStudy ? await inspectStudy(options) : undefined;
+  const study = opened?.study;
   const path = existsSync(options.file) ? resolve(options.file) : resolve(dir, options.file);
   const { sheets } = await readTable(path, options.file);
   const file = pathInStudy(dir, path);
@@ -53,14 +57,16 @@ export async function draftReferences(options: StudyOptions & { file: string }):
     participants: recordings.map(({ participant }) => participant),
     visits: [...new Set(recordings.map(({ visit }) => visit))].filter(Boolean),
   });
-  return { file, mapping: formatSources(sources), unread, added: hasStudy && (await addSources(dir, sources)) };
+  const added = hasStudy && (await addSources(dir, sources));
+  return { file, mapping: formatSources(sources), unread, added, ...(opened && warningsOf(opened)) };
 }
 
 /** Writes an empty workbook with a row for each recording and rater, and adds its mapping to references.yaml. */
 export async function writeReferenceTemplate(
   options: GridOptions & { out?: string; rater?: string[] } = {},
 ): Promise<MappedWorkbook> {
-  const plan = planFreezing(await openStudy(options), options);
+  const opened = await openStudy(options);
+  const plan = planFreezing(opened, options);
   const path = options.out === undefined ? join(plan.dir, TEMPLATE_FILE) : resolve(options.out);
   const file = pathInStudy(plan.dir, path);
   const refuse = (message: string, cure: string): never => {
@@ -79,7 +85,7 @@ export async function writeReferenceTemplate(
     refuse(`The file ${why}.`, 'Name another with --out.');
   }
   const added = await addSources(plan.dir, sources, raters.length > 1 ? raters[0] : undefined);
-  return { file, mapping: formatSources(sources), added };
+  return { file, mapping: formatSources(sources), added, ...warningsOf(opened) };
 }
 
 function pathInStudy(dir: string, path: string): string {

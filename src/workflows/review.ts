@@ -91,9 +91,10 @@ export async function exportPacket(options: ExportOptions = {}): Promise<ExportR
 
 /** Merges the files of rulings that packets saved. Merging one twice changes nothing. */
 export async function importRulings(options: StudyOptions & { files: string[] }): Promise<ImportResult> {
-  const { study } = await inspectStudy(options);
+  const { study, erasures } = await inspectStudy(options);
   const files = options.files.map((file) => ({ path: resolve(file), shownAs: file }));
-  return mergeRulings(study.dir, files);
+  const merged = await mergeRulings(study.dir, files);
+  return { ...merged, warnings: [...erasures, ...merged.warnings] };
 }
 
 async function gather(
@@ -107,7 +108,8 @@ async function gather(
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
   const reviewSet = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
-  const warnings = [...references.warnings, ...(await keepWrongDecisions(opened.store.files, outcomes))];
+  const unkept = await keepWrongDecisions(opened.store.files, outcomes);
+  const warnings = [...opened.erasures, ...references.warnings, ...unkept];
   const calls = callsOf(outcomes.tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults)));
   const toRun = calls.filter(({ fault }) => fault?.toRun).length;
   if (toRun > 0) {

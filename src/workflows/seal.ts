@@ -4,10 +4,11 @@ import { stamp } from '../metadata/records.js';
 import { listingOf, readSeal, type Seal, sealPath, sealSchema } from '../metadata/seal.js';
 import { inspectStudy } from '../plan/open-study.js';
 import { sortByKey } from '../study/recording.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { StudyOptions } from './steps/options.js';
 import { walkStudy } from './steps/verify-study.js';
 
-export interface SealResult extends Omit<Seal, 'format' | 'kind' | 'entries'> {
+export interface SealResult extends Omit<Seal, 'format' | 'kind' | 'entries'>, ErasureWarnings {
   /** Where the list is kept, from the study folder. */
   file: string;
   /** Each sealed file with its hash, as `sha256sum` prints them. The digest is the SHA-256 of this text. */
@@ -38,5 +39,6 @@ export async function seal(options: StudyOptions = {}): Promise<SealResult> {
     ...held,
     file: sealPath(digest),
     listing,
+    ...warningsOf(opened),
   };
 }

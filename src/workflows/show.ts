@@ -20,6 +20,7 @@ import { selects } from '../study/filters.js';
 import { idOf, type RecordingId } from '../study/recording.js';
 import type { Condition } from '../study/study.js';
 import { decodeTranscript } from '../views/decode.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions } from './steps/options.js';
 
 /** One recording's evidence. It holds speech. */
@@ -55,7 +56,10 @@ export interface ShowOptions extends GridOptions {
 const MOST_RECORDINGS = 50;
 
 /** The artifact, prompt and reply of each recording that the filters leave. */
-export async function show({ item, ...options }: ShowOptions): Promise<{ recordings: ShownRecording[] }> {
+export async function show({
+  item,
+  ...options
+}: ShowOptions): Promise<{ recordings: ShownRecording[] } & ErasureWarnings> {
   const opened = await openStudy(options);
   const plan = planScoring(opened, planFreezing(opened, options));
   const total = recordingsOf(plan).length;
@@ -73,7 +77,8 @@ export async function show({ item, ...options }: ShowOptions): Promise<{ recordi
       message: `--item is ${item}, and no test of these recordings has such an item.`,
     });
   }
-  return { recordings: holding.map((planned) => showRecording(opened, planned, plan.conditions, item ?? null)) };
+  const recordings = holding.map((planned) => showRecording(opened, planned, plan.conditions, item ?? null));
+  return { recordings, ...warningsOf(opened) };
 }
 
 function showRecording(

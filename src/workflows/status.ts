@@ -14,6 +14,7 @@ import {
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { validateReply } from '../protocol/validate.js';
+import { incompleteReports } from '../report/folders.js';
 import type { Failure } from '../runtime/attempt.js';
 import { type Cell, isSameCell } from '../study/cell.js';
 import type { GridOptions } from './steps/options.js';
@@ -68,6 +69,7 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
       ...plan.warnings,
       ...heldReplies(inventory),
       ...earlierAlgorithms(opened.study, selected(opened.scorers, plan.filters.scorer)),
+      ...(await incompleteReports(opened.store)),
     ],
   };
 }

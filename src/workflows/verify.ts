@@ -1,5 +1,8 @@
 import { InputError } from '../errors.js';
+import { findStrays } from '../metadata/copies.js';
+import { returnedReports } from '../metadata/withdrawal.js';
 import { inspectStudy } from '../plan/open-study.js';
+import { incompleteReports } from '../report/folders.js';
 import type { StudyOptions } from './steps/options.js';
 import { type VerifyResult, verifyStudy } from './steps/verify-study.js';
 
@@ -13,7 +16,11 @@ export interface VerifyOptions extends StudyOptions {
 /** Checks every hash, every seal, that the sources are as they were frozen, and that scorers got the same evidence. */
 export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
   const published = options.seal === undefined ? undefined : digestOf(options.seal);
-  return verifyStudy(await inspectStudy(options), published);
+  const opened = await inspectStudy(options);
+  const { store, erasures } = opened;
+  const result = await verifyStudy(opened, published);
+  const reports = [...returnedReports(store.files), ...(await incompleteReports(store))];
+  return { ...result, problems: [...result.problems, ...erasures, ...reports, ...findStrays(store.files)] };
 }
 
 /** A digest that was cut short in copying is a slip in the command, and no sign of damage. */

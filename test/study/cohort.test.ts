@@ -254,6 +254,7 @@ describe('drafting', () => {
       tasks: ['naming', 'digit_span'],
       recordings: 3,
       unmatched: ['stray.wav'],
+      copies: [],
     });
   });
 

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, watch } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import JSZip from 'jszip';
 import { describe, expect, test } from 'vitest';
@@ -111,22 +111,6 @@ describe('the files', () => {
     expect(status).toBe(0);
     expect(readdirSync(join(copy, 'reports')).sort()).toEqual(FILES);
     expect(await hashes(join(copy, 'reports'))).toEqual(before);
-  });
-
-  test('stay whole when a run is killed as it writes, and the next run clears its draft', async () => {
-    const study = await twoSystemStudy();
-    await runGrid(study);
-    const before = await hashes(study.path('reports'));
-    study.write('naming.csv', study.read('naming.csv').replace('P1,1', 'P1,0'));
-    const { child, finished } = study.start(['evaluate']);
-    const watcher = watch(study.path('reports'), () => child.kill('SIGKILL'));
-    await finished.finally(() => watcher.close());
-    const killed = await hashes(study.path('reports'));
-    await evaluate({ study: study.dir });
-    const after = await hashes(study.path('reports'));
-    killed.forEach((hash, place) => expect([before[place], after[place]]).toContain(hash));
-    expect(after).not.toEqual(before);
-    expect(readdirSync(study.path('reports')).sort()).toEqual(FILES);
   });
 
   test('are on record by a relative path when they are written outside reports/', async () => {

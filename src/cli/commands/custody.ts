@@ -55,12 +55,13 @@ function printVerify({ ok, problems, artifacts, records, calls, sameEvidenceGrou
   );
 }
 
-function printWithdrawal({ participant, erased, unreachable }: WithdrawResult): void {
+function printWithdrawal({ participant, erased, copies, unreachable }: WithdrawResult): void {
   const files = Object.entries(erased).map(([kind, number]) => `${number} in ${kind}`);
   const rows = unreachable.map(({ kind, what }) => [kind, what]);
   print(
     `${participant} is withdrawn, and no later run brings them back. Files erased: ${files.join(', ')}.`,
-    '`earwitness evaluate` makes the report again without them.',
+    copies.length > 0 && `That includes what lay in these copies:\n${copies.map((copy) => `  ${copy}`).join('\n')}`,
+    erased.reports > 0 && '`earwitness evaluate` makes the report again without them.',
     '',
     'Earwitness cannot reach these; see to them yourself:',
     ...table(['kind', 'where'], rows),

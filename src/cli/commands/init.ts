@@ -45,7 +45,7 @@ export function addModelsCommand(program: Command): void {
     );
 }
 
-function printInit({ dir, tasks, recordings, unmatched }: InitResult): void {
+function printInit({ dir, tasks, recordings, unmatched, copies }: InitResult): void {
   const rows = tasks.map(({ task, file, protocol, chosen }) => [
     task,
     file,
@@ -54,6 +54,10 @@ function printInit({ dir, tasks, recordings, unmatched }: InitResult): void {
   print(`Made a study in ${dir}`, '', ...table(['task', 'file', 'from the ready protocol'], rows), '');
   if (unmatched.length > 0)
     print(`${counted(unmatched.length, 'file')} did not fit the pattern:`, ...unmatched.map((file) => `  ${file}`), '');
+  if (copies.length > 0) {
+    const title = `Left out ${counted(copies.length, 'file')} named like a copy. Add a row for any that is a recording of its own:`;
+    print(title, ...copies.map((file) => `  ${file}`), '');
+  }
   print(
     'Next:',
     recordings > 0

@@ -9,6 +9,7 @@ import { collapseFindings } from './collapse.js';
 import { type ControlResult, runControls } from './controls.js';
 import { type AuditFinding, type CheckCode, CHECKS, finding } from './findings.js';
 import { damageFindings, emptyPlanFindings, planFindings } from './integrity.js';
+import { overlapsOf, raterFindings } from './rater-checks.js';
 import { replyFindings } from './reply-checks.js';
 import { judgedPairs, matrixOf } from './score-matrix.js';
 import { systemFindings } from './system-checks.js';
@@ -54,6 +55,7 @@ export async function auditEvaluation(
   const store = new Store(plan.dir);
   const controls = await runControls(evaluation, controlRecordings);
   const matrices = tasks.map(matrixOf);
+  const overlaps = outcomes.tasks.flatMap((task) => overlapsOf(task, evaluation.references));
   const findings = [
     ...damageFindings(integrity ?? []),
     ...emptyPlanFindings(plan),
@@ -62,6 +64,7 @@ export async function auditEvaluation(
       .map(({ code, task, message }) => finding(code, message, { task })),
     ...tasks.flatMap((task) => [...planFindings(plan, task), ...replyFindings(task)]),
     ...matrices.flatMap((matrix) => [...alignmentFindings(matrix), ...agreementFindings(matrix)]),
+    ...raterFindings(overlaps),
     ...collapseFindings(matrices),
     ...systemFindings(outcomes, store),
     ...transcriptFindings(plan, store),
@@ -70,6 +73,7 @@ export async function auditEvaluation(
   const ran = (code: CheckCode): boolean => {
     if (CHECKS[code][0] === 'control')
       return controls.some((control) => control.code === code && control.status !== 'skipped');
+    if (code === 'identical-raters') return overlaps.length > 0;
     if (code === 'perfect') return matrices.some(canBePerfect);
     return ABOUT_AGREEMENT.includes(code) ? compared : code !== 'integrity' || integrity !== undefined;
   };

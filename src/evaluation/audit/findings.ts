@@ -21,6 +21,7 @@ export const CHECKS = {
   'not-scorable': ['smell', 'No scorer mostly breaks the contract', 'Have its server enforce the JSON schema, or raise its token limit.'],
   'contract-broken': ['smell', 'No scorer loses many items to the form of its replies', 'Have its server enforce the JSON schema, or raise its token limit.'],
   perfect: ['smell', 'No cell is too good to believe', 'Check that the reference was made without the scorer, and that the transcripts hold no scores.'],
+  'identical-raters': ['smell', 'Two raters differ somewhere', "Check that one rater's scores are not a copy of the other's, and that they scored apart."],
   constant: ['smell', 'No cell gives one decision throughout', 'Read its replies: it may not be reading the transcript.'],
   'no-better-than-baseline': ['smell', 'Each cell beats always giving the commonest score', 'Read its replies beside the transcripts.'],
   collapse: ['smell', 'No scorer collapses on one task, item or ASR system', "Read those replies, and check that part's wording, transcripts and workbook column."],

@@ -1,17 +1,6 @@
 import { z } from 'zod';
 import { cellSchema } from '../../metadata/records.js';
 
-/** All that an evaluation writes in its folder. */
-export const REPORT_FILES = {
-  figures: 'figures.csv',
-  contrasts: 'contrasts.csv',
-  items: 'items.csv',
-  totals: 'totals.csv',
-  workbook: 'report.xlsx',
-  page: 'report.html',
-  manifest: 'evaluation.json',
-} as const;
-
 /** `evaluation.json`: what an evaluation was made from and what it concluded, so that two can be compared. */
 export const manifestSchema = z.object({
   format: z.literal(1),

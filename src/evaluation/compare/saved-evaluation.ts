@@ -1,10 +1,10 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { CsvError, parse } from 'csv-parse';
-import { codeOf, InputError } from '../../errors.js';
+import { codeOf, InputError, type ProblemInput } from '../../errors.js';
 import { readText } from '../../formats/text.js';
-import { REPORTS_FOLDER } from '../../metadata/layout.js';
-import { type Manifest, manifestSchema, REPORT_FILES } from './manifest.js';
+import { INCOMPLETE_NOTICE, REPORT_FILES, REPORTS_FOLDER } from '../../metadata/layout.js';
+import { type Manifest, manifestSchema } from './manifest.js';
 
 /** What `evaluate` left in a folder. */
 export interface SavedEvaluation {
@@ -23,11 +23,14 @@ const OPTIONAL = new Set(['firstRater']);
 /** `path` is the folder, a file in it, or a study whose `reports` holds one. */
 export async function openEvaluation(path: string): Promise<SavedEvaluation> {
   const given = statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
-  const folder = [given, join(given, REPORTS_FOLDER)].find((one) => existsSync(join(one, REPORT_FILES.manifest)));
+  const folder = [given, join(given, REPORTS_FOLDER)].find((one) =>
+    [REPORT_FILES.manifest, INCOMPLETE_NOTICE].some((name) => existsSync(join(one, name))),
+  );
   if (!folder) {
     const message = `This is no evaluation: ${existsSync(given) ? `it has no ${REPORT_FILES.manifest}` : 'there is no such folder'}.`;
     throw new InputError({ code: 'not-an-evaluation', file: path, message, cure: WRITE_AGAIN });
   }
+  if (existsSync(join(folder, INCOMPLETE_NOTICE))) throw new InputError(incompleteReport(folder));
   const file = join(folder, REPORT_FILES.manifest);
   const text = await readText(file, file);
   try {
@@ -35,6 +38,11 @@ export async function openEvaluation(path: string): Promise<SavedEvaluation> {
   } catch {
     throw unreadable(file, 'It was edited, or a later release wrote it.');
   }
+}
+
+export function incompleteReport(folder: string): Omit<ProblemInput, 'severity'> {
+  const message = 'This report is incomplete: `earwitness evaluate` had not finished putting its files in place.';
+  return { code: 'report-incomplete', file: folder, message, cure: 'Evaluate again, into the same folder.' };
 }
 
 /** Streams some columns of one table. `items.csv` can have a million rows. */

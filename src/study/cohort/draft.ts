@@ -2,6 +2,7 @@ import { extname, isAbsolute, relative, resolve } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import { uniq } from 'es-toolkit/array/uniq';
 import { InputError } from '../../errors.js';
+import { findCopies } from '../../formats/copy-names.js';
 import { type Captures, compileKnownPattern, listFiles, placeholdersOf } from '../../formats/name-pattern.js';
 import { listSome } from '../../formats/nearest.js';
 
@@ -18,6 +19,8 @@ interface CohortDraft {
   recordings: number;
   /** Recordings whose names do not fit the pattern, from the folder. */
   unmatched: string[];
+  /** Recordings that are left out as a sync tool's or a file manager's copies. */
+  copies: string[];
 }
 
 /**
@@ -55,12 +58,16 @@ export async function draftCohort(
     compileKnownPattern(shape, known, { any: '[^/]', forms: { take: '\\d+', ...forms } });
   // In P-01-naming the number is part of the id, and not of the task.
   const [likely, possible] = [matcher({ task: '\\p{L}[^/]*?' }), matcher({})];
-  const rows: (Captures & { task: string })[] = [];
-  const unmatched: string[] = [];
-  for (const file of media) {
+  const matches = (file: string): Captures | undefined => {
     const tail = file.split('/').slice(-shape.split('/').length).join('/');
     const name = MEDIA.test(shape) ? tail : tail.slice(0, -extname(tail).length);
-    const found = likely(name) ?? possible(name);
+    return likely(name) ?? possible(name);
+  };
+  const copies = findCopies(media, matches, (key, value) => key === 'task' && known.task(value));
+  const rows: (Captures & { task: string })[] = [];
+  const unmatched: string[] = [];
+  for (const file of media.filter((name) => !copies.has(name))) {
+    const found = matches(file);
     if (found) rows.push({ ...found, task: found.task ?? task, audio: pathFrom(studyDir, resolve(folder, file)) });
     else unmatched.push(file);
   }
@@ -79,6 +86,7 @@ export async function draftCohort(
     tasks: uniq(rows.map((row) => row.task)),
     recordings: rows.length,
     unmatched,
+    copies: [...copies.keys()],
   };
 }
 

@@ -68,7 +68,10 @@ export async function openLog(opened: OpenStudy): Promise<CaseLog> {
     const tagToday = tagsToday.get(one.id) ?? one.tag;
     return { ...one, standing: standingOf(one), ...(tagToday !== one.tag && { tagToday }) };
   });
-  const warnings = [...problems, ...unsaved].map((problem): Problem => ({ ...problem, severity: 'warning' }));
+  const warnings = [...opened.erasures, ...problems, ...unsaved].map((problem): Problem => ({
+    ...problem,
+    severity: 'warning',
+  }));
   return { opened, outcomes, cases, added: unsaved.length > 0 ? 0 : kept.size - keptBefore, warnings };
 }
 

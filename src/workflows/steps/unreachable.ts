@@ -1,5 +1,6 @@
 import { collectProblems, hasErrors } from '../../errors.js';
 import { packetsHolding } from '../../evaluation/rulings/packets.js';
+import { keptReportFolders } from '../../metadata/stale-reports.js';
 import { planFreezing } from '../../plan/freeze-plan.js';
 import type { OpenStudy } from '../../plan/open-study.js';
 import { firstCellOf } from '../../references/rating-scores.js';
@@ -30,7 +31,10 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
     ],
     service: hosts,
     packet: packets.map(({ name, exportedAt }) => `${name}, exported ${exportedAt.slice(0, 10)}`),
-    report: reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
+    report: [
+      ...reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
+      ...keptReportFolders(store.files),
+    ],
     backup: ['copies, backups and git history of this study'],
   };
   return Object.entries(found).flatMap(([kind, all]) =>

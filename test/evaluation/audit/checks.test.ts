@@ -15,7 +15,9 @@ describe('a clean study', () => {
     const [files, requests] = [study.list(), study.server.requests.length];
     const result = await audit(study.at);
     expect(result).toMatchObject({ verdict: 'pass', findings: [] });
-    expect(result.checks.filter(({ status }) => status !== 'passed')).toEqual([]);
+    expect(result.checks.filter(({ status }) => status !== 'passed')).toMatchObject([
+      { code: 'identical-raters', status: 'skipped' },
+    ]);
     expect([study.list(), study.server.requests.length]).toEqual([files, requests]);
   });
 

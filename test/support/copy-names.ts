@@ -1,0 +1,30 @@
+/** What sync tools and file managers call their copy of a name, without its extension. */
+export const COPY_NAMES = [
+  ' (conflicted copy 2026-12-28)',
+  " (Ann Lee's conflicted copy 2026-12-28 (1))",
+  ' (In Konflikt stehende Kopie von Jörg 2026-12-28)',
+  ' (copie en conflit de Léa 2026-12-28)',
+  ' (copia en conflicto de Ana 2026-12-28)',
+  ' (Yuki の競合コピー 2026-12-28)',
+  ' (salinan bercanggah Siti 2026-12-28)',
+  ' (Case Conflict)',
+  ' (conflicted copy 2026-12-28 101530)',
+  '_conflict-20261228-101530',
+  '.sync-conflict-20261228-101530-ABCD123',
+  '-LAPTOP',
+  '-DESKTOP-4F7K2QJ-2',
+  '-Ann’s MacBook Pro',
+  ' (1)',
+  ' 2',
+  ' copy',
+  ' copy 2',
+  ' Kopie',
+  'のコピー',
+  ' - Copy',
+  ' - Copy (2)',
+  ' - копия',
+  ' (another copy)',
+  ' (1) - Copy',
+]
+  .map((mark) => (name) => `${name}${mark}`)
+  .concat((name) => `Copy of ${name}`);
