@@ -5,10 +5,9 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { headerKey } from '../../formats/sheet.js';
 import type { Protocol } from '../../protocol/protocol.js';
 import { checkboxOf } from '../layouts/redcap.js';
-import type { ReferenceSource } from '../schema.js';
 import { holdsTargets, holdsVerdicts, mayHoldNumbers, scoreLikeness } from './likeness.js';
 import { namesARater, numbersRaters } from './rater-columns.js';
-import type { SurveyedColumn, Survey } from './survey.js';
+import type { Found, SurveyedColumn, Survey } from './survey.js';
 
 const HEADERS = {
   rater: /^(rater|scorer|coder|clinician|examiner|assessor)( ?(id|name|initials))?$/,
@@ -22,12 +21,6 @@ const HEADERS = {
 
 /** Headers that name a task or hold "total", and are still not its main score. */
 const NOT_MAIN = /\b(complete|date|time|notes?|comments?|err\w*|repet\w*|intrus\w*|persever\w*|incorrect)\b/;
-
-/** The keys of a source that say where things are, and the columns whose coding has to be declared. */
-export interface Found {
-  keys: Partial<ReferenceSource>;
-  scored: SurveyedColumn[];
-}
 
 /** Columns whose headers fit one pattern. */
 interface Family {

@@ -8,10 +8,10 @@ import { looseId } from '../../study/cohort/ids.js';
 import { compileName } from '../layouts/header.js';
 import { transpose } from '../layouts/transposed.js';
 import { FILL_IN, type ReferenceSource } from '../schema.js';
-import { columnLike, findItemColumn, findLong, findTotals, findWide, type Found } from './columns.js';
+import { columnLike, findItemColumn, findLong, findTotals, findWide } from './columns.js';
 import { holdsTargets, scoreLikeness } from './likeness.js';
 import { forEachRater } from './rater-columns.js';
-import { type SurveyedColumn, type Survey, isIdHeader, surveySheet } from './survey.js';
+import { type Found, type SurveyedColumn, type Survey, isIdHeader, surveySheet } from './survey.js';
 import { draftCoding } from './values.js';
 
 interface KnownStudy {

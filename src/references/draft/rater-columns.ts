@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { compileName } from '../layouts/header.js';
-import type { Found } from './columns.js';
-import type { Survey, SurveyedColumn } from './survey.js';
+import type { Found, Survey, SurveyedColumn } from './survey.js';
 
 /** The part of a header that says whose column it is, as in `Rater 1` or `coder_b_score`. */
 const RATER =

@@ -3,6 +3,7 @@ import { HEADER_SEARCH_ROWS } from '../../formats/table.js';
 import { looseId } from '../../study/cohort/ids.js';
 import { Header } from '../layouts/header.js';
 import { isSummaryWord } from '../layouts/lines.js';
+import type { ReferenceSource } from '../schema.js';
 
 const ID =
   /^((participant|subject|patient|record|study|case|person) ?(id|code|no\.?|nr|number)?|[ps]?id|ptid|rid|code)$/;
@@ -21,6 +22,12 @@ export interface SurveyedColumn {
 export interface Survey {
   columns: SurveyedColumn[];
   id?: SurveyedColumn;
+}
+
+/** The keys of a source that say where things are, and the columns whose coding has to be declared. */
+export interface Found {
+  keys: Partial<ReferenceSource>;
+  scored: SurveyedColumn[];
 }
 
 /** Looks over a sheet for its header, its columns and the column of ids. */

@@ -5,9 +5,8 @@ import type { Protocol } from '../../protocol/protocol.js';
 import { allowedPoints } from '../coding.js';
 import { checkboxOf } from '../layouts/redcap.js';
 import { FILL_IN, type ReferenceSource } from '../schema.js';
-import type { Found } from './columns.js';
 import { isUsualMissing } from './likeness.js';
-import type { Survey, SurveyedColumn } from './survey.js';
+import type { Found, Survey, SurveyedColumn } from './survey.js';
 
 /** Lists every value that the score cells hold. Only numbers that are all among the protocol's points are proposed as such. */
 export function draftCoding(
