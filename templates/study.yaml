@@ -26,6 +26,10 @@ conditions:
 
 repeats: 1
 
+# The cohort columns to report level by level. By default, all that are not standard ones.
+# subgroups: [site, age]
+# bands: { age: [60, 70, 80] }    # under 60, 60 to under 70, 70 to under 80, 80 and over
+
 # The only hosts that may be sent audio or transcripts. Loopback needs no entry.
 allowHosts: []
 

@@ -1,8 +1,9 @@
+import { uniq } from 'es-toolkit/array/uniq';
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
 import type { Cell } from './cell.js';
 import { hasLevel, levelsOf } from './cohort/levels.js';
-import type { Recording } from './recording.js';
+import { bandOf, type Recording } from './recording.js';
 import type { Study } from './study.js';
 
 /** What a command was narrowed to. An absent filter selects everything. */
@@ -61,7 +62,8 @@ export function filtersOf(study: Study, options: Filters): Filters {
 export function unmatchedValues(study: Study, filters: Filters): Problem[] {
   return (filters.where ?? []).map(splitClause).flatMap(([column, value]): Problem[] => {
     if (study.recordings.some((recording) => hasLevel(recording, column, [value]))) return [];
-    const values = levelsOf(study.recordings, column).map(({ label }) => label);
+    const bands = uniq(study.recordings.flatMap((recording) => bandOf(recording, column) ?? []));
+    const values = bands.length > 0 ? bands : levelsOf(study.recordings, column).map(({ label }) => label);
     const message = `No row of the cohort has "${value}" as its ${column}, so --where selects nothing by it.`;
     return [{ severity: 'warning', code: 'nothing-selected', message, cure: suggest(value, values, 'values') }];
   });

@@ -23,6 +23,8 @@ export interface Recording extends RecordingId {
   exclude?: string;
   /** Every other column, by its header as written. */
   columns: Record<string, string>;
+  /** The label of its band in each column that the study gives bands, by the header in lower case. */
+  bands?: Map<string, string>;
   /** Its place in the cohort file, for messages: `row 7`. */
   place: string;
 }
@@ -58,7 +60,11 @@ export function describeRecording({ participant, task, visit, take }: RecordingI
 /** A cohort column's value by its header, in any case, whether the column is a standard one or not. */
 export function columnOf(recording: Recording, header: string): string | undefined {
   const wanted = header.toLowerCase();
-  const { columns, place, ...standard } = recording;
+  const { columns, bands, place, ...standard } = recording;
   const entry = [...Object.entries(columns), ...Object.entries(standard)].find(([key]) => key.toLowerCase() === wanted);
   return entry?.[1] === undefined ? undefined : String(entry[1]);
+}
+
+export function bandOf(recording: Recording, header: string): string | undefined {
+  return recording.bands?.get(header.toLowerCase());
 }

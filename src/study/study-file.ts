@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { bandsSchema } from './bands.js';
 
 /** Names go into `asr|scorer|condition`, file names and command lines. */
 const name = z
@@ -66,6 +67,11 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
       .describe('The ways in which evidence is put to a scorer.'),
     repeats: z.int().min(1).max(100).default(1).describe('Fresh calls for each recording and cell.'),
     allowHosts: z.array(host).default([]).describe('The only hosts that may be sent data. Loopback needs no entry.'),
+    subgroups: z
+      .array(z.string())
+      .optional()
+      .describe('The cohort columns to report level by level. By default, all that are not standard ones.'),
+    bands: z.record(z.string(), bandsSchema).optional().describe('Numeric cohort columns, each with its bands.'),
     validInput: validInput.optional().describe('What counts as a valid input in the log of cases.'),
   });
 }

@@ -14,7 +14,7 @@ import { contextProblems } from './context.js';
 import { readProtocol } from './protocol-file.js';
 import type { Recording } from './recording.js';
 import type { StudyFile } from './study-file.js';
-import { findSubgroups, type Subgroup } from './subgroups.js';
+import { readSubgroups, type Subgroup } from './subgroups.js';
 
 export const STUDY_FILE = 'study.yaml';
 export const DEFAULT_PROMPT = 'prompts/default.md';
@@ -76,7 +76,7 @@ export async function readStudy(
     subgroups: [],
   };
   problems.push(...(cohort?.problems ?? []));
-  if (cohort) study.subgroups = findSubgroups(study, problems);
+  if (cohort) study.subgroups = readSubgroups(study, problems);
   const byFile = new Map<string, Protocol | undefined>();
   for (const [task, protocolFile] of Object.entries(file.tasks)) {
     if (!byFile.has(protocolFile)) {

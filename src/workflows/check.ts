@@ -7,6 +7,7 @@ import { planScoring } from '../plan/score-plan.js';
 import { buildProtocol, protocolSchema } from '../protocol/protocol.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
+import { crowdedSubgroups } from '../study/crowded-subgroups.js';
 import { countParticipants } from '../study/recording.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import type { GridOptions, Interaction } from './steps/options.js';
@@ -31,7 +32,7 @@ export interface CheckResult {
 export async function check(options: GridOptions & Interaction = {}): Promise<CheckResult> {
   const opened = await inspectStudy(options);
   const { study } = opened;
-  const problems = [...opened.problems];
+  const problems = [...opened.problems, ...crowdedSubgroups(study)];
   const readable = !hasErrors(problems);
   let evidenceAtFault = false;
   const attempt = <Planned>(step: () => Planned): Promise<Planned | undefined> =>

@@ -1,5 +1,6 @@
+import { MOST_LEVELS } from '../../study/bands.js';
 import { levelKey } from '../../study/cohort/levels.js';
-import { columnOf } from '../../study/recording.js';
+import { bandOf, columnOf, type Recording } from '../../study/recording.js';
 import type { Subgroup } from '../../study/subgroups.js';
 import type { Evaluation } from '../evaluation.js';
 import type { TaskOutcomes } from '../outcomes/outcomes.js';
@@ -7,13 +8,11 @@ import { notAvailable } from './estimate.js';
 import { groupOf } from './group.js';
 import { NO_CELL, figureRow, groupFigures } from './group-figures.js';
 
-/** A column with more is a measurement or free text, and its levels would each hold a few people. */
-const MOST_LEVELS = 50;
-
 /** Each level is resampled on its own, so its figures are those of an evaluation filtered to it. */
 export function subgroupFigures(task: TaskOutcomes, subgroup: Subgroup, intervals: boolean): Evaluation['figures'] {
   const { column } = subgroup;
-  const keys = new Map(task.recordings.map((row) => [row, levelKey(columnOf(row.recording, column) ?? '')]));
+  const levelOf = (recording: Recording): string => bandOf(recording, column) ?? columnOf(recording, column) ?? '';
+  const keys = new Map(task.recordings.map((row) => [row, levelKey(levelOf(row.recording))]));
   const held = new Set(keys.values());
   const levels = subgroup.levels.filter((level) => held.has(levelKey(level)));
   if (levels.length > MOST_LEVELS) {

@@ -11,7 +11,7 @@ import { findIdClashes, mangledId } from './ids.js';
 import { timeReader } from './times.js';
 
 /** What R, pandas, databases and people write in a cell that has no value. */
-const NO_VALUE = /^(NA|N\/A|n\/a|NaN|nan|NULL|null|None|[-–—.])$/;
+export const NO_VALUE = /^(NA|N\/A|n\/a|NaN|nan|NULL|null|None|[-–—.])$/;
 const NOT_EXCLUDED = /^(no?|0([.,]0+)?|f|false|none|include[d]?|keep|nein|non|nee|nej|falsch|faux|falso|onwaar|☐)$/i;
 const CHANNELS = new Map(Object.entries({ left: 1, l: 1, right: 2, r: 2 }));
 const ALL_CHANNELS = /^(mix|mixed|both|all|mono|stereo)$/;

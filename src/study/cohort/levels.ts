@@ -1,7 +1,7 @@
 import type { Problem } from '../../errors.js';
 import { listSome } from '../../formats/nearest.js';
 import { tidyText } from '../../formats/sheet.js';
-import { columnOf, type Recording } from '../recording.js';
+import { bandOf, columnOf, type Recording } from '../recording.js';
 
 /** One value of a cohort column, as it is most often written, and the other ways in which it is. */
 interface Level {
@@ -15,10 +15,10 @@ export function levelKey(value: string): string {
   return folded.replace(/\s+/g, ' ').replace(/(?<!\d) | (?!\d)/g, '');
 }
 
-/** Whether a row has one of these values in a column, however either is spelt. */
+/** Whether a row has one of these values or bands in a column, however either is spelt. */
 export function hasLevel(recording: Recording, column: string, values: readonly string[]): boolean {
-  const held = levelKey(columnOf(recording, column) ?? '');
-  return values.some((value) => levelKey(value) === held);
+  const held = [columnOf(recording, column) ?? '', bandOf(recording, column) ?? []].flat().map(levelKey);
+  return values.some((value) => held.includes(levelKey(value)));
 }
 
 /** A column's levels in the order of their labels, which the order of the rows does not change. */
