@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { chunk } from 'es-toolkit/array/chunk';
 import { range } from 'es-toolkit/math/range';
+import ExcelJS from 'exceljs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import * as earwitness from '../../src/index.js';
@@ -269,6 +270,10 @@ test('the report and its shared copy give cost by the recording, and the audit c
     const page = study.read(`${folder}/report.html`);
     expect(page).toContain('We scored naming in parts of 3 items (condition parts).');
     expect(page).toContain('Cost of 1,000 recordings');
+    const sheet = (await new ExcelJS.Workbook().xlsx.readFile(study.path(`${folder}/report.xlsx`))).getWorksheet(
+      'cost',
+    );
+    expect([1, 3].map((row) => sheet.getRow(row).values.at(-1))).toEqual(['costPerRecording', 3]);
     expect(study.table('items', folder).filter(({ status }) => status === 'invalid')).toHaveLength(6);
   }
   const { findings, controls } = await earwitness.audit(at);
