@@ -33,7 +33,8 @@ export async function exchange(
     if (typeof input === 'string' && input.startsWith('data:')) return new Response(null);
     if (sent) throw new Error('The SDK tried to send a second request in one attempt.');
     sent = send(context, input, init ?? {}, maxBytes);
-    await sent;
+    // The SDK never learns of a failure: Deepgram's leaves its timer running when its fetch rejects.
+    await sent.catch(() => undefined);
     return new Response(null);
   };
   try {

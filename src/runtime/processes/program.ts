@@ -50,6 +50,11 @@ export function killProgram(child: ChildProcess, signal: NodeJS.Signals = 'SIGKI
   }
 }
 
+/** Something that a program started may have left its group, and would hold the pipes, and so this process, open. */
+export function closePipes(child: ChildProcess): void {
+  for (const pipe of child.stdio) pipe?.destroy();
+}
+
 /** Runs a program to its end and returns its standard output. Its standard error is dropped: it can hold speech. */
 export function runProgram(program: readonly string[], options: ProgramOptions): Promise<Buffer> {
   const { cwd, signal, input, maxOutputBytes = 256 * 2 ** 20 } = options;
@@ -60,6 +65,7 @@ export function runProgram(program: readonly string[], options: ProgramOptions):
     let size = 0;
     const fail = (error: Error): void => {
       killProgram(child);
+      closePipes(child);
       reject(error);
     };
     const abort = (): void => fail(signal.reason as Error);

@@ -6,7 +6,7 @@ import type { Resources } from '../attempt.js';
 import type { OpenContext } from '../call.js';
 import { CallFailure } from '../failure.js';
 import { watchMemory } from './memory.js';
-import { cannotStart, fillArguments, killProgram, nameOf, startProgram } from './program.js';
+import { cannotStart, closePipes, fillArguments, killProgram, nameOf, startProgram } from './program.js';
 
 export interface Server {
   origin: string;
@@ -46,6 +46,7 @@ export async function startServer(
     await Promise.race([exited, sleep(GRACE_MS, undefined, { ref: false })]);
     killProgram(child);
     await exited;
+    closePipes(child);
     guard.kill('SIGKILL');
   };
 
