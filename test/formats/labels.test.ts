@@ -34,6 +34,23 @@ item []:
 `;
 const SHORT =
   'File type = "ooTextFile"\nObject class = "TextGrid"\n\n0\n100\n<exists>\n1\n"IntervalTier"\n"tasks"\n0\n100\n1\n1.5\n90.25\n"say ""naming"""\n';
+const CHRONOLOGICAL = `"Praat chronological TextGrid text file"
+0 100   ! Time domain.
+2   ! Number of tiers.
+"TextTier" "points" 0 100
+"IntervalTier" "tasks" 0 100
+
+! tasks:
+2 0 1.5
+""
+
+! points:
+1 1
+""
+
+! tasks:
+2 1.5 90.25
+"say ""naming"""`;
 const ELAN = `<?xml version="1.0" encoding="UTF-8"?>
 <ANNOTATION_DOCUMENT><HEADER TIME_UNITS="milliseconds"><MEDIA_DESCRIPTOR MEDIA_URL="a.wav" TIME_ORIGIN="500"/></HEADER>
 <TIME_ORDER><TIME_SLOT TIME_SLOT_ID="a" TIME_VALUE="1000"/><TIME_SLOT TIME_SLOT_ID="b" TIME_VALUE="89750"/></TIME_ORDER>
@@ -47,6 +64,7 @@ test.each([
   ['Audacity labels with decimal commas', AUDACITY.replaceAll('.', ',')],
   ['a long TextGrid', LONG],
   ['a short TextGrid', SHORT],
+  ['a chronological TextGrid', CHRONOLOGICAL],
   ['an ELAN file with an offset and a dependent tier', ELAN],
 ])('%s give the same cut', async (_, text) => {
   expect(await parseLabels(text, 'a')).toMatchObject([{ text: 'say "naming"', start: 1.5, end: 90.25 }]);
@@ -58,9 +76,15 @@ test('a file that is cut short, or is no label file, is refused', async () => {
   }
 });
 
+test('a chronological TextGrid keeps its tiers, and a label of no tier is refused by its line', async () => {
+  expect(await parseLabels(CHRONOLOGICAL, 'a')).toMatchObject([{ tier: 'tasks' }]);
+  const problems = await problemsOf(() => parseLabels(CHRONOLOGICAL.replace('2 1.5', '3 1.5'), 'a'));
+  expect(problems).toMatchObject([{ code: 'labels-format', place: 'line 16' }]);
+});
+
 test('a damaged file gives labels with real times, or an InputError', async () => {
   const damage = fc.tuple(
-    fc.constantFrom(LONG, SHORT, ELAN, AUDACITY),
+    fc.constantFrom(LONG, SHORT, CHRONOLOGICAL, ELAN, AUDACITY),
     fc.nat(700),
     fc.nat(30),
     fc.string({ maxLength: 4 }),

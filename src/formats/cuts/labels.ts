@@ -2,7 +2,7 @@ import { InputError } from '../../errors.js';
 import { tidyText } from '../sheet.js';
 import { readText } from '../text.js';
 import { parseAudacity } from './audacity.js';
-import { parseTextGrid } from './textgrid.js';
+import { isTextGrid, parseTextGrid } from './textgrid.js';
 import type { TimedLabel } from './timed-label.js';
 
 /** Reads Audacity labels, a Praat TextGrid or an ELAN file, by what the file holds. */
@@ -22,7 +22,7 @@ export async function parseLabels(text: string, shownAs: string): Promise<TimedL
   };
   const parse = /^\s*</.test(text)
     ? (await import('./elan.js')).parseElan
-    : /ooTextFile/.test(text.slice(0, 200))
+    : isTextGrid(text)
       ? parseTextGrid
       : parseAudacity;
   return parse(text, fail)
