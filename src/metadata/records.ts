@@ -1,6 +1,7 @@
 import { range } from 'es-toolkit/math/range';
 import { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
+import { type Clock, CLOCKS } from '../formats/audio/timeline.js';
 import { attemptSchema, failureSchema, resourcesSchema } from '../runtime/attempt.js';
 import { TRANSCRIPT_FORMATS } from '../views/view.js';
 
@@ -58,8 +59,15 @@ const audioSourceSchema = z.object({
   channel: z.number().optional(),
   /** The cohort's language for this recording. */
   language: z.string().optional(),
+  /** What the cut's and the transcript's times count. */
+  clock: z.enum(CLOCKS).optional(),
 });
 export type AudioSource = z.infer<typeof audioSourceSchema>;
+
+/** Records that name no clock were cut by counting samples. */
+export function clockOf({ clock = 'samples' }: AudioSource): Clock {
+  return clock;
+}
 
 /** What the decoder made of the cut. */
 const decodedAudioSchema = z.object({ decoder: z.string(), pcmSha256: z.string(), seconds: z.number() });

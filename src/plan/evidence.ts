@@ -1,7 +1,7 @@
 import { EvidenceError, type Problem } from '../errors.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { folderNameOf, isHashName, recordPath, slotOf } from '../metadata/layout.js';
-import { type FreezeRecord, freezeRecordSchema } from '../metadata/records.js';
+import { type AudioSource, type FreezeRecord, freezeRecordSchema, hasArtifact } from '../metadata/records.js';
 import { respeltIds } from '../metadata/respelt-ids.js';
 import { mixedAudio, settingsConflict, sourceConflict } from '../stage1-acquire/conflicts.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';
@@ -90,6 +90,14 @@ export function audioRecordOf(opened: OpenStudy, recording: RecordingId): Freeze
   return recognisersOf(opened)
     .map((asr) => opened.store.readFreeze(recording, asr))
     .find(Boolean);
+}
+
+/** The audio that each of the study's recognisers, whatever the filters say, has a transcript of. */
+export function heardSources(opened: OpenStudy, recording: RecordingId): (AudioSource & { asr: string })[] {
+  return recognisersOf(opened).flatMap((asr) => {
+    const record = opened.store.readFreeze(recording, asr);
+    return record && hasArtifact(record) && record.source.kind === 'audio' ? { ...record.source, asr } : [];
+  });
 }
 
 /** What each of the cohort's slots is, for messages about files whose own word cannot be taken. */

@@ -1,10 +1,12 @@
 import type { Problem } from '../errors.js';
+import type { Clock } from '../formats/audio.js';
 import { freezePath } from '../metadata/layout.js';
+import { clockOf } from '../metadata/records.js';
 import { lostFromSeals } from '../metadata/seal.js';
 import { audioConflict } from '../stage1-acquire/conflicts.js';
 import type { AsrWork, FreezeJob } from '../stage1-acquire/queue.js';
-import { describeRecording, keyOf, sortByKey } from '../study/recording.js';
-import { audioRecordOf } from './evidence.js';
+import { describeRecording, keyOf, type Recording, sortByKey } from '../study/recording.js';
+import { audioRecordOf, heardSources } from './evidence.js';
 import { type OpenStudy, selected } from './open-study.js';
 import { evidenceBy, type FreezePlan, recordingsOf } from './plan.js';
 
@@ -35,7 +37,7 @@ export async function findFreezeWork(opened: OpenStudy, plan: FreezePlan, isMine
       if (slot.state === 'frozen') work.alreadyDone++;
       else if (slot.state === 'failed' && slot.final) work.refused++;
       else if (slot.state === 'no-source' || !file) work.noInput++;
-      else (slot.state === 'pending' ? untried : failed).push({ recording, file });
+      else (slot.state === 'pending' ? untried : failed).push({ recording, file, clock: clockFor(opened, recording) });
     }
     work.systems.push({ name: system.name, system, jobs: [...untried, ...failed] });
   }
@@ -47,4 +49,10 @@ export async function findFreezeWork(opened: OpenStudy, plan: FreezePlan, isMine
   );
   work.conflicts.push(...lostFromSeals(store, unfilled));
   return work;
+}
+
+/** One row is one sound, so a recogniser that comes later hears the cut that the first one heard. */
+function clockFor(opened: OpenStudy, recording: Recording): Clock {
+  const [heard] = heardSources(opened, recording);
+  return heard ? clockOf(heard) : 'file';
 }

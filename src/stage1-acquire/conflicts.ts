@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import { describeChanges } from '../metadata/changes.js';
-import type { FreezeRecord } from '../metadata/records.js';
+import { clockOf, type FreezeRecord } from '../metadata/records.js';
 import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import type { AsrSystem } from './provider.js';
@@ -59,8 +59,18 @@ export function mixedAudio(
   recording: Recording,
   [first, ...others]: FreezeRecord[],
 ): Problem | undefined {
-  const odd = others.find(({ source }) => source.sha256 !== first?.source.sha256);
-  return odd && conflict(study, { recording, record: odd }, 'audio-changed', `${first?.asr} froze it from other audio`);
+  if (!first) return undefined;
+  const odd = others.find((other) => other.source.sha256 !== first.source.sha256 || heardOtherCuts(first, other));
+  return odd && conflict(study, { recording, record: odd }, 'audio-changed', `${first.asr} froze it from other audio`);
+}
+
+/** Lossy formats decode differently in different versions of ffmpeg, so only one version's samples can be compared. */
+function heardOtherCuts(one: FreezeRecord, other: FreezeRecord): boolean {
+  if (one.source.kind !== 'audio' || other.source.kind !== 'audio' || !one.decoded || !other.decoded) return false;
+  const comparable = one.decoded.decoder === other.decoded.decoder;
+  return (
+    comparable && clockOf(one.source) !== clockOf(other.source) && one.decoded.pcmSha256 !== other.decoded.pcmSha256
+  );
 }
 
 function conflict(

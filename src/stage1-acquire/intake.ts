@@ -1,7 +1,7 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
 import pLimit from 'p-limit';
-import { collectProblems, type Problem } from '../errors.js';
+import { collectProblems, describeProblem, type Problem } from '../errors.js';
 import { inspectAudio } from '../formats/audio.js';
 import { readBytes } from '../formats/text.js';
 import { availableCores } from '../runtime/scheduler/limits.js';
@@ -10,7 +10,7 @@ import { describeRecording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import { inspectTranscript, MAX_TRANSCRIPT_BYTES } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
-import type { AsrWork } from './queue.js';
+import type { AsrWork, FreezeJob } from './queue.js';
 
 export interface IntakeInspection {
   problems: Problem[];
@@ -26,32 +26,31 @@ export async function inspectIntake(
   signal?: AbortSignal,
 ): Promise<IntakeInspection> {
   const audioJobs = intakes.flatMap(({ system, jobs }) => (system.kind === 'recogniser' ? jobs : []));
-  const files = uniqBy(
-    audioJobs.map(({ file }) => file),
-    ({ path }) => path,
-  );
-  const jobsByPath = groupBy(audioJobs, ({ file }) => file.path);
+  const readingOf = ({ file, clock }: FreezeJob): string => `${clock} ${file.path}`;
+  const readings = uniqBy(audioJobs, readingOf);
+  const jobsByReading = groupBy(audioJobs, readingOf);
   const sounds = new Map<string, string>();
   let done = 0;
-  const found = await pLimit(availableCores()).map(files, async ({ path, name }) => {
+  const found = await pLimit(availableCores()).map(readings, async (reading) => {
     signal?.throwIfAborted();
-    const jobs = jobsByPath[path] ?? [];
+    const { path, name } = reading.file;
+    const jobs = jobsByReading[readingOf(reading)] ?? [];
     const cuts = [...new Set(jobs.map(({ recording }) => recording))].map(({ start, end, channel, place }) => ({
       start,
       end,
       channel,
       place: `${study.file.cohort} ${place}`,
     }));
-    const { problems, audio } = await inspectAudio(path, name, cuts);
+    const { problems, audio } = await inspectAudio(path, name, cuts, { clock: reading.clock });
     if (audio) {
       sounds.set(path, audio.pcmSha256);
       for (const job of jobs)
         job.seconds = Math.min(job.recording.end ?? Infinity, audio.seconds) - (job.recording.start ?? 0);
     }
-    onStep(++done, files.length);
+    onStep(++done, readings.length);
     return problems;
   });
-  const problems = found.flat();
+  const problems = uniqBy(found.flat(), describeProblem);
   for (const intake of intakes) {
     if (intake.system.kind === 'import') await inspectImports(study, intake, problems);
     else problems.push(...tooLong(study, intake, intake.system.maxSeconds));

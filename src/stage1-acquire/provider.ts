@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
+import type { Clock } from '../formats/audio.js';
 import type { DecodedAudio } from '../metadata/records.js';
 import type { Resources } from '../runtime/attempt.js';
 import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
@@ -50,6 +51,7 @@ export interface AudioInput {
   start?: number;
   end?: number;
   channel?: number;
+  clock?: Clock;
   /** The cohort's language, which overrides the system's. */
   language?: string;
 }

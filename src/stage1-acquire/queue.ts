@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { sha256 } from '../artifacts/hash.js';
 import { InputError } from '../errors.js';
+import type { Clock } from '../formats/audio.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { freezePath, slotOf } from '../metadata/layout.js';
 import { type FreezeRecord, freezeRecordSchema, stamp } from '../metadata/records.js';
@@ -19,6 +20,8 @@ import type { SourceFile, SourceFiles } from './sources.js';
 export interface FreezeJob {
   recording: Recording;
   file: SourceFile;
+  /** The clock that cuts it, where it is audio. */
+  clock: Clock;
   /** The length of its cut, where it is audio. */
   seconds?: number;
 }
@@ -88,7 +91,7 @@ export function audioCostOf(system: AsrSystem, seconds?: number): number | null 
 
 async function freezeRecordOf(
   { name, system }: AsrWork,
-  { recording, file }: FreezeJob,
+  { recording, file, clock }: FreezeJob,
   { ending, attempts }: { ending: Ending<Transcript>; attempts: Attempt[] },
   sources: SourceFiles,
 ): Promise<FreezeRecord> {
@@ -107,7 +110,9 @@ async function freezeRecordOf(
     recording: idOf(recording),
     asr: name,
     settings: system.identity,
-    source: isImported ? { kind: 'import', sha256: outcome.sha256 } : await sources.describeAudio(recording, file),
+    source: isImported
+      ? { kind: 'import', sha256: outcome.sha256 }
+      : await sources.describeAudio(recording, file, clock),
     decoded: transcript?.decoded,
     outcome,
     modelVersion: transcript?.modelVersion ?? null,
@@ -136,7 +141,8 @@ async function transcribe(
       throw new CallFailure('failed', 'audio-unreadable', 'The audio file can no longer be read.');
     });
     await requireUnchanged();
-    const transcript = await recogniser.transcribe({ path: job.file.path, start, end, channel, language }, context);
+    const audio = { path: job.file.path, start, end, channel, language, clock: job.clock };
+    const transcript = await recogniser.transcribe(audio, context);
     await requireUnchanged();
     return transcript;
   } catch (error) {

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { memoize } from 'es-toolkit/function/memoize';
 import { sha256OfFile } from '../artifacts/hash.js';
+import type { Clock } from '../formats/audio.js';
 import type { AudioSource } from '../metadata/records.js';
 import type { Recording } from '../study/recording.js';
 import type { AsrSystem } from './provider.js';
@@ -41,13 +42,13 @@ export class SourceFiles {
     return now.bytes === file.bytes && (await sha256OfFile(now.path)) === (await this.hashOf(file));
   }
 
-  async describeAudio(recording: Recording, file: SourceFile): Promise<AudioSource> {
-    return { kind: 'audio', sha256: await this.hashOf(file), bytes: file.bytes ?? 0, ...cutOf(recording) };
+  async describeAudio(recording: Recording, file: SourceFile, clock: Clock): Promise<AudioSource> {
+    return { kind: 'audio', sha256: await this.hashOf(file), bytes: file.bytes ?? 0, ...cutOf(recording), clock };
   }
 }
 
 /** What a cohort row says of the part of its audio to transcribe. A start of 0 is no start. */
-export function cutOf(row: Partial<Recording>): Omit<AudioSource, 'kind' | 'sha256' | 'bytes'> {
+export function cutOf(row: Partial<Recording>): Pick<AudioSource, 'start' | 'end' | 'channel' | 'language'> {
   const { start, end, channel, language } = row;
   return { start: start || undefined, end, channel, language };
 }

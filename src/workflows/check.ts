@@ -10,6 +10,7 @@ import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { crowdedSubgroups } from '../study/crowded-subgroups.js';
 import { countParticipants } from '../study/recording.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
+import { oldClockWarnings } from './steps/old-clock.js';
 import type { GridOptions, Interaction } from './steps/options.js';
 import { systemProblems, systemsCalled } from './steps/readiness.js';
 import { replyLengthProblems } from './steps/reply-length.js';
@@ -52,6 +53,8 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     if (conflicts.length > 0) evidenceAtFault = true;
     asr = systems.filter(({ jobs }) => jobs.length > 0 || study.recordings.length === 0);
     problems.push(...conflicts, ...(await intakeProblems(opened, systems, options)), ...absentSources(opened, plan));
+    const rows = recordingsOf(plan).map(({ recording }) => recording);
+    problems.push(...(await oldClockWarnings(opened, rows, options)));
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
     if (readable) await attempt(() => planScoring(opened, plan));
   }

@@ -1,3 +1,4 @@
+import { uniq } from 'es-toolkit/array/uniq';
 import { EvidenceError } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
 import { planFreezing } from '../plan/freeze-plan.js';
@@ -9,6 +10,7 @@ import { dealer, parseShard, shardLimits } from '../runtime/scheduler/shard.js';
 import { freezeQueue, IMPORT_LIMITS } from '../stage1-acquire/queue.js';
 import { filtersOf } from '../study/filters.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
+import { oldClockWarnings } from './steps/old-clock.js';
 import type { RunOptions } from './steps/options.js';
 import { openContext, requireReady, systemsCalled } from './steps/readiness.js';
 import { budgetOf, runStage, type StageResult, type StageStart, startStage } from './steps/stage.js';
@@ -42,6 +44,8 @@ export async function finishFreezing(
   if (conflicts.length > 0) throw new EvidenceError(conflicts);
   const called = systemsCalled(opened, { asr: systems.filter(({ jobs }) => jobs.length > 0) });
   const found = [...(await intakeProblems(opened, systems, options)), ...absentSources(opened, plan)];
+  const waiting = uniq(systems.flatMap(({ jobs }) => jobs.map(({ recording }) => recording)));
+  found.push(...(await oldClockWarnings(opened, waiting, options)));
   const warnings = [...plan.warnings, ...(await requireReady(opened, called, options, found))];
   const context = { ...opened, ...start, notify: openContext(opened, options).notify };
   const queues = systems.map((work) => {

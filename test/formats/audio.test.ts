@@ -17,10 +17,10 @@ import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { decodeCut, inspectAudio, playableClip, withCutFile } from '../../src/formats/audio.js';
 import { findContainerFault } from '../../src/formats/audio/container.js';
 import { DecoderLog } from '../../src/formats/audio/decoder-log.js';
 import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
-import { decodeCut, inspectAudio, playableClip, withCutFile } from '../../src/formats/audio.js';
 import { packagePath } from '../../src/runtime/package.js';
 import { ffmpeg, samplesOf, synthesise, tone, wavOf } from '../support/audio.js';
 
@@ -227,6 +227,21 @@ describe('inspection', () => {
       });
     }
   });
+
+  test.each([2, 32, 33, 44, 3000])('a WAV header that is %i bytes over is accepted', async (over) => {
+    const bytes = synthesise(2, [tone(440)]);
+    bytes.writeUInt32LE(64_000 + over, 40);
+    expect(await inspectAudio(save('over.wav', bytes), 'a')).toMatchObject({ problems: [], audio: { seconds: 2 } });
+  });
+
+  test.each(['\x03ds2', '\x07ds2', '\x03enc', '\x06dss', '\x02dss'])(
+    'a dictaphone file that starts with %j is not called damaged',
+    async (magic) => {
+      const path = save('note.ds2', Buffer.concat([Buffer.from(magic), Buffer.alloc(8192, 7)]));
+      const { problems } = await inspectAudio(path, 'a');
+      expect(problems).toMatchObject([{ code: 'audio-dictation-format', cure: expect.stringContaining('to WAV') }]);
+    },
+  );
 
   test('a second track and a damaged stretch are warned of', async () => {
     await ffmpeg('-i', stereo, '-map', '0', '-map', '0', '-c:a', 'flac', at('tracks.mkv'));

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
 import { decodeCut } from '../../src/formats/audio.js';
+import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
 
 /** 16-bit PCM, interleaved, as a WAV file. */
 export function wavOf(pcm: Buffer, { rate = 16_000, channels = 1 } = {}) {
@@ -39,4 +39,13 @@ export async function samplesOf(cut) {
   const parts = [];
   const decoded = await decodeCut(cut, (part) => void parts.push(Buffer.from(part.slice().buffer)));
   return { ...decoded, samples: new Int16Array(new Uint8Array(Buffer.concat(parts)).buffer) };
+}
+
+/** The pitch in the middle of each whole second, to the nearest 100 Hz. Silence is 0. */
+export function pitchesOf(samples: Int16Array) {
+  return Array.from({ length: Math.floor(samples.length / 16_000) }, (_, second) => {
+    const middle = samples.subarray(second * 16_000 + 4000, second * 16_000 + 12_000);
+    const rises = middle.filter((sample, at) => middle[at - 1] < 1000 && sample >= 1000).length;
+    return Math.round(rises / 50) * 100;
+  });
 }

@@ -1,5 +1,6 @@
 import type { ProblemInput } from '../../errors.js';
-import { type Frames, SAMPLE_RATE, type SourceFacts } from './source.js';
+import type { SourceFacts } from './source.js';
+import { type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface Cut {
   /** Seconds of the source. */
@@ -44,7 +45,7 @@ export function channelProblem({ channel }: Cut, channels: number): ProblemInput
   };
 }
 
-export function extentProblem(cut: Cut, { frames, fault }: SourceFacts): ProblemInput | undefined {
+export function extentProblem(cut: Cut, { timeline: { frames }, fault }: SourceFacts): ProblemInput | undefined {
   const [first, last] = frameRange(cut);
   const seconds = frames / SAMPLE_RATE;
   const length = `${(Math.floor(seconds * 100) / 100).toFixed(2)} s`;

@@ -2,10 +2,13 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../../errors.js';
 import { channelProblem, type Cut, extentProblem, frameRange, samplesIn, toMono } from './cut.js';
 import { findFfmpeg } from './find-ffmpeg.js';
-import { type Frames, readSource, SAMPLE_RATE } from './source.js';
+import { readSource } from './source.js';
+import { type Clock, type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface AudioCut extends Cut {
   path: string;
+  /** Absent: the file's own. */
+  clock?: Clock;
 }
 
 /** What the decoder made of a cut, as its record keeps it. */
@@ -37,7 +40,7 @@ export async function decodeCut(
     count += mono.length;
     await take(mono);
   };
-  const facts = await readSource(cut.path, takeFrames, { signal, lastFrame: frameRange(cut)[1] });
+  const facts = await readSource(cut.path, takeFrames, { signal, clock: cut.clock, lastFrame: frameRange(cut)[1] });
   const problem = extentProblem(cut, facts);
   if (problem) throw new InputError(problem);
   return { decoder: (await findFfmpeg()).version, pcmSha256: digest.digest('hex'), seconds: count / SAMPLE_RATE };

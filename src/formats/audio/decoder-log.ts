@@ -9,6 +9,8 @@ export class DecoderLog {
   private duration?: number;
   private estimated = false;
   private inOutput = false;
+  /** Some containers give the time of their end as their duration, however late they start. */
+  private declaresEnd = false;
 
   /** The length that the file's header gives, where it gives one. */
   get declaredSeconds(): number | undefined {
@@ -30,12 +32,19 @@ export class DecoderLog {
 
   private readDescription(text: string): void {
     if (text.startsWith('Input #0')) this.opened = true;
+    if (/^Input #0, (matroska|mov|ogg)/.test(text)) this.declaresEnd = true;
     if (/^(Output #|Stream mapping)/.test(text)) this.inOutput = true;
     if (this.inOutput) return;
-    const time = /^ {2}Duration: (\d+):(\d\d):(\d\d\.\d+)/.exec(text);
-    if (time) this.duration ??= Number(time[1]) * 3600 + Number(time[2]) * 60 + Number(time[3]);
+    this.duration ??= durationIn(text, this.declaresEnd);
     const kind = /^ {2,4}Stream #0:\d+\S*: (Audio|Video)/.exec(text)?.[1];
     if (kind === 'Audio') this.audioStreams++;
     if (kind === 'Video' && !text.includes('(attached pic)')) this.hasVideo = true;
   }
+}
+
+function durationIn(text: string, isEnd: boolean): number | undefined {
+  const [, hours, minutes, seconds, start = 0] =
+    /^ {2}Duration: (\d+):(\d\d):(\d\d\.\d+)(?:, start: ([\d.]+))?/.exec(text) ?? [];
+  if (seconds === undefined) return undefined;
+  return Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds) - (isEnd ? Number(start) : 0);
 }

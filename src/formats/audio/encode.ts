@@ -5,7 +5,7 @@ import { InputError } from '../../errors.js';
 import { type AudioCut, decodeCut, type Decoding } from './decode.js';
 import { runFfmpeg } from './ffmpeg.js';
 import { withScratchFolder } from './scratch.js';
-import { SAMPLE_RATE } from './source.js';
+import { SAMPLE_RATE } from './timeline.js';
 
 /** All are 16 kHz mono. A minute takes 1.9 MB as `wav`, about half that as `flac`, and 0.36 MB as `opus` or `mp3`. */
 const FORMATS = {

@@ -2,7 +2,9 @@ import { createHash } from 'node:crypto';
 import { collectProblems, type Problem, type ProblemInput } from '../../errors.js';
 import { channelProblem, type Cut, extentProblem, samplesIn, toMono } from './cut.js';
 import { findFfmpeg } from './find-ffmpeg.js';
-import { type Frames, readSource, SAMPLE_RATE, type SourceFacts } from './source.js';
+import { timingWarnings } from './gaps.js';
+import { readSource, type SourceFacts } from './source.js';
+import { type Clock, type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface CutToInspect extends Cut {
   /** Where the cut is written, for messages: `cohort.csv row 7`. */
@@ -25,7 +27,7 @@ export async function inspectAudio(
   path: string,
   shownAs: string,
   cuts: readonly CutToInspect[] = [{}],
-  signal?: AbortSignal,
+  { signal, clock }: { signal?: AbortSignal; clock?: Clock } = {},
 ): Promise<AudioInspection> {
   await findFfmpeg();
   const meters = cuts.map((cut) => new Meter(cut));
@@ -35,7 +37,7 @@ export async function inspectAudio(
     for (const meter of meters) meter.add(frames);
   };
   const refusals: Problem[] = [];
-  const facts = await collectProblems(refusals, () => readSource(path, measure, { signal }));
+  const facts = await collectProblems(refusals, () => readSource(path, measure, { signal, clock }));
   const locate = (problem: ProblemInput, place?: string): Problem => ({
     severity: 'error',
     ...problem,
@@ -43,12 +45,14 @@ export async function inspectAudio(
     ...(place && { place }),
   });
   if (!facts) return { problems: refusals.map((problem) => locate(problem, cuts[0]?.place)) };
+  const { frames, channels } = facts.timeline;
   return {
     problems: [
       ...fileWarnings(facts).map((problem) => locate(problem)),
+      ...(clock === 'samples' ? [] : timingWarnings(facts.timeline)).map((problem) => locate(problem)),
       ...meters.flatMap((meter) => cutProblems(meter, facts).map((problem) => locate(problem, meter.cut.place))),
     ],
-    audio: { seconds: facts.frames / SAMPLE_RATE, channels: facts.channels, pcmSha256: digest.digest('hex') },
+    audio: { seconds: frames / SAMPLE_RATE, channels, pcmSha256: digest.digest('hex') },
   };
 }
 
@@ -75,10 +79,11 @@ function fileWarnings({ log, fault }: SourceFacts): ProblemInput[] {
 
 function cutProblems(meter: Meter, facts: SourceFacts): ProblemInput[] {
   const { cut } = meter;
-  const misfits = [channelProblem(cut, facts.channels), extentProblem(cut, facts)].filter((found) => !!found);
+  const { channels } = facts.timeline;
+  const misfits = [channelProblem(cut, channels), extentProblem(cut, facts)].filter((found) => !!found);
   if (misfits.length > 0) return misfits;
   const audible = meter.peakOfAnyChannel >= SILENT_PEAK;
-  const unrelatedMix = meter.meanChannelEnergy / facts.channels;
+  const unrelatedMix = meter.meanChannelEnergy / channels;
   if (cut.channel === undefined && audible && meter.energy < CANCELLED_SHARE * unrelatedMix) {
     const message = 'The channels cancel each other when mixed, leaving near silence.';
     return [{ code: 'audio-channels-cancel', message, cure: 'Set channel to 1 or 2.' }];

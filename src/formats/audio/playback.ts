@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { AudioCut } from './decode.js';
 import { withCutFile } from './encode.js';
-import { SAMPLE_RATE } from './source.js';
+import { SAMPLE_RATE } from './timeline.js';
 
 const PEAKS_PER_SECOND = 50;
 

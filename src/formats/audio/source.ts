@@ -2,43 +2,49 @@ import { access, constants, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { PassThrough } from 'node:stream';
 import { codeOf, InputError } from '../../errors.js';
-import { type ContainerFault, findContainerFault } from './container.js';
+import { readBlocks } from './blocks.js';
+import { type ContainerFault, containerOf, findContainerFault } from './container.js';
 import { DecoderLog } from './decoder-log.js';
 import { type FfmpegEnd, runFfmpeg } from './ffmpeg.js';
+import { type Clock, type Frames, SAMPLE_RATE, Timeline } from './timeline.js';
 
-export const SAMPLE_RATE = 16_000;
 const MAX_RECORDING_SECONDS = 12 * 3600;
 
 /** Playlists and other formats that name further files or URLs are left out. */
 const CONTAINERS =
   'wav,w64,mp3,mov,flac,ogg,asf,matroska,aac,aiff,amr,caf,au,avi,dss,mpeg,mpegts,flv,ac3,nistsphere,wv';
 
+const INPUT_OPTIONS = [
+  ...['-protocol_whitelist', 'file', '-format_whitelist', CONTAINERS],
+  // ffmpeg would otherwise close up an Ogg or MPEG file's gaps of over 10 s.
+  ...['-dts_delta_threshold', String(MAX_RECORDING_SECONDS)],
+];
+const OUTPUT_OPTIONS = ['-map', '0:a:0', '-ar', String(SAMPLE_RATE), '-c:a', 'pcm_s16le', '-f', 'matroska'];
+
 /** What is known of a file once it has been read, to its end or as far as was wanted. */
 export interface SourceFacts {
-  frames: number;
-  channels: number;
+  timeline: Timeline;
   fault?: ContainerFault;
   log: DecoderLog;
 }
 
-/** A stretch of a file's first audio stream. */
-export interface Frames {
-  /** Every channel, interleaved, at `SAMPLE_RATE`. */
-  samples: Int16Array;
-  channels: number;
-  /** The frames before these. */
-  offset: number;
+export interface ReadOptions {
+  signal?: AbortSignal;
+  lastFrame?: number;
+  clock?: Clock;
 }
 
-/** Decodes a file from its start, no faster than `take` returns, until it ends or `lastFrame` has been reached. */
+/** Decodes a file's first audio stream, no faster than `take` returns, until it ends or `lastFrame` has been reached. */
 export async function readSource(
   path: string,
   take: (frames: Frames) => void | Promise<void>,
-  { signal, lastFrame = Infinity }: { signal?: AbortSignal; lastFrame?: number },
+  { signal, lastFrame = Infinity, clock = 'file' }: ReadOptions,
 ): Promise<SourceFacts> {
   signal?.throwIfAborted();
   await assertReadable(path);
-  const facts: SourceFacts = { frames: 0, channels: 0, log: new DecoderLog() };
+  const container = await containerOf(path);
+  const timeline = new Timeline(clock, container);
+  const log = new DecoderLog();
   // fluent-ffmpeg reports an error if its output closes before ffmpeg has exited.
   const output = new PassThrough({ autoDestroy: false, emitClose: false });
   const stop = new AbortController();
@@ -46,28 +52,30 @@ export async function readSource(
   signal?.addEventListener('abort', abort);
   const running = runFfmpeg({
     input: resolve(path),
-    inputOptions: ['-protocol_whitelist', 'file', '-format_whitelist', CONTAINERS],
+    inputOptions: INPUT_OPTIONS,
     output,
-    outputOptions: ['-map', '0:a:0', '-ar', String(SAMPLE_RATE), '-c:a', 'pcm_s16le', '-f', 'wav'],
+    outputOptions: OUTPUT_OPTIONS,
     signal: stop.signal,
-    onLog: (line) => facts.log.read(line),
+    onLog: (line) => log.read(line),
   });
   const endOutput = (): void => void output.end();
   running.then((end) => end === 'done' || endOutput(), endOutput);
   try {
-    for await (const { samples, channels } of parseWav(output.iterator({ destroyOnReturn: false }))) {
-      signal?.throwIfAborted();
-      if (Math.max(facts.log.declaredSeconds ?? 0, facts.frames / SAMPLE_RATE) > MAX_RECORDING_SECONDS) throw tooLong();
-      await take({ samples, channels, offset: facts.frames });
-      facts.channels = channels;
-      facts.frames += samples.length / channels;
-      if (facts.frames >= lastFrame) return facts;
+    for await (const blocks of readBlocks(output.iterator({ destroyOnReturn: false }))) {
+      for (const frames of timeline.place(blocks)) {
+        signal?.throwIfAborted();
+        const seconds = Math.max(log.declaredSeconds ?? 0, timeline.fileFrames / SAMPLE_RATE);
+        if (seconds > MAX_RECORDING_SECONDS) throw tooLong();
+        await take(frames);
+        if (timeline.frames >= lastFrame) return { timeline, log };
+      }
     }
     const end = await running;
     signal?.throwIfAborted();
-    facts.fault = (await findContainerFault(path)) ?? (stopsShort(facts) ? 'short' : undefined);
-    if (end === 'stopped' || facts.frames === 0 || (end === 'failed' && !facts.fault)) throw unusable(end, facts.log);
-    return facts;
+    const fault = (await findContainerFault(path)) ?? (stopsShort(timeline, log) ? 'short' : undefined);
+    if (end === 'stopped') throw refusal('decoder-stopped', 'ffmpeg was stopped before it had finished.', 'Run again.');
+    if (timeline.frames > 0 && (end === 'done' || fault)) return { timeline, log, fault };
+    throw container === 'dictation' ? dictationFile() : unusable(end, log);
   } finally {
     signal?.removeEventListener('abort', abort);
     stop.abort();
@@ -76,28 +84,11 @@ export async function readSource(
   }
 }
 
-async function* parseWav(chunks: AsyncIterable<Buffer>): AsyncGenerator<Omit<Frames, 'offset'>> {
-  let pending: Buffer = Buffer.alloc(0);
-  let channels = 0;
-  for await (const chunk of chunks) {
-    pending = pending.length > 0 ? Buffer.concat([pending, chunk]) : chunk;
-    if (channels === 0) {
-      const data = pending.indexOf('data', 36);
-      if (data < 0 || pending.length < data + 8) continue;
-      channels = pending.readUInt16LE(22);
-      pending = pending.subarray(data + 8);
-    }
-    const samples = new Int16Array(Math.floor(pending.length / 2 / channels) * channels);
-    pending = pending.subarray(pending.copy(new Uint8Array(samples.buffer)));
-    if (samples.length > 0) yield { samples, channels };
-  }
-}
-
 /** A video's declared length is its longest stream's, and lossy codecs pad, so neither proves that sound is missing. */
-function stopsShort({ frames, log }: SourceFacts): boolean {
+function stopsShort({ fileFrames }: Timeline, log: DecoderLog): boolean {
   if (log.endedEarly) return true;
   if (log.declaredSeconds === undefined || log.hasVideo || log.audioStreams > 1) return false;
-  return log.declaredSeconds - frames / SAMPLE_RATE > 0.5 + log.declaredSeconds / 500;
+  return log.declaredSeconds - fileFrames / SAMPLE_RATE > 0.5 + log.declaredSeconds / 500;
 }
 
 async function assertReadable(path: string): Promise<void> {
@@ -116,7 +107,6 @@ async function assertReadable(path: string): Promise<void> {
 
 function unusable(end: FfmpegEnd, log: DecoderLog): InputError {
   const again = 'Copy it again from the recorder, or give a reason in the exclude column.';
-  if (end === 'stopped') return refusal('decoder-stopped', 'ffmpeg was stopped before it had finished.', 'Run again.');
   if (log.missingIndex) {
     return refusal('audio-truncated', 'The file is truncated: its index is missing, so it cannot be decoded.', again);
   }
@@ -125,6 +115,14 @@ function unusable(end: FfmpegEnd, log: DecoderLog): InputError {
   }
   if (end === 'done') return refusal('audio-empty', 'The file holds no audio samples.', again);
   return refusal('audio-undecodable', 'The file cannot be decoded: it is damaged, or is not a recording.', again);
+}
+
+function dictationFile(): InputError {
+  return refusal(
+    'audio-dictation-format',
+    'This is a DS2 or DSS dictaphone file, of a kind that ffmpeg cannot decode.',
+    "Convert it to WAV with the recorder's own program, such as Olympus DSS Player or Philips SpeechExec, and name that file.",
+  );
 }
 
 function tooLong(): InputError {

@@ -4,14 +4,14 @@ import { memoize } from 'es-toolkit/function/memoize';
 import { sha256OfFile } from '../../../artifacts/hash.js';
 import { InputError } from '../../../errors.js';
 import { playableClip } from '../../../formats/audio.js';
-import type { AudioSource } from '../../../metadata/records.js';
+import { type AudioSource, clockOf } from '../../../metadata/records.js';
 import type { Recording } from '../../../study/recording.js';
 import type { Clip } from '../recording-review.js';
 import { Recent } from './recent.js';
 
 export interface SoundFile {
   recording: Pick<Recording, 'audio' | 'start' | 'end' | 'channel'>;
-  /** What a recogniser was given. The clip is that cut of that file, or nothing. */
+  /** What a recogniser was given. The clip is that cut of that file by that clock, or nothing. */
   frozen?: AudioSource;
 }
 
@@ -44,9 +44,10 @@ export class Clips {
         return { absent: 'The audio file has changed since it was transcribed, so it is not played.' };
     }
     const { start, end, channel } = frozen ?? recording;
-    const key = JSON.stringify([version, start, end, channel]);
+    const clock = frozen && clockOf(frozen);
+    const key = JSON.stringify([version, start, end, channel, clock]);
     return this.clips.get(key, () =>
-      playableClip({ path, start, end, channel }, this.stop.signal).catch((error: unknown) => {
+      playableClip({ path, start, end, channel, clock }, this.stop.signal).catch((error: unknown) => {
         this.clips.forget(key);
         if (error instanceof InputError) return { absent: `The audio cannot be played. ${error.problems[0]!.message}` };
         throw error;
