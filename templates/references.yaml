@@ -24,4 +24,4 @@ sources: []
 
 # Declare these before the run, if you want them.
 # tasks:
-#   naming: { cutoff: 11, margin: 0.05 }
+#   naming: { cutoff: 11, margin: 0.05 }    # a battery's name may stand here too, and as a source's task

@@ -4,6 +4,9 @@ cohort: cohort.csv
 tasks:
 #TASKS#
 
+# Scores across the tasks of one visit.
+#BATTERIES#
+
 # The columns of the grid. Once a name has frozen a transcript, its settings cannot change.
 asr:
   # Runs on this machine, and fetches about 3 GB once. For a quick try, Xenova/whisper-tiny.en.

@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { counted, percent, UNRANKED_LABELS } from '../wording/figures.js';
+import { counted, listed, percent, UNRANKED_LABELS } from '../wording/figures.js';
 import type { CellSummary, EvaluateResult, TaskSummary } from '../workflows/evaluate.js';
 import { print, printProblems, table } from './print.js';
 
@@ -11,7 +11,7 @@ export function printEvaluation(result: EvaluateResult): void {
   printProblems(result.warnings);
   const paragraphs = [
     [result.title, result.notice, result.filtered],
-    ...result.tasks.flatMap((task) => [gridLines(task), task.conclusion.sentences]),
+    ...[...result.tasks, ...(result.batteries ?? [])].flatMap((task) => [gridLines(task), task.conclusion.sentences]),
     result.leftOut.map(({ text }) => text),
     [`Audit: ${result.audit.summary}`, ...result.review.tasks.map(rulingsLine)],
     [
@@ -30,10 +30,11 @@ function rulingsLine(ruled: EvaluateResult['review']['tasks'][number]): string |
   return `Rulings on ${counted(reviewed, 'item')} of ${task}: ${tally}. They change no figure above.`;
 }
 
-function gridLines({ task, basis, participants, cells }: TaskSummary): string[] {
+function gridLines({ task, basis, participants, cells, members }: TaskSummary & { members?: string[] }): string[] {
+  const kind = members ? `, a battery of ${listed(members)}` : ', compared by totals';
   const lacking = cells.flatMap(({ note }) => /no interval: ([^;]+)/.exec(note)?.[1] ?? []);
   return [
-    `${task}: ${counted(participants, 'participant')}${basis === 'totals' ? ', compared by totals' : ''}`,
+    `${task}: ${counted(participants, 'participant')}${basis === 'totals' ? kind : ''}`,
     ...table(['ASR', 'scorer', 'condition', ...FIGURES, ''], cells.map(cellRow), FIGURES),
     ...(lacking.length > 0 ? [`  No interval: ${[...new Set(lacking)].join('; ')}.`] : []),
   ];

@@ -7,6 +7,7 @@ import type { Scorer } from '../stage2-score/scorer.js';
 import { type Cell, describeCell } from '../study/cell.js';
 import { type Filters, filtersOf, selectRecordings, selects, unmatchedValues } from '../study/filters.js';
 import { countParticipants, idOf } from '../study/recording.js';
+import { planBatteries } from './batteries.js';
 import { findDeparted, sortCohort } from './cohort.js';
 import { FrozenEvidence } from './evidence.js';
 import { type OpenStudy, selected } from './open-study.js';
@@ -46,6 +47,14 @@ export function planFreezing(
     notice: study.file.notice,
     software: VERSION,
     tasks,
+    ...(study.batteries.length > 0 && {
+      batteries: planBatteries(opened, {
+        current: cohort.current,
+        tasks,
+        unjudged,
+        cells: cellsOf(opened, '', [], filters),
+      }),
+    }),
     asr: systems.map(({ name, provider, human, identity }) => ({ name, provider, human, settings: identity })),
     scorers: selected(opened.scorers, filters.scorer).map((scorer) => {
       const { name, provider, baseline } = scorer;

@@ -2,6 +2,7 @@ import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import type { DeclarationTiming } from '../metadata/declarations.js';
 import type { ArtifactRecord } from '../metadata/records.js';
+import type { Battery } from '../protocol/battery-input.js';
 import type { Form } from '../protocol/form.js';
 import type { Part } from '../protocol/parts.js';
 import type { Protocol } from '../protocol/protocol.js';
@@ -25,6 +26,8 @@ export interface FreezePlan<Row extends PlannedRecording = PlannedRecording> {
   software: string;
   /** Each list is in declared order, after the filters. */
   tasks: PlannedTask<Row>[];
+  /** All of the study's, whatever the filters. They have no calls of their own. Absent where it has none. */
+  batteries?: PlannedBattery[];
   asr: PlannedAsr[];
   scorers: PlannedScorer[];
   conditions: Condition[];
@@ -62,6 +65,30 @@ export interface PlannedRecording {
   form: Form;
   /** One for each of the plan's ASR systems. */
   evidence: Evidence[];
+}
+
+/** A battery in a task's shape, with a visit in each recording's place. */
+export interface PlannedBattery extends PlannedTask<PlannedVisit> {
+  battery: Battery;
+  /** Its tasks that the filters leave out. With any, it has no visits. */
+  droppedTasks: string[];
+  /** How many visits are left out because the filters leave only some of their recordings. */
+  partialVisits: number;
+  /** The cohort's visits that are excluded or filtered out, under the battery's name. */
+  unplanned: RecordingId[];
+  gaps: BatteryGap[];
+}
+
+/** Something that leaves a battery's scores unresolved, whatever a scorer decides. The message names nobody. */
+export interface BatteryGap extends Pick<Problem, 'message' | 'cure'> {
+  visits: Pick<RecordingId, 'participant' | 'visit'>[];
+}
+
+export interface PlannedVisit extends PlannedRecording {
+  /** The form of each of the battery's tasks that has a recording in this visit. */
+  forms: ReadonlyMap<string, Form>;
+  /** The cohort values and minutes that are known, by the name of the battery's input. */
+  numbers: ReadonlyMap<string, number>;
 }
 
 export interface ScoredRecording extends PlannedRecording {
@@ -143,6 +170,11 @@ export interface SupersededCalls {
 
 export function recordingsOf<Row extends PlannedRecording>({ tasks }: FreezePlan<Row>): Row[] {
   return tasks.flatMap(({ recordings }) => recordings);
+}
+
+/** The batteries that have all their tasks under the filters. */
+export function wholeBatteries({ batteries = [] }: Pick<FreezePlan, 'batteries'>): PlannedBattery[] {
+  return batteries.filter(({ droppedTasks }) => droppedTasks.length === 0);
 }
 
 /** Where each of these recordings stands with one ASR system. */

@@ -32,6 +32,8 @@ export interface Form {
   stop?: RunRule;
   /** The first is the primary score. */
   scores: Score[];
+  /** Only a battery's form has it: each score's range when nothing is known. */
+  widest?: ReadonlyMap<string, ScoreRange | null>;
   /** The highest points among the labels. */
   maxPoints: number;
   /** The least of 1, 2 and 4 that makes every label's points a whole number. */
@@ -82,12 +84,28 @@ export interface Score {
 
 export type Formula =
   | Tally
+  | BatteryLeaf
   | { op: 'bands'; of: Formula; from: [number, number][] }
   | { op: 'linear'; terms: { weight: number; of: Formula }[]; plus: number; min: number; max: number }
   | { op: 'ratio'; of: Formula; to: Formula; times: number };
 
-/** A score that is read straight from the decisions. */
-export type Tally = { op: 'sum' | 'count'; where: Where } | { op: 'max'; attr: string; where: Where };
+/** A score that is read straight from the decisions. In a battery, `task` says whose. */
+export type Tally = ({ op: 'sum' | 'count' } | { op: 'max'; attr: string }) & { where: Where; task?: string };
+
+/** A number that a battery is given, by its name. */
+export interface BatteryLeaf {
+  op: 'input';
+  name: string;
+}
+
+/** The least and greatest value of a score over every way to fill in what is unresolved. */
+export interface ScoreRange {
+  /** `-Infinity` and `Infinity` stand for no bound, as when a fluency call failed. JSON cannot hold them. */
+  lower: number;
+  upper: number;
+  /** The score is this one number, however the rest is filled in. */
+  exact: boolean;
+}
 
 export interface Where {
   labels?: string[];

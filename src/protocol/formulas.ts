@@ -6,7 +6,7 @@ import type { Complain, ProtocolKeys, ScoreFile, WhereFile } from './schema.js';
 const TOTAL: Formula = { op: 'sum', where: { facets: [] } };
 
 /** The most scores that one score may be built from, counting each use. */
-const MAX_USES = 200;
+export const MAX_USES = 200;
 
 /** Turns named scores into formulas, with each name replaced by what it stands for. */
 export function buildScores(written: Record<string, ScoreFile>, parts: FormParts, complain: Complain): Score[] {
@@ -14,9 +14,7 @@ export function buildScores(written: Record<string, ScoreFile>, parts: FormParts
   const names = [...scores.keys()];
   if (names.length === 0) return [{ name: 'total', formula: TOTAL }];
   return [...scores].map(([name, score]) => {
-    // JavaScript moves such keys to the front, and the first score is the primary one.
-    if (/^\d+$/.test(name))
-      complain(['scores', name], 'A score cannot be named by a number.', 'Start its name with a letter.');
+    checkScoreName(name, ['scores', name], complain);
     let uses = 0;
     const expand = (current: string, definition: ScoreFile, trail: string[]): Formula =>
       buildFormula(definition, ['scores', current], parts, complain, (used, path) => {
@@ -47,7 +45,33 @@ function buildFormula(
     return TOTAL;
   }
   const path = [...at, ...operators];
-  const { sum, count, max, bands, linear, ratio } = score;
+  const { sum, count, max } = score;
+  const derived = buildDerived(score, at, complain, use);
+  if (derived) return derived;
+  const where = buildWhere((sum ?? count ?? max)?.where, [...path, 'where'], parts, complain);
+  if (max) {
+    // With no label named, the longest span would be the longest given, right or wrong.
+    if (!where.labels) complain(path, 'A max needs the labels that count.', 'Add where: { label: NAME }.');
+    const items = parts.items.filter((item) => !item.practice && (where.items?.includes(item.number) ?? true));
+    checkAttr(max.attr, items, [...path, 'attr'], complain);
+    return { op: 'max', attr: max.attr, where };
+  }
+  if (count && where.items && parts.shape === 'list') {
+    const message = "A count of a list's entries cannot select items or groups.";
+    complain([...path, 'where'], message, 'Use sum, which goes by target.');
+  }
+  return { op: count ? 'count' : 'sum', where };
+}
+
+/** The formula of a score that is built from others, or undefined where it has another operator. */
+export function buildDerived(
+  score: Pick<ScoreFile, 'bands' | 'linear' | 'ratio'>,
+  at: ProtocolKeys,
+  complain: Complain,
+  use: (name: string, path: ProtocolKeys) => Formula,
+): Formula | undefined {
+  const path = [...at, ...Object.keys(score)];
+  const { bands, linear, ratio } = score;
   if (bands) {
     checkBands(bands.from, [...path, 'from'], complain);
     return { op: 'bands', of: use(bands.of, [...path, 'of']), from: bands.from };
@@ -64,19 +88,16 @@ function buildFormula(
     const { of, to, times = 1 } = ratio;
     return { op: 'ratio', of: use(of, [...path, 'of']), to: use(to, [...path, 'to']), times };
   }
-  const where = buildWhere((sum ?? count ?? max)?.where, [...path, 'where'], parts, complain);
-  if (max) {
-    // With no label named, the longest span would be the longest given, right or wrong.
-    if (!where.labels) complain(path, 'A max needs the labels that count.', 'Add where: { label: NAME }.');
-    const items = parts.items.filter((item) => !item.practice && (where.items?.includes(item.number) ?? true));
-    checkAttr(max.attr, items, [...path, 'attr'], complain);
-    return { op: 'max', attr: max.attr, where };
-  }
-  if (count && where.items && parts.shape === 'list') {
-    const message = "A count of a list's entries cannot select items or groups.";
-    complain([...path, 'where'], message, 'Use sum, which goes by target.');
-  }
-  return { op: count ? 'count' : 'sum', where };
+  return undefined;
+}
+
+export function constant(value: number): Formula {
+  return { op: 'linear', terms: [], plus: value, min: -Infinity, max: Infinity };
+}
+
+/** JavaScript moves keys that are numbers to the front, and the first score is the primary one. */
+export function checkScoreName(name: string, path: ProtocolKeys, complain: Complain): void {
+  if (/^\d+$/.test(name)) complain(path, 'A score cannot be named by a number.', 'Start its name with a letter.');
 }
 
 function buildWhere(

@@ -6,7 +6,7 @@ import type { Form, Formula, Item, Tally } from './form.js';
 import { amountOf, type Filling, fillingsOf, type Known, keyOfMarks, type Mark } from './marks.js';
 import { ENDLESS, type Step } from './range.js';
 
-/** Bands and limits can make a middling number of further entries the extreme case. This many are tried. */
+/** How many further entries are tried one by one, where a score is curved. */
 const MOST_FURTHER_ENTRIES = 100;
 
 /** What is known of one target: its entries, and what one more could be. */
@@ -16,7 +16,7 @@ interface Said {
 }
 
 /** In fluency every tally goes by entries. In a recall list only `count` does, and a target is scored once, by its best entry. */
-export function listStepper(form: Form, formula: Formula, tallies: Tally[]): (known: Known) => Step[] {
+export function listStepper(form: Form, tallies: Tally[], curved: boolean): (known: Known) => Step[] {
   const keyOf = keyOfMarks(tallies);
   const byEntry = (tally: Tally): boolean => tally.op === 'count' || form.items.length === 0;
   const ofEntry = (filling: Filling): number[] =>
@@ -48,7 +48,7 @@ export function listStepper(form: Form, formula: Formula, tallies: Tally[]): (kn
   const targetSteps = form.items.map((item) =>
     memoize((said: Said) => stepOf(ofTarget(item, said)), { getCacheKey: keyOfSaid }),
   );
-  const numbers = [...range((isCurved(formula) ? MOST_FURTHER_ENTRIES : 1) + 1), ENDLESS];
+  const numbers = [...range((curved ? MOST_FURTHER_ENTRIES : 1) + 1), ENDLESS];
   const further = distinct(waysOfEntry()).map((amounts) =>
     stepOf(numbers.map((number) => amounts.map((amount) => amount * number))),
   );
@@ -72,7 +72,8 @@ function stepOf(ways: number[][]): Step {
   return { options: () => options };
 }
 
-function isCurved(formula: Formula): boolean {
+/** Whether a middling number of further entries can be the extreme case. */
+export function isCurved(formula: Formula): boolean {
   if (formula.op === 'ratio') return isCurved(formula.of) || isCurved(formula.to);
   if (formula.op !== 'linear') return formula.op === 'bands';
   const isLimited = formula.min > -Infinity || formula.max < Infinity;

@@ -1,13 +1,4 @@
-import type { Formula, Tally } from './form.js';
-
-/** The least and greatest value of a score over every way to fill in what is unresolved. */
-export interface ScoreRange {
-  /** `-Infinity` and `Infinity` stand for no bound, as when a fluency call failed. JSON cannot hold them. */
-  lower: number;
-  upper: number;
-  /** The score is this one number, however the rest is filled in. */
-  exact: boolean;
-}
+import type { BatteryLeaf, Formula, ScoreRange, Tally } from './form.js';
 
 /** One item or entry, as the search meets it. */
 export interface Step {
@@ -15,6 +6,8 @@ export interface Step {
   options(state: number): Option[];
   /** The item that it concerns, if just one. */
   item?: number;
+  /** The feeds that its amounts are for, where they are not all of the program's. */
+  feeds?: readonly LeafFeed[];
 }
 
 export interface Option {
@@ -27,8 +20,7 @@ export const ENDLESS = 2 ** 44;
 
 /** A formula laid out for the search. Each part of it has a register, but for sums that add straight into another. */
 interface Program {
-  /** Each tally, with the register that it feeds. */
-  feeds: (Feed & { tally: Tally })[];
+  feeds: LeafFeed[];
   /** Inner parts first; the last one feeds register 0, which is the score. */
   parts: Part[];
   /** For each register: whether the score only rises, or only falls, with it when all else is fixed. */
@@ -41,9 +33,14 @@ interface Feed {
   monotone: boolean;
 }
 
+/** A tally or a battery's input, with the register that it feeds. */
+export interface LeafFeed extends Feed {
+  leaf: Tally | BatteryLeaf;
+}
+
 interface Part extends Feed {
   inputs: number[];
-  tallies: Tally[];
+  leaves: LeafFeed[];
   value: (...inputs: number[]) => number;
 }
 
@@ -57,14 +54,16 @@ export function compile(root: Formula): Program {
       monotone,
     });
     const addPart = (inputs: Feed[], value: Part['value']): void => {
-      const tallies = program.feeds.slice(from).map(({ tally }) => tally);
-      program.parts.push({ ...feed, inputs: inputs.map(({ register }) => register), tallies, value });
+      const leaves = program.feeds.slice(from);
+      program.parts.push({ ...feed, inputs: inputs.map(({ register }) => register), leaves, value });
     };
     if (formula.op === 'ratio') {
       const [above, below] = [input(), input(false)];
       lay(formula.of, above);
       lay(formula.to, below);
-      addPart([above, below], (of, to) => (settle(to) === 0 ? NaN : (settle(of) * formula.times) / settle(to)));
+      // An input is no sum, so it has nothing to round away, and it may stand for a divisor next to zero.
+      const divisor = formula.to.op === 'input' ? Number : settle;
+      addPart([above, below], (of, to) => (divisor(to) === 0 ? NaN : (settle(of) * formula.times) / divisor(to)));
     } else if (formula.op === 'bands') {
       const own = input();
       lay(formula.of, own);
@@ -79,7 +78,7 @@ export function compile(root: Formula): Program {
       addPart(own ? [own] : [], own ? (sum) => Math.min(max, Math.max(min, sum + plus)) : () => plus);
     } else {
       const own = formula.op === 'max' ? input() : undefined;
-      program.feeds.push({ ...(own ?? feed), tally: formula });
+      program.feeds.push({ ...(own ?? feed), leaf: formula });
       if (own) addPart([own], (highest) => highest);
     }
   };
@@ -123,20 +122,23 @@ export function searchRange(program: Program, steps: Step[], limit = Infinity): 
   return { lower, upper: lower, exact: values.length === paths.length };
 }
 
-function bearsOn({ item }: Step, { tallies }: Part): boolean {
-  return item === undefined || tallies.some(({ where }) => where.items?.includes(item) ?? true);
+function bearsOn({ item, feeds }: Step, { leaves }: Part): boolean {
+  const reads = ({ leaf }: LeafFeed): boolean =>
+    item === undefined || leaf.op === 'input' || (leaf.where.items?.includes(item) ?? true);
+  return leaves.some((feed) => (feeds?.includes(feed) ?? true) && reads(feed));
 }
 
-function advance({ feeds }: Program, paths: Path[], step: Step): Path[] {
+function advance(program: Program, paths: Path[], step: Step): Path[] {
+  const { feeds = program.feeds } = step;
   const next: Path[] = [];
   for (const path of paths) {
     const options = step.options(path.state);
     for (const { to, amounts } of options) {
       const registers = options.length > 1 ? path.registers.slice() : path.registers;
-      feeds.forEach(({ tally, register, weight }, index) => {
+      feeds.forEach(({ leaf, register, weight }, index) => {
         const held = registers[register]!;
         const amount = amounts[index]!;
-        registers[register] = tally.op === 'max' ? Math.max(held, amount) : held + weight * amount;
+        registers[register] = leaf.op === 'max' ? Math.max(held, amount) : held + weight * amount;
       });
       next.push({ state: to, registers });
     }

@@ -37,27 +37,35 @@ const where = z
   })
   .optional();
 
+/** The operators that build a score from others, each named as `operand` allows. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod's own inference is the definition
+function derivedOperators(operand: z.ZodString) {
+  return {
+    bands: z
+      .strictObject({ of: operand, from: z.array(z.tuple([z.number(), z.number()])).min(1) })
+      .optional()
+      .describe('Looks another score up in [at least, value] pairs.'),
+    linear: z
+      .strictObject({
+        of: z.record(operand, z.number()).describe('The weight of each score.'),
+        plus: z.number().optional(),
+        min: z.number().optional(),
+        max: z.number().optional(),
+      })
+      .optional()
+      .describe('A weighted sum of other scores, plus a constant, held between min and max.'),
+    ratio: z
+      .strictObject({ of: operand, to: operand, times: z.number().optional() })
+      .optional()
+      .describe('One score divided by another. It has no value where the divisor is 0.'),
+  };
+}
+
 const score = z.strictObject({
   sum: z.strictObject({ where }).optional().describe('Adds points.'),
   count: z.strictObject({ where }).optional().describe('Counts items, or the entries of a list.'),
   max: z.strictObject({ attr: name, where }).optional().describe('The highest value of an item attribute, or 0.'),
-  bands: z
-    .strictObject({ of: name, from: z.array(z.tuple([z.number(), z.number()])).min(1) })
-    .optional()
-    .describe('Looks another score up in [at least, value] pairs.'),
-  linear: z
-    .strictObject({
-      of: z.record(name, z.number()).describe('The weight of each score.'),
-      plus: z.number().optional(),
-      min: z.number().optional(),
-      max: z.number().optional(),
-    })
-    .optional()
-    .describe('A weighted sum of other scores, plus a constant, held between min and max.'),
-  ratio: z
-    .strictObject({ of: name, to: name, times: z.number().optional() })
-    .optional()
-    .describe('One score divided by another. It has no value where the divisor is 0.'),
+  ...derivedOperators(name),
 });
 
 const run = {
@@ -146,6 +154,23 @@ export const protocolSchema = z.strictObject({
   baseline: baseline.optional().describe('Hints for the built-in baselines. No language model sees them.'),
 });
 
+const onlyInProtocols = z.unknown().optional().describe("Not in a battery: declare it in a task's protocol.");
+
+/** One battery of the study file, as written. */
+export const batterySchema = z.strictObject({
+  name: prose.optional().describe('Its title in the report.'),
+  scores: z
+    .record(
+      name,
+      z.strictObject({
+        ...derivedOperators(z.string().min(1).max(200)),
+        ...{ sum: onlyInProtocols, count: onlyInProtocols, max: onlyInProtocols },
+      }),
+    )
+    .describe('Named scores, from TASK.SCORE, TASK.minutes, cohort.COLUMN and each other. The first is the main one.'),
+});
+
+export type BatteryFile = z.infer<typeof batterySchema>;
 export type ProtocolFile = z.infer<typeof protocolSchema>;
 export type ItemFile = z.infer<typeof itemSchema>;
 export type ScoreFile = z.infer<typeof score>;

@@ -1,15 +1,15 @@
 import { maxBy } from 'es-toolkit/array/maxBy';
 import { uniq } from 'es-toolkit/array/uniq';
-import { type Form, NOT_SAID, pointsOf, UNCERTAIN } from './form.js';
+import { type Form, NOT_SAID, pointsOf, type ScoreRange, UNCERTAIN } from './form.js';
 import { itemStepper } from './item-steps.js';
-import { listStepper } from './list-steps.js';
+import { isCurved, listStepper } from './list-steps.js';
 import { fillingsOf, type Known, type Mark } from './marks.js';
-import { compile, type ScoreRange, searchRange } from './range.js';
+import { compile, type LeafFeed, searchRange, type Step } from './range.js';
 import { type RuledItem, ruledItemsOf, type RuleOutcome } from './rules.js';
 import type { Decision, Judgement, ValidReply } from './validate.js';
 
 export type { Mark } from './marks.js';
-export type { ScoreRange } from './range.js';
+export type { ScoreRange } from './form.js';
 
 /** Each score's range by name, in declared order. Null: it has no value, as a ratio to zero. It may be shared, so leave it as it is. */
 export type Scores = ReadonlyMap<string, Readonly<ScoreRange> | null>;
@@ -55,7 +55,23 @@ export function scoresOfReply(form: Form, ...replies: ValidReply[]): Scores {
 
 /** The scores of a score sheet: `marks[n - 1]` is item n, or target n of a recall list. A hole is unresolved. */
 export function scoresOfMarks(form: Form, marks: readonly (Mark | undefined)[]): Scores {
-  return marks.some(Boolean) ? search(form, { ...NOTHING, marks }) : compiledOf(form).unresolved;
+  return marks.some(Boolean) ? search(form, knownOfMarks(marks)) : (form.widest ?? compiledOf(form).unresolved);
+}
+
+/** A score sheet does not say what else was said. */
+export function knownOfMarks(marks: Known['marks']): Known {
+  return { ...NOTHING, marks };
+}
+
+/** Makes the steps in which one recording gives to these feeds, which are all tallies of its form. */
+export function stepperOf(
+  form: Form,
+  feeds: readonly LeafFeed[],
+  curved: boolean,
+  ruledItems = compiledOf(form).ruledItems,
+): (known: Known) => Step[] {
+  const tallies = feeds.flatMap(({ leaf }) => (leaf.op === 'input' ? [] : leaf));
+  return form.shape === 'list' ? listStepper(form, tallies, curved) : itemStepper(form, ruledItems, tallies);
 }
 
 type Filled = Exclude<RuleOutcome, 'judged'>;
@@ -91,7 +107,7 @@ function search(form: Form, known: Known): Scores {
 }
 
 const NOTHING: Known = { marks: [], entries: [], open: true };
-const MOST_PATHS = 10_000;
+export const MOST_PATHS = 10_000;
 
 interface CompiledForm {
   ruledItems: RuledItem[];
@@ -113,9 +129,7 @@ function compileForm(form: Form): CompiledForm {
   const ruledItems = ruledItemsOf(form);
   const scores = form.scores.map(({ name, formula }) => {
     const program = compile(formula);
-    const tallies = program.feeds.map(({ tally }) => tally);
-    const stepsOf =
-      form.shape === 'list' ? listStepper(form, formula, tallies) : itemStepper(form, ruledItems, tallies);
+    const stepsOf = stepperOf(form, program.feeds, isCurved(formula), ruledItems);
     return { name, rangeOf: (known: Known, limit?: number) => searchRange(program, stepsOf(known), limit) };
   });
   const unresolved = new Map<string, ScoreRange | null>();

@@ -2,10 +2,11 @@ import type { ProblemInput } from '../errors.js';
 import { placeholdersOf } from '../formats/name-pattern.js';
 import { suggest } from '../formats/nearest.js';
 import type { YamlFile } from '../formats/yaml.js';
-import type { FreezePlan, PlannedTask } from '../plan/plan.js';
+import type { PlannedTask } from '../plan/plan.js';
 import type { Form } from '../protocol/form.js';
 import { allowedPoints, decodeMeaning, looseCode } from './coding.js';
 import { namesAnItem } from './layouts/names.js';
+import type { Roster } from './roster.js';
 import { type DeclaredCoding, FILL_IN, type Mapping, REFERENCES_FILE, type ReferenceSource } from './schema.js';
 
 type Note = (path: PropertyKey[], message: string, cure?: string) => void;
@@ -14,8 +15,8 @@ type Note = (path: PropertyKey[], message: string, cure?: string) => void;
 export function checkMapping(
   { value, placeOf }: YamlFile<Mapping>,
   sources: ReferenceSource[],
-  plan: FreezePlan,
-  names: string[],
+  planned: readonly PlannedTask[],
+  { tasks: names, onlyTask }: Pick<Roster, 'tasks' | 'onlyTask'>,
 ): { problems: ProblemInput[]; broken: Set<ReferenceSource> } {
   const problems: ProblemInput[] = [];
   const broken = new Set<ReferenceSource>();
@@ -34,16 +35,15 @@ export function checkMapping(
       broken.add(source);
       continue;
     }
-    checkKeys(source, names.length > 1, noteHere);
+    checkKeys(source, onlyTask === undefined, noteHere);
     for (const [from, to] of Object.entries(source.tasks ?? {})) checkTask(to, ['sources', index, 'tasks', from]);
-    const isOnlyTask = source.task === undefined && names.length === 1;
-    const task = plan.tasks.find(({ name }) => isOnlyTask || name === source.task);
+    const task = planned.find(({ name }) => name === (source.task ?? onlyTask));
     if (task) checkAgainstProtocol(source, task, noteHere);
     if (problems.length > before) broken.add(source);
   }
   for (const [name, { cutoff }] of Object.entries(value.tasks)) {
     checkTask(name, ['tasks', name]);
-    const scores = plan.tasks.find((task) => task.name === name)?.protocol.scoreNames;
+    const scores = planned.find((task) => task.name === name)?.protocol.scoreNames;
     if (scores && typeof cutoff === 'object') checkNames(['tasks', name, 'cutoff'], cutoff, scores, 'score', note);
   }
   return { problems, broken };

@@ -1,4 +1,4 @@
-import type { FreezePlan } from '../plan/plan.js';
+import { type FreezePlan, wholeBatteries } from '../plan/plan.js';
 import { type AgreementCounts, countAgreement } from './disputes.js';
 import type { RatedSession, Rating, References, SourceCell, TaskReferences } from './references.js';
 
@@ -23,7 +23,7 @@ export interface ReferenceCounts {
 }
 
 export function countReferences(plan: FreezePlan, references: References): ReferenceCounts[] {
-  return plan.tasks.map(({ name, recordings }) => {
+  return [...plan.tasks, ...wholeBatteries(plan)].map(({ name, recordings }) => {
     const { holds, agreedBy, sessions, onlyInCohort, onlyInReferences, totalMismatches } = references.tasks.get(name)!;
     const primary = [...sessions.values()].flatMap((session) => session.primary ?? []);
     const second = [...sessions.values()].flatMap((session) => (session.primary && session.second) ?? []);

@@ -80,7 +80,7 @@ export class Gatherer {
   private addLine(line: Line, idCell: SheetCell): void {
     const id = idCell.text;
     const { tasks: names } = this.roster;
-    const onlyTask = this.source.task === undefined && names.length === 1 ? names[0] : undefined;
+    const onlyTask = this.source.task === undefined ? this.roster.onlyTask : undefined;
     const named = line.task ?? onlyTask ?? '';
     const name = names.includes(named) ? named : (this.taskNames.get(headerKey(named)) ?? named);
     const gathered = this.tasks.get(name);

@@ -6,7 +6,8 @@ import { sha256OfFile } from '../artifacts/hash.js';
 import { hasErrors, InputError, type Problem, type ProblemInput } from '../errors.js';
 import { headerKey } from '../formats/sheet.js';
 import { parseYaml, readYaml } from '../formats/yaml.js';
-import type { FreezePlan } from '../plan/plan.js';
+import { type FreezePlan, type PlannedTask, wholeBatteries } from '../plan/plan.js';
+import { completeBattery, exceptOfAbsence } from './batteries.js';
 import { checkMapping, isTotalsOnly } from './check-mapping.js';
 import { Coding } from './coding.js';
 import { chosenRaters } from './copies.js';
@@ -43,10 +44,12 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
 
   const sources = mapping.sources.map((source) => layoutOf(source).complete?.(source) ?? source);
   const roster = await readRoster(plan);
-  const checked = checkMapping(yaml, sources, plan, roster.tasks);
+  const batteries = wholeBatteries(plan);
+  const planned = [...plan.tasks, ...batteries];
+  const checked = checkMapping(yaml, sources, planned, roster);
   checked.problems.forEach(noteAt());
   const workbooks = new Workbooks(plan.dir, roster, problems, chosenRaters(mapping));
-  const gathered = new Map(plan.tasks.map((task) => [task.name, new Gathered(task)]));
+  const gathered = new Map(planned.map((task) => [task.name, new Gathered(task)]));
   for (const [index, source] of sources.entries()) {
     const isFilteredOut = source.task !== undefined && roster.tasks.includes(source.task) && !gathered.has(source.task);
     if (source.draft && !isFilteredOut) {
@@ -57,7 +60,7 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
     }
     if (checked.broken.has(source) || isFilteredOut) continue;
     const unused = new Set(Object.keys(source.columns ?? {}));
-    const lines = await workbooks.linesOf({ ...readingOf(source, plan, roster, unused), warn: noteAt() });
+    const lines = await workbooks.linesOf({ ...readingOf(source, planned, roster, unused), warn: noteAt() });
     new Gatherer(source, roster, gathered, noteAt('sources', index)).gather(lines);
     for (const name of lines.length > 0 ? unused : []) {
       const message = `"${name}" is none of the columns that this source reads.`;
@@ -87,7 +90,9 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
       const message = '"second" is not used beside "agreed", whose first two raters are compared with each other.';
       note({ severity: 'warning', code: 'reference-rater', message, cure: 'Remove it.' });
     }
-    tasks.set(name, assembleTask(ofTask, declared, rule, noteAt()));
+    const battery = batteries.find((one) => one.name === name);
+    const typed = assembleTask(ofTask, declared, rule, battery ? exceptOfAbsence(noteAt()) : noteAt());
+    tasks.set(name, battery ? completeBattery(battery, typed, tasks, noteAt()) : typed);
   }
   const distinct = uniqBy(problems, (problem) => JSON.stringify(problem));
   // What is left unmatched by a faulty mapping says nothing of the workbook.
@@ -104,12 +109,12 @@ export async function readReferences(plan: FreezePlan, { allowDrafts = false } =
 /** `unused` loses each key of `columns` as a column is found for it. */
 function readingOf(
   source: ReferenceSource,
-  plan: FreezePlan,
+  planned: PlannedTask[],
   roster: Roster,
   unused: Set<string>,
 ): Omit<Reading, 'warn'> {
-  const own = plan.tasks.filter(({ name }) => name === source.task);
-  const forms = (own.length > 0 ? own : plan.tasks).flatMap(({ protocol }) => protocol.forms);
+  const own = planned.filter(({ name }) => name === source.task);
+  const forms = (own.length > 0 ? own : planned).flatMap(({ protocol }) => protocol.forms);
   const targets = new Set(forms.flatMap(({ items }) => items.map(({ target }) => targetKey(target))));
   const columns = new Map(
     Object.entries(source.columns ?? {}).map(([name, coding]) => [headerKey(name), { name, coding }]),
@@ -120,7 +125,7 @@ function readingOf(
   return {
     source,
     known: { participant: (id) => roster.has(id), task: (name) => taskNames.has(headerKey(name)) },
-    isTask: (name) => plan.tasks.some((task) => task.name === name),
+    isTask: (name) => planned.some((task) => task.name === name),
     isTarget: (word) => targets.has(targetKey(word)),
     codingOf(role, names) {
       const own = names.flatMap((name) => columns.get(headerKey(name)) ?? []);

@@ -1,8 +1,9 @@
 import type { Problem } from '../errors.js';
+import type { Scores } from '../protocol/scores.js';
 
 /** The clinicians' scores for the recordings of one plan. */
 export interface References {
-  /** Every task of the plan, whether or not a workbook covers it. */
+  /** Every task and battery of the plan, whether or not a workbook covers it. */
   tasks: Map<string, TaskReferences>;
   /** `references.yaml`, then each workbook that was read. Empty where the study has no `references.yaml`. */
   workbooks: { file: string; sha256: string }[];
@@ -26,6 +27,8 @@ export interface TaskReferences {
   onlyInReferences: (RatedSession & { source: SourceCell })[];
   /** Typed totals that their own items do not give. Neither is changed. */
   totalMismatches: TotalMismatch[];
+  /** Of a battery, by the same key as `sessions`: its typed totals, or else those that its tasks give. */
+  visitScores?: Map<string, { referenceScores: Scores; firstScores?: Scores; secondScores?: Scores }>;
 }
 
 interface TaskSettings {

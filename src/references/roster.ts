@@ -38,16 +38,19 @@ export class Roster {
   private readonly sessions = new Map<string, Listed[]>();
   private readonly everyone = new Set<string>();
   private readonly store: Store;
+  /** The study's tasks and batteries, whatever the filters. */
+  readonly tasks: string[];
+  /** Where the study has one task, a source need not name it. */
+  readonly onlyTask?: string;
 
-  constructor(
-    plan: FreezePlan,
-    /** All of the study's, whatever the filters. */
-    readonly tasks: string[],
-    unplanned: RecordingId[],
-  ) {
-    const planned = plan.tasks.flatMap(({ recordings }) => recordings);
+  constructor(plan: FreezePlan, tasks: string[], unplanned: RecordingId[]) {
+    const { batteries = [] } = plan;
+    this.tasks = [...tasks, ...batteries.map(({ name }) => name)];
+    this.onlyTask = tasks.length === 1 ? tasks[0] : undefined;
+    const planned = [...plan.tasks, ...batteries].flatMap(({ recordings }) => recordings);
     for (const it of planned) this.add({ recording: it.recording, planned: it });
-    for (const recording of unplanned) this.add({ recording });
+    for (const recording of [...unplanned, ...batteries.flatMap((battery) => battery.unplanned)])
+      this.add({ recording });
     this.store = new Store(plan.dir);
   }
 

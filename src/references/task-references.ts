@@ -12,6 +12,7 @@ import { isRated, marksOfRating, scoredIn } from './rating-scores.js';
 import type { Rating, RatedSession, TaskReferences, TotalMismatch } from './references.js';
 import type { Mapping } from './schema.js';
 import { findSparse, type RatedBy } from './sparse.js';
+import { fitsTyped } from './total-checks.js';
 
 const AGREED_CURE =
   'One rater never fills the gaps of another. For a consensus that holds only the disputes, write "primary: { agreed: [A, B], else: Consensus }" with your raters\' names.';
@@ -95,11 +96,7 @@ function findMismatches(session: RatedSession, rating: Rating, form: Form): Tota
   const ranges = scoresOfMarks(form, marksOfRating(rating));
   return [...totals].flatMap(([score, { points: typed, source }]) => {
     const range = ranges.get(score);
-    if (typed === null || !range) return [];
-    // A ratio or a mean is typed to a few decimals.
-    const isRounded = !Number.isInteger(range.lower * 4);
-    const slack = isRounded ? 0.5 * 10 ** -(String(typed).split('.')[1]?.length ?? 0) + 1e-9 : 1e-9;
-    if (typed >= range.lower - slack && typed <= range.upper + slack) return [];
+    if (typed === null || !range || fitsTyped(range, typed)) return [];
     return [{ ...session, rater, score, typed, lower: range.lower, upper: range.upper, source }];
   });
 }

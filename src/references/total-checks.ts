@@ -1,7 +1,7 @@
 import type { ProblemInput } from '../errors.js';
 import type { SheetCell } from '../formats/sheet.js';
 import type { Form } from '../protocol/form.js';
-import { scoresOfMarks } from '../protocol/scores.js';
+import { type ScoreRange, scoresOfMarks } from '../protocol/scores.js';
 import type { DecodedScore } from './coding.js';
 
 const DECLARE_CODE = 'If it is a code for a missing score, declare it under "missing".';
@@ -30,7 +30,8 @@ export function doubtOfCode(
 export function faultOfTotal(form: Form, score: string, points: number): ProblemInput | undefined {
   if (!isInRange(form, score, points)) {
     const { lower, upper } = rangeOf(form, score);
-    const range = upper === Infinity ? `at least ${lower}` : `from ${lower} to ${upper}`;
+    const bounded = lower === -Infinity ? `at most ${upper}` : `from ${lower} to ${upper}`;
+    const range = upper === Infinity ? `at least ${lower}` : bounded;
     return { code: 'reference-value', message: `"${score}" is ${range}, and cannot be ${points}.`, cure: DECLARE_CODE };
   }
   const op = form.scores.find(({ name }) => name === score)?.formula.op;
@@ -43,6 +44,13 @@ export function faultOfTotal(form: Form, score: string, points: number): Problem
     message,
     cure: 'Check that the column is not a percentage.',
   };
+}
+
+/** Whether a typed total lies in the range that the items give. A ratio or a mean is typed to a few decimals. */
+export function fitsTyped(range: ScoreRange, typed: number): boolean {
+  const isRounded = Number.isFinite(range.lower) && !Number.isInteger(range.lower * 4);
+  const slack = isRounded ? 0.5 * 10 ** -(String(typed).split('.')[1]?.length ?? 0) + 1e-9 : 1e-9;
+  return typed >= range.lower - slack && typed <= range.upper + slack;
 }
 
 export function isInRange(form: Form, score: string, points: number): boolean {

@@ -1,5 +1,5 @@
 import { sha256 } from '../artifacts/hash.js';
-import type { PlannedTask } from '../plan/plan.js';
+import type { PlannedBattery, PlannedTask } from '../plan/plan.js';
 import type { Rating, TaskReferences } from '../references/references.js';
 import { keyOf } from '../study/recording.js';
 
@@ -27,6 +27,17 @@ export function digestsOf({ recordings }: PlannedTask, references: TaskReference
     ),
     cohort: digestOf(recordings.map(({ recording }) => [keyOf(recording), Object.entries(recording.columns).sort()])),
   };
+}
+
+/** A battery's own inputs: its typed totals, and each visit's tasks, cohort values and lengths. */
+export function batteryDigests(planned: PlannedBattery, references: TaskReferences | undefined): TaskDigests {
+  const { reference, cohort } = digestsOf(planned, references);
+  const given = planned.recordings.map(({ recording, forms, numbers }) => [
+    keyOf(recording),
+    [...forms.keys()].sort(),
+    [...numbers].sort(),
+  ]);
+  return { reference, cohort: digestOf([cohort, ...given]) };
 }
 
 /** The order of a file's rows moves no figure. */

@@ -17,7 +17,10 @@ export function manifestOf(report: Report): Manifest {
     filters: { ...report.filters },
     workbooks: report.workbooks,
     rulings: report.review.digest,
-    tasks: report.tasks.map((task) => describeTask(task, splitConditionsOf(report, task))),
+    tasks: [
+      ...report.tasks.map((task) => describeTask(task, splitConditionsOf(report, task))),
+      ...report.batteries.map((battery) => ({ ...describeTask(battery, new Map()), members: battery.account.members })),
+    ],
   };
 }
 

@@ -124,12 +124,16 @@ function describeAgreement({ task, raters: { agreement } }: ReportTask): string[
   return [sentences.filter(Boolean).join(' ')];
 }
 
-function describeAnalysis({ tasks }: Report): Sentences {
+function describeAnalysis({ tasks, batteries }: Report): Sentences {
   const margins = tasks.flatMap(({ task, outcomes: { margin } }) =>
     margin === undefined ? [] : `${percent(margin)} in ${task}`,
   );
   return [
     'The primary outcome was agreement over all items with a reference, with abstentions, invalid replies and failed calls in the denominator. It is reported beside coverage and wrong decisions.',
+    ...batteries.map(
+      ({ task, account }) =>
+        `The battery ${task} was worked out for each visit from ${listed(account.members)}, and a task that was not done was left unresolved.`,
+    ),
     'Totals with undecided items were kept as ranges, and nothing was imputed.',
     'The 95% intervals, given where at least 10 participants contribute, use a participant bootstrap standard error (2,000 resamples) with a t multiplier; those of proportions follow Korn and Graubard.',
     'Cells were compared by exact participant-level sign-flip tests, with Holm’s adjustment within each family and outcome.',

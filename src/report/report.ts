@@ -12,8 +12,9 @@ import { type AgreementCounts, countAgreement } from '../references/disputes.js'
 import type { References } from '../references/references.js';
 import type { Filters } from '../study/filters.js';
 import { countParticipants } from '../study/recording.js';
+import { accountOfBattery, type BatteryAccount, batteryOmissions } from './batteries.js';
 import type { SealCover } from './custody.js';
-import { digestsOf, type TaskDigests } from './digests.js';
+import { batteryDigests, digestsOf, type TaskDigests } from './digests.js';
 import { type ReviewFindings, reviewOf } from './review.js';
 import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
 import { type PromptVersion, promptVersionsOf, type Usage, usageOf } from './usage.js';
@@ -25,6 +26,8 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
   study: Pick<Plan, 'title' | 'notice' | 'software' | 'asr' | 'scorers' | 'conditions' | 'repeats'>;
   participants: number;
   tasks: ReportTask[];
+  /** Apart from the tasks, whose calls and recordings they share. */
+  batteries: ReportBattery[];
   filters: Filters;
   /** The filters and what they left out, in words. Absent where there are none. */
   filtered?: string;
@@ -43,6 +46,8 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
 
 /** What a report tells beside the evaluation itself. */
 export interface ReportInputs extends Pick<Report, 'seals' | 'probes' | 'audit'> {
+  /** The batteries' own evaluation. */
+  batteries?: Omit<Evaluation, 'outcomes'>;
   references: References;
   rulings: RulingsSummary;
   servers: ServerRecord[];
@@ -65,29 +70,41 @@ export interface ReportTask extends Omit<TaskEvaluation, 'outcomes'> {
   digests?: TaskDigests;
 }
 
+export interface ReportBattery extends ReportTask {
+  account: BatteryAccount;
+}
+
 export type ReportRecording = Omit<RecordingOutcomes, 'evidence'>;
 
 export function buildReport(
   evaluation: Evaluation & { plan: Plan },
-  { references, rulings, seals, probes, servers, audit }: ReportInputs,
+  { references, batteries, rulings, seals, probes, servers, audit }: ReportInputs,
 ): Report {
   const { outcomes, figures, contrasts, plan } = evaluation;
   const { title, notice, software, asr, scorers, conditions, repeats } = plan;
+  const reportTask = (task: TaskEvaluation): ReportTask => ({
+    ...task,
+    protocol: task.outcomes.protocol,
+    raters: ratersOf(references, task.task),
+    digests: digestsOf(task.outcomes.planned, references.tasks.get(task.task)),
+  });
   return {
     shared: false,
     study: { title, notice, software, asr, scorers, conditions, repeats },
     participants: countParticipants(plan.tasks.flatMap((task) => task.recordings.map(({ recording }) => recording))),
-    tasks: evaluation.tasks.map((task) => ({
-      ...task,
-      protocol: task.outcomes.protocol,
-      raters: ratersOf(references, task.task),
-      digests: digestsOf(task.outcomes.planned, references.tasks.get(task.task)),
-    })),
-    figures,
-    contrasts,
+    tasks: evaluation.tasks.map(reportTask),
+    batteries: (batteries?.tasks ?? []).flatMap((task) => {
+      const planned = plan.batteries?.find(({ name }) => name === task.task);
+      const own = references.tasks.get(task.task);
+      return planned
+        ? { ...reportTask(task), account: accountOfBattery(planned, own), digests: batteryDigests(planned, own) }
+        : [];
+    }),
+    figures: figures.concat(batteries?.figures ?? []),
+    contrasts: contrasts.concat(batteries?.contrasts ?? []),
     filters: plan.filters,
     filtered: describeFilters(plan.filters, plan.leftOut.filtered),
-    omissions: omissionsOf(plan.leftOut, plan.superseded),
+    omissions: [...omissionsOf(plan.leftOut, plan.superseded), ...batteryOmissions(plan.batteries ?? [])],
     promptVersions: promptVersionsOf(outcomes, plan.superseded),
     usage: usageOf(outcomes, servers),
     workbooks: references.workbooks,

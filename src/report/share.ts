@@ -44,6 +44,10 @@ export function sharedCopy(report: Report, filtered: LeftOut['filtered']): Repor
     study: pick(report.study, KEPT.study),
     participants: report.participants,
     tasks: report.tasks.map((task) => shareTask(task, pseudonyms)),
+    batteries: report.batteries.map((battery) => ({
+      ...shareTask(battery, pseudonyms),
+      account: pick(battery.account, ['members', 'formulas', 'gaps', 'typed']),
+    })),
     figures: figures.map((row) => pick(row, KEPT.figure)),
     contrasts: report.contrasts.map((row) => pick(row, KEPT.contrast)),
     filters,

@@ -16,6 +16,8 @@ export interface Summary extends Pick<Report, 'shared' | 'participants' | 'figur
   notice?: string;
   callsToRun: number;
   tasks: TaskSummary[];
+  /** Absent where there are none. `recordings` counts visits, and `callsToRun` those of its `members`. */
+  batteries?: (TaskSummary & { members: string[] })[];
   /** Why no difference is put down to a cause. */
   caveat: string;
   leftOut: Remark[];
@@ -46,6 +48,9 @@ export function summaryOf(report: Report): Summary {
     ...pick(report, ['shared', 'participants']),
     callsToRun: sumBy(report.tasks, (task) => task.callsToRun),
     tasks: report.tasks.map(summariseTask),
+    ...(report.batteries.length > 0 && {
+      batteries: report.batteries.map((battery) => ({ ...summariseTask(battery), members: battery.account.members })),
+    }),
     caveat: NO_CAUSE,
     ...pick(report, ['filters', 'filtered']),
     leftOut: report.omissions,

@@ -6,8 +6,8 @@ import type { Report, ReportRecording } from './report.js';
 import type { TidyTable } from './tables.js';
 
 /** Each participant's every score in every cell and repeat, as a range, beside the clinicians'. */
-export function totalsTable({ tasks }: Report): TidyTable {
-  const outcomes = tasks.map((task) => task.outcomes);
+export function totalsTable({ tasks, batteries }: Report): TidyTable {
+  const outcomes = [...tasks, ...batteries].map((task) => task.outcomes);
   return {
     name: 'totals',
     header: [

@@ -23,7 +23,7 @@ function summarySheet(report: Report): Worksheet {
     ['Copy', report.shared ? 'For sharing: no speech, no participant ids and no restricted items.' : undefined],
     ['Audit', report.audit.summary],
     ['Filters', report.filtered],
-    ...report.tasks.map((task) => [task.task, headlineOf(task).sentences.join(' ')]),
+    ...[...report.tasks, ...report.batteries].map((task) => [task.task, headlineOf(task).sentences.join(' ')]),
     ['Comparison', NO_CAUSE],
     ['Empty values', 'An empty value is N/A, and the note in its row gives the reason. Shares run from 0 to 1.'],
     ...report.audit.findings.map(({ code, task, message }) => [
@@ -39,14 +39,14 @@ function summarySheet(report: Report): Worksheet {
   return { name: 'summary', header: ['Earwitness', title ?? 'Report'], prose: true, rows: filled };
 }
 
-function gridSheet({ tasks }: Report): Worksheet {
+function gridSheet({ tasks, batteries }: Report): Worksheet {
   return {
     name: 'grid',
     header: [
       ...['task', 'asr', 'scorer', 'condition', 'agreementAll', 'lower', 'upper', 'coverage', 'wrong'],
       ...['decided', 'uncertain', 'invalid', 'failed', 'missing', 'note'],
     ],
-    rows: tasks.flatMap(({ task, cells }) =>
+    rows: [...tasks, ...batteries].flatMap(({ task, cells }) =>
       cells.map(({ cell, agreementAll, coverage, wrong, counts, unranked }) => [
         ...[task, cell.asr, cell.scorer, cell.condition],
         ...[agreementAll.value, agreementAll.lower, agreementAll.upper, coverage.value, wrong.value],

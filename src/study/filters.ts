@@ -24,7 +24,7 @@ const STANDARD_COLUMNS = ['participant', 'task', 'visit', 'take', 'language', 'f
 /** Picks the filters out of a command's options, and refuses one that names what the study lacks. */
 export function filtersOf(study: Study, options: Filters): Filters {
   const known = {
-    task: Object.keys(study.file.tasks),
+    task: [...Object.keys(study.file.tasks), ...Object.keys(study.file.batteries ?? {})],
     asr: Object.keys(study.file.asr),
     scorer: Object.keys(study.file.scorers),
     condition: Object.keys(study.file.conditions),
@@ -41,6 +41,7 @@ export function filtersOf(study: Study, options: Filters): Filters {
     }
     if (values.length > 0) filters[key] = values;
   }
+  if (filters.task) filters.task = withMembers(study, filters.task);
   const where = [options.where ?? []].flat();
   const columns = [...study.columns, ...STANDARD_COLUMNS];
   for (const clause of where) {
@@ -91,6 +92,14 @@ export function selectRecordings(recordings: Recording[], filters: Filters): Rec
   if (filters.limit === undefined) return matching;
   const first = new Set([...new Set(matching.map(({ participant }) => participant))].slice(0, filters.limit));
   return matching.filter(({ participant }) => first.has(participant));
+}
+
+/** A battery's name stands for its tasks. */
+function withMembers({ batteries }: Study, names: string[]): string[] {
+  const membersOf = (name: string): string[] => [
+    ...(batteries.find((one) => one.name === name)?.members.keys() ?? [name]),
+  ];
+  return batteries.length > 0 ? [...new Set(names.flatMap(membersOf))] : names;
 }
 
 /** `site=Leeds,York` names two values, unless a row holds just that. */

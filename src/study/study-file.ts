@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { batterySchema } from '../protocol/schema.js';
 import { bandsSchema } from './bands.js';
 
 /** Names go into `asr|scorer|condition`, file names and command lines. */
@@ -65,6 +66,7 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
       .record(name, condition)
       .default({ native: { view: 'native' } })
       .describe('The ways in which evidence is put to a scorer.'),
+    batteries: z.record(name, batterySchema).optional().describe('Scores across the tasks of one visit.'),
     repeats: z.int().min(1).max(100).default(1).describe('Fresh calls for each recording and cell.'),
     allowHosts: z.array(host).default([]).describe('The only hosts that may be sent data. Loopback needs no entry.'),
     subgroups: z

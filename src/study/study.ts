@@ -7,8 +7,10 @@ import { collectProblems, InputError, type Problem } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
 import { MIB, readText } from '../formats/text.js';
 import { readYaml } from '../formats/yaml.js';
+import type { Battery } from '../protocol/battery-input.js';
 import { formOf } from '../protocol/form.js';
 import type { Protocol } from '../protocol/protocol.js';
+import { readBatteries } from './batteries.js';
 import { inspectCohort } from './cohort/cohort.js';
 import { contextProblems } from './context.js';
 import { readProtocol } from './protocol-file.js';
@@ -39,6 +41,7 @@ export interface Study {
   /** Where a key stands in study.yaml, for a problem. */
   locate(...keys: (string | number)[]): Pick<Problem, 'file' | 'place'>;
   protocols: Map<string, Protocol>;
+  batteries: Battery[];
   conditions: Condition[];
   /** Each template's text by its path, as LF without BOM. */
   prompts: Map<string, string>;
@@ -69,6 +72,7 @@ export async function readStudy(
     file,
     locate: (...keys) => ({ file: STUDY_FILE, place: placeOf(keys) }),
     protocols: new Map(),
+    batteries: [],
     conditions: [],
     prompts: new Map(),
     recordings: cohort?.recordings ?? [],
@@ -88,6 +92,7 @@ export async function readStudy(
     study.protocols.set(task, protocol);
     if (cohort) problems.push(...contextProblems(study, task, protocol));
   }
+  study.batteries = readBatteries(study, cohort?.columns, problems);
   await adoptPrompt(study, given.shippedPrompt, problems);
   await readConditions(study, problems);
   problems.push(...study.recordings.flatMap((recording) => rowProblems(study, recording)));

@@ -9,6 +9,7 @@ import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { crowdedSubgroups } from '../study/crowded-subgroups.js';
 import { countParticipants } from '../study/recording.js';
+import { batteryProblems } from './steps/battery-problems.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import { oldClockWarnings } from './steps/old-clock.js';
 import type { GridOptions, Interaction } from './steps/options.js';
@@ -56,6 +57,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     const rows = recordingsOf(plan).map(({ recording }) => recording);
     problems.push(...(await oldClockWarnings(opened, rows, options)));
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
+    if (readable) problems.push(...batteryProblems(study, plan));
     if (readable) await attempt(() => planScoring(opened, plan));
   }
   const called = systemsCalled(opened, { asr, scorers: plan?.scorers ?? [...opened.scorers.values()] });

@@ -5,7 +5,9 @@ import { collectProblems, type Problem } from '../errors.js';
 import { auditEvaluation } from '../evaluation/audit/audit.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
+import { batteryOutcomes } from '../evaluation/outcomes/batteries.js';
 import { summariseRulings } from '../evaluation/rulings/summary.js';
+import { evaluateOutcomes } from '../evaluation/statistics/evaluate-outcomes.js';
 import { Inventory } from '../metadata/inventory.js';
 import { REPORTS_FOLDER } from '../metadata/layout.js';
 import { noteEvaluation } from '../metadata/stale-reports.js';
@@ -45,7 +47,9 @@ export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Pro
   const store = new Store(plan.dir);
   const rulingsOn = memoize(summariseRulings);
   const evaluation = await evaluatePlan(plan, { blind: (outcomes) => rulingsOn(outcomes).blind });
+  const batteries = batteryOutcomes(evaluation.outcomes, evaluation.references);
   const full = buildReport(evaluation, {
+    batteries: evaluateOutcomes({ plan, tasks: batteries }),
     references: evaluation.references,
     rulings: rulingsOn(evaluation.outcomes),
     audit: await auditEvaluation(evaluation),

@@ -8,11 +8,16 @@ import { packagePath } from '../runtime/package.js';
 import { draftCohort } from '../study/cohort/draft.js';
 import { STUDY_FILE } from '../study/study.js';
 import { copyProtocol, layOutStudy, readTemplate, withSchema } from './steps/lay-out.js';
+import { batteryLines, chooseBatteries, withBatteryColumns } from './steps/ready-batteries.js';
+
+export { readyBatteries } from './steps/ready-batteries.js';
 
 export interface InitOptions {
   dir: string;
   /** Ready protocols, each as its name or as `task=name`. By default, `naming`. */
   protocol?: string[];
+  /** Ready batteries, each of which brings its tasks. */
+  battery?: string[];
   /** A folder of recordings to draft the cohort from. */
   from?: string;
   /** How those recordings are named. By default, `{participant}_{task}`. */
@@ -55,7 +60,11 @@ export async function init(options: InitOptions): Promise<InitResult> {
   if (options.pattern !== undefined && options.from === undefined) {
     throw new InputError({ code: 'bad-option', message: '--pattern needs --from FOLDER.' });
   }
-  const asked = new Map((options.protocol ?? []).flatMap((text) => text.split(',')).map(parseChoice));
+  const batteries = chooseBatteries(options.battery ?? []);
+  const asked = new Map([
+    ...batteries.flatMap(({ tasks }) => Object.entries(tasks)),
+    ...(options.protocol ?? []).flatMap((text) => text.split(',')).map(parseChoice),
+  ]);
   const [firstTask = 'naming'] = asked.keys();
   const draft =
     options.from === undefined
@@ -72,7 +81,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
 
   await layOutStudy(dir);
   for (const { protocol, file } of tasks) await copyProtocol(dir, protocol, file);
-  await publish(join(dir, 'cohort.csv'), draft?.csv ?? 'participant,task,audio\n');
+  await publish(join(dir, 'cohort.csv'), withBatteryColumns(draft?.csv ?? 'participant,task,audio\n', batteries));
   await publish(join(dir, 'references.yaml'), withSchema('schemas/references', readTemplate('references.yaml')));
   const listed = stringify(new Map(tasks.map(({ task, file }) => [task, file])))
     .trimEnd()
@@ -81,7 +90,9 @@ export async function init(options: InitOptions): Promise<InitResult> {
     join(dir, STUDY_FILE),
     withSchema(
       'schemas/study',
-      readTemplate(STUDY_FILE).replace('#TASKS#', () => listed),
+      readTemplate(STUDY_FILE)
+        .replace('#TASKS#', () => listed)
+        .replace('#BATTERIES#', () => batteryLines(batteries)),
     ),
   );
   const { recordings = 0, unmatched = [], copies = [] } = draft ?? {};

@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { InputError } from '../../src/errors.js';
 import { parseYaml } from '../../src/formats/yaml.js';
+import { buildBatteries } from '../../src/protocol/battery.js';
 import { formOf } from '../../src/protocol/form.js';
 import { buildProtocol, filesNamedBy, protocolSchema } from '../../src/protocol/protocol.js';
+import { batterySchema } from '../../src/protocol/schema.js';
 import { validateReply } from '../../src/protocol/validate.js';
 
 export const RIGHT_WRONG = { correct: { points: 1 }, incorrect: { points: 0 } };
@@ -82,3 +84,12 @@ export const plain = (scores) =>
   Object.fromEntries(
     [...scores].map(([name, range]) => [name, range && (range.exact ? range.lower : [range.lower, range.upper])]),
   );
+
+/** A battery named `b` over these protocols, by task. The cohort has the columns `drawing` and `years`. */
+export function makeBattery(scores, protocols) {
+  const parts = { tasks: new Map(Object.entries(protocols)), columns: ['drawing', 'years'], suggest: () => '' };
+  const [battery] = buildBatteries({ b: batterySchema.parse({ scores }) }, parts, (_path, message) => {
+    throw new Error(message);
+  });
+  return battery;
+}

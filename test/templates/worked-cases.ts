@@ -1,4 +1,6 @@
 const [C, I, N, U] = ['correct', 'incorrect', 'not_given', 'uncertain'];
+const [M, O] = ['mentioned', 'omitted'];
+const recalls = (...trials) => [...trials.join('')].map((mark) => ({ x: 'recalled', '.': 'forgotten', '?': U })[mark]);
 const times = (count, decision) => Array(count).fill(decision);
 const error = (error_type, self_corrected = 'no') => ({ decision: I, error_type, self_corrected });
 const entry = (heard, decision, target) => ({ heard, decision, target });
@@ -50,6 +52,24 @@ Letter. It starts with en. No. A rat. It starts with squ. Squirrel. Truck. It st
     decisions: [entry('Marble', C, 10), entry('pockets', C, 9), entry('orange', 'intrusion', null), entry('meadow', C, 1), entry('marble', 'repetition', 10), entry('thunder', C, 8)],
     scores: { total: 4, repetitions: 1, intrusions: 1 },
     lexical: { total: 4, repetitions: 1, intrusions: 1 },
+  },
+  'word-list-learning': {
+    transcript: `Harvest, candle, pillow, river, jacket, doctor, walnut, castle. Now you. Harvest, castle, walnut.
+Again: harvest, candle, pillow, river, jacket, doctor, walnut, castle. Castle, candles, harvest, doctor, coat.
+Once more: harvest, candle, pillow, river, jacket, doctor, walnut, castle. Harvest, candle, river, doctor, castle.
+Earlier I read you some words. Which were they? Harvest, river, castle, and wal-`,
+    decisions: recalls('x.....xx', 'xx...x.x', 'xx.x.x.x', 'x..x..?x'),
+    // 3 + 4 + 5. The recording ends in what may be "walnut", so 3 or 4 of the last trial's 5 are kept.
+    scores: { learning: 12, trial_1: 3, trial_2: 4, trial_3: 5, delay: [3, 4], retention: [60, 80] },
+  },
+  'picture-description': {
+    transcript: `A lady is hanging out the washing. The old man is asleep and the cat has made off with his fish.
+What about the chimney? Yes. And a little girl, she is doing something to those things.`,
+    decisions: [M, M, M, M, O, M, O, O, O, M, O, M, O, M, M, O, O],
+    // All four actors; the washing and the fish; hanging, sleeping and stealing. Matching credits the examiner's
+    // chimney, and misses "made off with".
+    scores: { units: 9, actors: 4, things: 2, actions: 3 },
+    lexical: { units: 9, actors: 4, things: 3, actions: 2 },
   },
   'word-recognition': {
     transcript: `Lemon? Yes. Saddle? No. Village? Yes. Thunder? Yes. Button? No. Pepper? No. Marble? Yes. Curtain? No. Meadow? Yes. Ribbon? No.

@@ -9,22 +9,28 @@ type InitFlags = Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; js
 export function addInitCommand(program: Command): void {
   studyCommand(program, 'init [dir]', 'lay out a new study')
     .option('--protocol <name>', 'a ready protocol, or TASK=NAME; repeat it for more (default: naming)', collect)
-    .option('--list', 'list the ready protocols, and make nothing')
+    .option('--battery <name>', 'a ready battery, with its tasks; repeat it for more', collect)
+    .option('--list', 'list the ready protocols and batteries, and make nothing')
     .option('--from <folder>', 'draft the cohort from the recordings in this folder')
     .option('--pattern <pattern>', 'how they are named (default: "{participant}_{task}")')
     .action(async (dir: string | undefined, options: InitFlags) => {
-      const { init, readyProtocols } = await import('../../workflows/init.js');
+      const { init, readyBatteries, readyProtocols } = await import('../../workflows/init.js');
       if (!options.list) {
         return perform(options, {
           run: () => init({ ...options, dir: dir ?? options.study ?? '.' }),
           print: printInit,
         });
       }
+      const batteries = readyBatteries().map(({ name, title }) => ({ name, title }));
       return perform(options, {
-        run: () => Promise.resolve({ protocols: readyProtocols() }),
+        run: () => Promise.resolve({ protocols: readyProtocols(), batteries }),
         print({ protocols }) {
-          const rows = protocols.map(({ name, title }) => [name, title]);
-          print(...table(['protocol', 'test'], rows));
+          const rowsOf = (ready: typeof protocols): string[][] => ready.map(({ name, title }) => [name, title]);
+          print(
+            ...table(['protocol', 'test'], rowsOf(protocols)),
+            '',
+            ...table(['battery', 'scores'], rowsOf(batteries)),
+          );
         },
       });
     });

@@ -75,7 +75,9 @@ function printCheck({ tasks, workbooks, warnings }: ReferencesCheck): void {
     const { read, missing } = counts.holds === 'items' ? counts.items : counts.totals;
     const { task, holds, recordings, scored, doubleRated, onlyInReferences, totalMismatches } = counts;
     const [notInCohort, differing] = [onlyInReferences.length, totalMismatches.length];
-    return [task, holds, recordings, scored, doubleRated, read, missing, notInCohort, differing];
+    // A battery with no workbook of its own is scored through its tasks.
+    const held = holds === 'none' && scored > 0 ? 'its tasks' : holds;
+    return [task, held, recordings, scored, doubleRated, read, missing, notInCohort, differing];
   });
   const raters = tasks.filter(({ primaryRaters }) => primaryRaters.length > 0).map(describeRaters);
   const listOf = (title: string, sessions: { participant: string; visit: string }[]): string[] => {

@@ -34,6 +34,8 @@ export interface Flip {
   message: string;
 }
 
+type Explain = (row: Partial<FigureKey> & { task: string }) => ChangeKind[];
+
 /** Figures of one cell that depend on the other cells too. */
 const ACROSS_CELLS = /^(?:attribution|adjudicated)\.|^nonInferiority\.(?:pHolm|verdict)/;
 const BY_SETTINGS = /^(?:cutoff|nonInferiority)\./;
@@ -41,7 +43,7 @@ const BY_SETTINGS = /^(?:cutoff|nonInferiority)\./;
 export async function compareEvaluations(old: SavedEvaluation, now: SavedEvaluation): Promise<Comparison> {
   const changes = changesBetween(old.manifest, now.manifest);
   const found = old.manifest.shared || now.manifest.shared ? undefined : await compareItems(old, now, changes);
-  const explain = explainer(changes, found);
+  const explain = withMembers(explainer(changes, found), now.manifest);
   const figures = (await compareFigures(old, now)).map((row) => ({ ...row, why: explain(row) }));
   const contrasts = (await compareContrasts(old, now)).map((row) => ({ ...row, why: explain(row) }));
   const flips = [
@@ -54,10 +56,7 @@ export async function compareEvaluations(old: SavedEvaluation, now: SavedEvaluat
 }
 
 /** A figure moved for the reasons that its items did, and for those changes that act on such a figure directly. */
-function explainer(
-  changes: Change[],
-  found: ItemComparison | undefined,
-): (row: Partial<FigureKey> & { task: string }) => ChangeKind[] {
+function explainer(changes: Change[], found: ItemComparison | undefined): Explain {
   const byScope = new Map<string, ChangeKind[]>();
   const scopeOf = (task: string, cell?: Cell): string => JSON.stringify([task, cell && describeCell(cell)]);
   const recalled = (found?.recalled ?? []).map((cell) => ({ ...cell, why: ['calls' as const] }));
@@ -81,6 +80,17 @@ function explainer(
     }
     if (causes.size === 0) causes.add(subgroup !== '' ? 'plan' : 'unexplained');
     return CHANGE_KINDS.filter((cause) => causes.has(cause));
+  };
+}
+
+/** A battery has no items of its own, so it moved for its own changes and for the reasons that its tasks did. */
+function withMembers(explain: Explain, { tasks }: Manifest): Explain {
+  return (row) => {
+    const members = tasks.find(({ task }) => task === row.task)?.members;
+    if (!members) return explain(row);
+    const causes = [row.task, ...members].flatMap((task) => explain({ ...row, task, subgroup: '' }));
+    const known = CHANGE_KINDS.filter((cause) => cause !== 'unexplained' && causes.includes(cause));
+    return known.length > 0 ? known : explain(row);
   };
 }
 

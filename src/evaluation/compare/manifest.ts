@@ -15,6 +15,8 @@ export const manifestSchema = z.object({
   tasks: z.array(
     z.object({
       task: z.string(),
+      /** Of a battery: the tasks that it is worked out from. */
+      members: z.array(z.string()).optional(),
       basis: z.enum(['items', 'totals']),
       points: z.array(z.object({ label: z.string(), points: z.number() })),
       /** The SHA-256 of the arithmetic beside the points: practice items, groups, basal and stop rules, scores. */

@@ -113,6 +113,8 @@ export interface Result {
   total?: ItemOutcome;
   /** What a valid reply to a `list` protocol listed, in order. */
   entries?: ListEntry[];
+  /** That reply says that more may have been said. */
+  isListOpen?: true;
   scores: Scores;
   /** The view that the scorer was shown has no words. */
   emptyTranscript: boolean;

@@ -26,17 +26,23 @@ export function referenceSide(form: Form, basis: TaskOutcomes['basis'], session?
       leftOut: practice ? 'practice' : rule && FILLED[rule],
     };
   });
-  const referenceScores = scoresOfRating(form, primary);
-  const firstScores = agreement && scoresOfRating(form, agreement.first);
-  const secondScores = second && scoresOfRating(form, second);
-  const totalOf = (scores: Scores | undefined): number | null => (scores ? exactly(mainScoreOf(scores)) : null);
-  const total = {
-    item: null,
-    reference: totalOf(referenceScores),
-    ...(firstScores && { first: totalOf(firstScores) }),
-    second: totalOf(secondScores),
+  const scores = {
+    referenceScores: scoresOfRating(form, primary),
+    firstScores: agreement && scoresOfRating(form, agreement.first),
+    secondScores: second && scoresOfRating(form, second),
   };
-  return { items, total: basis === 'totals' ? total : undefined, referenceScores, firstScores, secondScores };
+  return { items, total: basis === 'totals' ? totalInItemsPlace(scores) : undefined, ...scores };
+}
+
+/** The raters' main scores, where those are what is compared. */
+export function totalInItemsPlace(side: Omit<ReferenceSide, 'items' | 'total'>): PlannedItem {
+  const totalOf = (scores: Scores | undefined): number | null => (scores ? exactly(mainScoreOf(scores)) : null);
+  return {
+    item: null,
+    reference: totalOf(side.referenceScores),
+    ...(side.firstScores && { first: totalOf(side.firstScores) }),
+    second: totalOf(side.secondScores),
+  };
 }
 
 /** A rater may stop where the reference goes on. What that rater's own stop or basal rule fills in was never judged. */

@@ -47,14 +47,23 @@ export function assembleResult(asked: Asked, read: readonly ReadCall[], view?: V
     });
   });
   const replies = read.flatMap(({ reply }) => reply ?? []);
-  const listed = replies.find((reply) => reply.shape === 'list')?.entries;
-  const entries = listed?.map((entry) => {
+  const list = replies.find((reply) => reply.shape === 'list');
+  const entries = list?.entries.map((entry) => {
     const { heard, decision, target, reason, confidence } = entry;
     return annotate<ListEntry>({ heard, decision, target, reason, confidence }, entry);
   });
   const scores = scoresOfReply(form, ...replies);
   const total = asked.total && totalOf(asked.total, calls, scores);
-  return { calls, items, total, entries, scores, emptyTranscript: view !== undefined && !hasWords(view) };
+  const emptyTranscript = view !== undefined && !hasWords(view);
+  return {
+    calls,
+    items,
+    total,
+    entries,
+    scores,
+    emptyTranscript,
+    ...(list?.outcome === 'uncertain' && { isListOpen: true }),
+  };
 }
 
 /** A total stands despite a lost part that cannot change it, such as one past a stop rule. */

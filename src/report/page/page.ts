@@ -5,6 +5,7 @@ import { headlineOf, NO_CAUSE } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';
 import { SCRIPT, STYLE } from './assets.js';
 import { auditBanner, auditSection } from './audit-section.js';
+import { batterySection } from './battery-section.js';
 import { Html, html, type HtmlContent } from './html.js';
 import { checklistSection, methodsSection, termsSection } from './methods-section.js';
 import { reviewSection } from './review-section.js';
@@ -22,6 +23,11 @@ export function renderPage(report: Report): string {
       id: `task-${place + 1}`,
       heading: task.task,
       content: taskSection(task, report),
+    })),
+    ...report.batteries.map((battery, place) => ({
+      id: `battery-${place + 1}`,
+      heading: battery.task,
+      content: batterySection(battery, report),
     })),
     { id: 'audit', heading: 'Audit', content: auditSection(report) },
     { id: 'review', heading: 'Clinicians’ review', content: reviewSection(report) },
@@ -49,7 +55,7 @@ export function renderPage(report: Report): string {
         </header>
         <main>
           <section id="findings" aria-label="Findings">
-            ${report.tasks.map(finding)}
+            ${[report.tasks.map((task, place) => finding(task, `task-${place + 1}`)), report.batteries.map((battery, place) => finding(battery, `battery-${place + 1}`))]}
             <p class="note">${NO_CAUSE}</p>
           </section>
           <nav aria-label="Contents">${sections.map(({ id, heading }) => html`<a href="#${id}">${heading}</a> `)}</nav>
@@ -70,10 +76,11 @@ export function renderPage(report: Report): string {
     </html>`.markup;
 }
 
-function describeExtent({ participants, tasks, study }: Report): string {
+function describeExtent({ participants, tasks, batteries, study }: Report): string {
   const counts = [
     counted(participants, 'participant'),
     counted(tasks.length, 'task'),
+    ...(batteries.length > 0 ? [counted(batteries.length, 'battery', 'batteries')] : []),
     counted(study.asr.length, 'ASR system'),
     counted(study.scorers.length, 'scorer'),
     counted(study.conditions.length, 'condition'),
@@ -98,10 +105,10 @@ function banners({ study, shared, filtered, tasks, audit }: Report): HtmlContent
   ];
 }
 
-function finding(task: ReportTask, place: number): HtmlContent {
+function finding(task: ReportTask, id: string): HtmlContent {
   const [answer, ...sentences] = headlineOf(task).sentences;
   return html`<div class="finding">
-    <h2><a href="#task-${place + 1}">${task.task}</a></h2>
+    <h2><a href="#${id}">${task.task}</a></h2>
     <div>
       <p><strong>${answer}</strong></p>
       ${sentences.map((sentence) => html`<p>${sentence}</p>`)}

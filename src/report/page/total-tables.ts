@@ -73,7 +73,9 @@ function participantTable(task: ReportTask): Html {
   };
   const rows = task.outcomes.recordings.map((row) => {
     const reference = mainScoreOf(row.referenceScores);
-    const unrated = exactly(reference) === null && row.items.every((item) => item.reference === null);
+    // A battery has no items to tell by, and its range says how much the clinicians left open.
+    const unrated =
+      !('account' in task) && exactly(reference) === null && row.items.every((item) => item.reference === null);
     const totals = cells.map(({ cell }) => marked(mainScoreOf(firstResult(row, cell).scores), reference));
     return [sessionName(row.recording), unrated ? 'none' : total(reference), ...totals];
   });
