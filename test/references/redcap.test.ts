@@ -19,6 +19,11 @@ describe('a ticked box for missing data', () => {
     expect(ofRedcap(references)).toEqual([]);
   });
 
+  test('does so where the headers were tidied, and zeros are written otherwise', async () => {
+    const csv = 'id,recall_1,recall_2,recall_3,recall_nask\nP01,1,0,0,0.00\nP02,0,0,0,1';
+    expect(pointsIn(await readOne(csv, BOXES))).toEqual({ P01: '1 0 0', P02: '- - -' });
+  });
+
   test('does so in an export of labels', async () => {
     const header = ['kettle', 'ladder', 'café', 'Not asked'].map((choice) => `Said (choice=${choice})`).join();
     const csv = `id,${header}\nP01,Checked,Unchecked,Checked,Unchecked\nP02,Unchecked,Unchecked,Unchecked,Checked`;

@@ -99,7 +99,7 @@ export function findWide(survey: Survey, protocol: Protocol | undefined): Found 
   );
   // REDCap exports the checkboxes of a form that nobody opened as zeros.
   const firstScored = columns.findIndex((it) => scored.includes(it));
-  const status = columns.slice(firstScored).find(({ header }) => header.endsWith('_complete'));
+  const status = columns.slice(firstScored).find(({ header }) => /_complete$/i.test(header));
   const where = status && items.endsWith('___{n}') ? { [status.header]: ['1', '2'] } : undefined;
   return { keys: { items, response, note, totals: total?.header, where }, scored };
 }

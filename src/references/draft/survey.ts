@@ -50,7 +50,7 @@ export function surveySheet(sheet: Sheet, cohortIds: ReadonlySet<string>): Surve
   });
 
   const byName = columns.find(({ header }) => isIdHeader(header));
-  const isRedcap = columns.some(({ header }) => /^redcap_|_complete$/.test(header));
+  const isRedcap = columns.some(({ header }) => /^redcap_|_complete$/i.test(header));
   const most = Math.max(0, ...columns.map(({ knownIds }) => knownIds));
   // Scores and item numbers can pass for ids that are bare numbers, so those need more to go by.
   const hasLetters = ({ values }: SurveyedColumn): boolean => values.some((value) => /\p{L}/u.test(value));

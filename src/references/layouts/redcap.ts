@@ -1,5 +1,6 @@
 import type { ProblemInput } from '../../errors.js';
 import { listSome } from '../../formats/nearest.js';
+import { numberOf } from '../../formats/numbers.js';
 import { headerKey, type SheetCell, type SheetRow } from '../../formats/sheet.js';
 import { Coding } from '../coding.js';
 import type { Header } from './header.js';
@@ -20,8 +21,8 @@ export const MISSING_DATA_CODES = new Map([
 ]);
 
 const FORM_STATUS = /_complete$|^complete\?$/i;
-const INCOMPLETE = /^(0([.,]0)?|incomplete)$/i;
-const UNTICKED = /^(0([.,]0)?|unchecked|false)$/i;
+const INCOMPLETE = /^incomplete$/i;
+const UNTICKED = /^(unchecked|false)$/i;
 const NONE_OF_THESE = /^(0$|none|nothing)/i;
 
 const DOUBTS = {
@@ -74,7 +75,8 @@ export class RedcapForm {
   ) {
     const scored = fields.filter(({ field }) => holdsPoints(field));
     const first = scored[0]?.column ?? Infinity;
-    const status = header.columns.find(({ column, names }) => column > first && FORM_STATUS.test(names[0] ?? ''));
+    const statuses = header.columns.filter(({ names }) => FORM_STATUS.test(names[0] ?? ''));
+    const status = statuses.length === 1 ? statuses[0] : statuses.find(({ column }) => column > first);
     this.statusColumn = status?.column;
     this.checkboxes = findCheckboxFields(header, scored, reading);
   }
@@ -112,8 +114,9 @@ export class RedcapForm {
   }
 
   private isUnfinished(row: SheetRow, cells: ScoreCell[]): boolean {
-    const status = row.cells[this.statusColumn ?? -1]?.text ?? '';
-    return INCOMPLETE.test(status) && cells.some(({ cell, field }) => cell && holdsPoints(field));
+    const status = row.cells[this.statusColumn ?? -1];
+    const isIncomplete = status !== undefined && (numberOf(status) === 0 || INCOMPLETE.test(status.text));
+    return isIncomplete && cells.some(({ cell, field }) => cell && holdsPoints(field));
   }
 
   private noteDoubt(kind: keyof typeof DOUBTS, row: SheetRow): void {
@@ -135,10 +138,17 @@ export function isNegativeCode(header: string): boolean {
 }
 
 function findCheckboxFields(header: Header, scored: MappedColumn[], reading: Reading): CheckboxField[] {
-  const boxes = header.columns.flatMap(({ column, names }) => {
-    const box = checkboxOf(names[0] ?? '');
-    return box ? { ...box, column, mapped: scored.find((it) => it.column === column) } : [];
+  const fitting = header.columns.flatMap(({ column, names }) => {
+    const box = checkboxOf(names[0] ?? '') ?? renamedBoxOf(names[0] ?? '');
+    return box
+      ? { ...box, column, isRenamed: !checkboxOf(names[0] ?? ''), mapped: scored.find((it) => it.column === column) }
+      : [];
   });
+  // A name such as `item_1` is a checkbox only beside one for missing data.
+  const coded = new Set(
+    fitting.filter(({ choice }) => MISSING_DATA_CODES.has(choice.toLowerCase())).map(({ field }) => field),
+  );
+  const boxes = fitting.filter(({ field, isRenamed }) => !isRenamed || coded.has(field));
   const codings = new Map(
     boxes.flatMap(({ field, mapped }) => (mapped ? [[field, mapped.field.coding] as const] : [])),
   );
@@ -157,6 +167,12 @@ function findCheckboxFields(header: Header, scored: MappedColumn[], reading: Rea
   });
 }
 
+/** Tools that tidy headers, such as R's janitor, turn `recall___nask` into `recall_nask`. */
+function renamedBoxOf(header: string): Checkbox | undefined {
+  const [, field, choice] = /^(.+?)[\s_.]+(\d+|nask|unk|asku|navu|msk)$/i.exec(header) ?? [];
+  return field === undefined || choice === undefined ? undefined : { field, choice };
+}
+
 function missingReason(choice: string, coding: Coding): string | undefined {
   const key = headerKey(choice);
   const standard = [...MISSING_DATA_CODES].find(([code, label]) => [code, label, `${label} (${code})`].includes(key));
@@ -164,7 +180,7 @@ function missingReason(choice: string, coding: Coding): string | undefined {
 }
 
 function isTicked(cell: SheetCell | undefined): boolean {
-  return cell !== undefined && !UNTICKED.test(cell.text);
+  return cell !== undefined && numberOf(cell) !== 0 && !UNTICKED.test(cell.text);
 }
 
 function asMissing(scoreCell: ScoreCell, reason: string): ScoreCell {
