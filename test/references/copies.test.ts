@@ -115,4 +115,7 @@ test('the audit flags two raters who never differ, where they share enough varie
   expect(await statusWith(truth, truth.with(0, truth[0].with(0, 1 - truth[0][0])))).toBe('passed');
   expect(await statusWith(truth, truth.slice(0, 2))).toBe('skipped');
   expect(await statusWith(ceiling, ceiling)).toBe('skipped');
+  // What both agreed on never differs from either, and is no rater.
+  study.write('references.yaml', { primary: { agreed: ['Ann', 'Bob'] }, sources: [source] });
+  expect([await statusWith(truth, ceiling), await statusWith(truth, truth)]).toEqual(['passed', 'tripped']);
 });

@@ -55,12 +55,13 @@ describe('copies of stored files', () => {
     await evaluate({ ...study.at, out: study.path('paper') });
     await study.withdraw();
     const results = async () => {
-      const { problems, ...verified } = await verify(study.at);
+      // Each evaluation after a withdrawal adds a record.
+      const { problems, records, ...verified } = await verify(study.at);
       const evaluated = [await evaluate(study.at), study.read('reports/report.html')];
       return [verified, evaluated, await status(study.at), await cases(study.at), await study.withdraw()];
     };
-    await results();
     const clean = await results();
+    const { records } = await verify(study.at);
     const bob = `metadata/v1/participants/${folderNameOf('BOB8')}`;
     const copies = ['artifacts', 'metadata', 'cases']
       .flatMap((folder) => study.list(folder))
@@ -81,6 +82,7 @@ describe('copies of stored files', () => {
     const reports = bytesIn(study, 'reports');
     expect(await status(study.at)).toMatchObject({ withdrawnParticipants: 1, warnings: [] });
     expect(bytesIn(study, 'reports')).toEqual(reports);
+    expect((await verify(study.at)).records).toBe(records);
     expect(await results()).toEqual(clean);
     const { problems } = await verify(study.at);
     expect(problems.map(({ code, file }) => `${code} ${file}`).sort()).toEqual(

@@ -2,7 +2,7 @@ import { headerKey } from '../../formats/sheet.js';
 import type { References } from '../../references/references.js';
 import { idOf, type Recording, sessionKeyOf } from '../../study/recording.js';
 import { counted } from '../../wording/figures.js';
-import { comparedItems, type TaskOutcomes } from '../outcomes/outcomes.js';
+import { comparedItems, firstRaterOf, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type AuditFinding, finding, MOST_EXAMPLES } from './findings.js';
 
 /** On fewer shared scores than this, two careful raters often agree throughout. */
@@ -13,12 +13,12 @@ const LEAST_VARIETY = 5;
 /** The scores of one task that the same two raters both gave. */
 interface RaterOverlap {
   task: TaskOutcomes;
-  scores: { recording: Recording; reference: number; second: number }[];
+  scores: { recording: Recording; first: number; second: number }[];
 }
 
 /** Two raters who never differ may be one rater read twice, which would make the clinicians' agreement perfect. */
 export function raterFindings(overlaps: RaterOverlap[]): AuditFinding[] {
-  const identical = overlaps.filter(({ scores }) => scores.every(({ reference, second }) => reference === second));
+  const identical = overlaps.filter(({ scores }) => scores.every(({ first, second }) => first === second));
   return identical.map(({ task, scores }) => {
     const recordings = [...new Set(scores.map(({ recording }) => recording))];
     const message =
@@ -36,12 +36,15 @@ export function overlapsOf(task: TaskOutcomes, references: References): RaterOve
   for (const row of task.recordings) {
     const { recording } = row;
     const session = sessions?.get(sessionKeyOf(recording));
-    if (!session?.primary || !session.second) continue;
-    const pair = [session.primary.rater, session.second.rater].map(headerKey).sort().join('\n');
+    const firstRating = session?.agreement ? session.agreement.first : session?.primary;
+    if (!firstRating || !session?.second) continue;
+    const pair = [firstRating.rater, session.second.rater].map(headerKey).sort().join('\n');
     const scores = byPair.get(pair) ?? [];
     byPair.set(pair, scores);
-    for (const { reference, second, leftOut } of comparedItems(row))
-      if (!leftOut && reference !== null && second !== null) scores.push({ recording, reference, second });
+    for (const item of comparedItems(row)) {
+      const [first, second] = [firstRaterOf(item), item.second];
+      if (!item.leftOut && first !== null && second !== null) scores.push({ recording, first, second });
+    }
   }
   const isEnough = (scores: RaterOverlap['scores']): boolean =>
     scores.length >= LEAST_SHARED[task.basis] && countOffCommonest(scores) >= LEAST_VARIETY;
@@ -50,6 +53,6 @@ export function overlapsOf(task: TaskOutcomes, references: References): RaterOve
 
 function countOffCommonest(scores: RaterOverlap['scores']): number {
   const counts = new Map<number, number>();
-  for (const { reference } of scores) counts.set(reference, (counts.get(reference) ?? 0) + 1);
+  for (const { first } of scores) counts.set(first, (counts.get(first) ?? 0) + 1);
   return scores.length - Math.max(...counts.values());
 }
