@@ -1,15 +1,16 @@
 import { readFileSync } from 'node:fs';
+import { memoize } from 'es-toolkit/function/memoize';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { collectProblems } from '../errors.js';
+import type { ArtifactRecord } from '../metadata/records.js';
 import type { Part } from '../protocol/parts.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';
 import { type AsrWork, audioCostOf, type FreezeJob } from '../stage1-acquire/queue.js';
 import { costOf, estimateReplyTokens } from '../stage2-score/cost.js';
 import { estimateTokens, NO_EVIDENCE } from '../stage2-score/question.js';
-import type { Scorer } from '../stage2-score/scorer.js';
 import { renderView } from '../views/render.js';
-import { type Named, type OpenStudy, partsOf } from './open-study.js';
+import { type OpenStudy, partsOf, selected } from './open-study.js';
 import { evidenceBy, type PlannedRecording, type PlannedResult, recordingsOf, type ScorePlan } from './plan.js';
 import { RecordingCalls } from './recording-calls.js';
 import { callsBy } from './score-work.js';
@@ -47,39 +48,43 @@ export function forecastAsr(plan: ScorePlan, { name, system, jobs }: AsrWork): A
 }
 
 /** It counts the calls on transcripts that the next run would freeze first. */
-export async function forecastScorer(
+export async function forecastScorers(
   opened: OpenStudy,
   plan: ScorePlan,
-  scorer: Named<Scorer>,
   toFreeze: AsrWork[],
-): Promise<ScorerForecast> {
+): Promise<ScorerForecast[]> {
   const jobsByAsr = new Map(
     toFreeze.map(({ name, system, jobs }) => [name, new Map(jobs.map((job) => [job.recording, { system, job }]))]),
   );
-  const tally = { name: scorer.name, calls: 0, done: 0, promptTokens: 0, replyTokens: 0 };
-  for (const { planned, result, call } of callsBy(scorer.name, recordingsOf(plan))) {
-    const freezing = jobsByAsr.get(result.cell.asr)?.get(planned.recording);
-    if (call.state === 'recorded') tally.done++;
-    if (call.state === 'recorded' || (call.state === 'no-evidence' && !freezing)) continue;
-    tally.calls++;
-    if (scorer.baseline) continue;
-    tally.promptTokens += freezing
-      ? await guessPromptTokens(opened, planned, result, call.part, freezing)
-      : countPromptTokens(opened, planned, result, call.part);
-    tally.replyTokens += estimateReplyTokens(scorer, { ...opened.questionsOn(planned.form).brief, part: call.part });
+  const tallies = selected(opened.scorers, plan.filters.scorer).map((scorer) => ({
+    scorer,
+    tally: { name: scorer.name, calls: 0, done: 0, promptTokens: 0, replyTokens: 0 },
+  }));
+  for (const planned of recordingsOf(plan)) {
+    // Every scorer gets the same messages, so they are rendered once.
+    const callsOn = memoize((record: ArtifactRecord) => new RecordingCalls(opened, planned, record));
+    const { brief } = opened.questionsOn(planned.form);
+    for (const { scorer, tally } of tallies) {
+      for (const { result, call } of callsBy(scorer.name, [planned])) {
+        const { cell, evidence } = result;
+        const freezing = jobsByAsr.get(cell.asr)?.get(planned.recording);
+        if (call.state === 'recorded') tally.done++;
+        if (call.state === 'recorded' || (call.state === 'no-evidence' && !freezing)) continue;
+        tally.calls++;
+        if (scorer.baseline) continue;
+        tally.replyTokens += estimateReplyTokens(scorer, { ...brief, part: call.part });
+        if (freezing) tally.promptTokens += await guessPromptTokens(opened, planned, result, call.part, freezing);
+        else if (evidence.state === 'frozen') {
+          tally.promptTokens += estimateTokens(callsOn(evidence.record).question(cell.condition, call.part).messages);
+        }
+      }
+    }
   }
-  const cost = costOf(scorer, { prompt: tally.promptTokens, completion: tally.replyTokens });
-  return { ...tally, cost, host: scorer.url ? hostOf(scorer.url) : null };
-}
-
-function countPromptTokens(
-  opened: OpenStudy,
-  planned: PlannedRecording,
-  { cell, evidence }: PlannedResult,
-  part: Part | undefined,
-): number {
-  if (evidence.state !== 'frozen') return 0;
-  return estimateTokens(new RecordingCalls(opened, planned, evidence.record).question(cell.condition, part).messages);
+  return tallies.map(({ scorer, tally }) => ({
+    ...tally,
+    cost: costOf(scorer, { prompt: tally.promptTokens, completion: tally.replyTokens }),
+    host: scorer.url ? hostOf(scorer.url) : null,
+  }));
 }
 
 async function guessPromptTokens(

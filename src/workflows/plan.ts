@@ -1,9 +1,9 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Problem } from '../errors.js';
-import { type AsrForecast, forecastAsr, forecastScorer, type ScorerForecast } from '../plan/forecast.js';
+import { type AsrForecast, forecastAsr, forecastScorers, type ScorerForecast } from '../plan/forecast.js';
 import { findFreezeWork } from '../plan/freeze-work.js';
-import { openStudy, selected } from '../plan/open-study.js';
+import { openStudy } from '../plan/open-study.js';
 import type { SupersededCalls } from '../plan/plan.js';
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
@@ -34,10 +34,7 @@ export async function plan(options: GridOptions & Interaction = {}): Promise<Pla
   const { systems } = await findFreezeWork(opened, planned);
   const { problems } = await inspectIntake(opened.study, systems, audioProgress(options), options.signal);
   const asr = systems.map((work) => forecastAsr(planned, work));
-  const scorers: ScorerForecast[] = [];
-  for (const scorer of selected(opened.scorers, planned.filters.scorer)) {
-    scorers.push(await forecastScorer(opened, planned, scorer, systems));
-  }
+  const scorers = await forecastScorers(opened, planned, systems);
 
   const context = uniq(planned.tasks.flatMap(({ protocol }) => protocol.context));
   const prompts = `transcripts and the protocols' items${context.length > 0 ? `, with ${context.join(', ')}` : ''}`;

@@ -19,6 +19,7 @@ import {
 } from './read-call.js';
 import { referenceSide } from './reference.js';
 import { type Asked, assembleResult } from './result.js';
+import { valueSharer } from './shared-values.js';
 
 /** A call that the plan says is recorded. */
 interface RecordedCall {
@@ -60,12 +61,14 @@ async function readTask(
   const { forms, scoreNames } = task.protocol;
   const totalsOnly = references?.holds === 'totals' || forms.every(({ items }) => items.length === 0);
   const basis = totalsOnly ? 'totals' : 'items';
+  const shareValues = valueSharer();
   const recordings: RecordingOutcomes[] = [];
   for (const planned of task.recordings) {
     const { recording, form, evidence } = planned;
     const session = references?.sessions.get(sessionKeyOf(recording));
     const asked = { form, ...referenceSide(form, basis, session) };
     const results = await readResults(plan, planned, asked, reader);
+    results.forEach(shareValues);
     recordings.push({ recording, evidence, ...asked, results });
   }
   const { pointScale, maxPoints, facets } = forms[0];

@@ -5,7 +5,7 @@ import { headerKey, type SheetRow } from '../../formats/sheet.js';
 import { compileName, type Fit, Header, locateHeader } from './header.js';
 import type { ItemName, MappedColumn, SheetLayout, ScoreCell, Reading } from './layout.js';
 import { isSummaryWord, noColumn, noHeader, readLines } from './lines.js';
-import { itemNames, itemOf, type Named, remarkNames, totalNames } from './names.js';
+import { itemNames, itemOf, type NamedColumn, remarkNames, totalNames } from './names.js';
 import { cellsIn, findFields, fitOf } from './wide.js';
 
 /** A row per participant and item. A total is a row too, or a column of its own. */
@@ -14,7 +14,7 @@ export const long: SheetLayout = {
     const { source } = reading;
     const { item: itemHeader, score: scoreHeaders } = source;
     if (!itemHeader || !scoreHeaders) throw new Error('A long table is read before its mapping is checked');
-    const scores = [scoreHeaders].flat().map((pattern): Named => ({ role: 'score', pattern }));
+    const scores = [scoreHeaders].flat().map((pattern): NamedColumn => ({ role: 'score', pattern }));
     const names = [...scores, ...remarkNames(source)];
     const fit = (header: Header): Fit => fitOf(grid, header, names, reading);
     const hasNoHeader = !source.headerRow && [itemHeader, scoreHeaders].flat().every((it) => it.startsWith('$'));

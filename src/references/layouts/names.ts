@@ -3,7 +3,7 @@ import type { ReferenceSource } from '../schema.js';
 import type { ColumnMeaning, ItemName } from './layout.js';
 
 /** One header or pattern of the mapping, and what its cells hold. */
-export interface Named extends Pick<ColumnMeaning, 'role' | 'name'> {
+export interface NamedColumn extends Pick<ColumnMeaning, 'role' | 'name'> {
   pattern: string;
   /** The item, where the mapping and not the header says which it is. */
   item?: string | number;
@@ -11,7 +11,7 @@ export interface Named extends Pick<ColumnMeaning, 'role' | 'name'> {
   isOrdered?: boolean;
 }
 
-export function itemNames({ items }: ReferenceSource): Named[] {
+export function itemNames({ items }: ReferenceSource): NamedColumn[] {
   if (items === undefined) return [];
   if (typeof items === 'string' || Array.isArray(items)) {
     return [items].flat().map((pattern) => ({ role: 'score', pattern, isOrdered: !namesAnItem(pattern) }));
@@ -19,13 +19,13 @@ export function itemNames({ items }: ReferenceSource): Named[] {
   return Object.entries(items).map(([pattern, item]) => ({ role: 'score', pattern, item }));
 }
 
-export function totalNames({ totals = {} }: ReferenceSource): Named[] {
+export function totalNames({ totals = {} }: ReferenceSource): NamedColumn[] {
   if (typeof totals === 'string') return [{ role: 'total', pattern: totals }];
   return Object.entries(totals).map(([name, pattern]) => ({ role: 'total', name, pattern }));
 }
 
 /** What a clinician writes beside a score. */
-export function remarkNames({ response, note, facets = {} }: ReferenceSource): Named[] {
+export function remarkNames({ response, note, facets = {} }: ReferenceSource): NamedColumn[] {
   return [
     ...(response === undefined ? [] : [{ role: 'response', pattern: response } as const]),
     ...(note === undefined ? [] : [{ role: 'note', pattern: note } as const]),

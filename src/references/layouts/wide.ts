@@ -12,7 +12,7 @@ import {
   sourceOf,
 } from './layout.js';
 import { noColumn, noHeader, readLines } from './lines.js';
-import { itemNames, itemOf, type Named, remarkNames, totalNames } from './names.js';
+import { itemNames, itemOf, type NamedColumn, remarkNames, totalNames } from './names.js';
 import { isNegativeCode } from './redcap.js';
 
 /** A row per participant, and a column per item or total. */
@@ -36,7 +36,7 @@ export const wide: SheetLayout = {
 export function findFields(
   grid: Grid,
   header: Header,
-  names: readonly Named[],
+  names: readonly NamedColumn[],
   reading: Reading,
   problems: ProblemInput[],
 ): MappedColumn[] {
@@ -70,7 +70,7 @@ export function cellsIn({ cells, number }: SheetRow, fields: MappedColumn[]): Sc
   return fields.map(({ field, column }) => ({ field, cell: cells[column], row: number, column }));
 }
 
-export function fitOf(grid: Grid, header: Header, names: readonly Named[], reading: Reading): Fit {
+export function fitOf(grid: Grid, header: Header, names: readonly NamedColumn[], reading: Reading): Fit {
   const problems: ProblemInput[] = [];
   return { columns: findFields(grid, header, names, reading, problems).length, isComplete: problems.length === 0 };
 }

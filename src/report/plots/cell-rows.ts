@@ -7,7 +7,7 @@ import { levelsOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
 import { fitApart, marginFor, plot, type Layer } from './canvas.js';
 
-export type PlacedCell = CellEvaluation & { row: number; panel: string };
+export type PlottedCell = CellEvaluation & { row: number; panel: string };
 
 const ROW_HEIGHT = 19;
 const PANELS_ACROSS = 3;
@@ -15,7 +15,7 @@ const WIDEST_LABEL = 280;
 const ROW_AXIS = { type: 'band', tickSize: 0, label: null, padding: 0.18 } as const;
 
 /** Draws a row for each ASR system and scorer, in a panel for each condition, so that 63 cells take 21 rows. */
-export function plotByCell(task: ReportTask, draw: (cells: PlacedCell[]) => Plot.PlotOptions): Layer[] {
+export function plotByCell(task: ReportTask, draw: (cells: PlottedCell[]) => Plot.PlotOptions): Layer[] {
   const conditions = levelsOf(task.cells, 'condition');
   return chunk(conditions, PANELS_ACROSS).map((panels) => {
     const cells = task.cells.filter(({ cell }) => panels.includes(cell.condition));

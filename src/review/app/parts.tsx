@@ -73,7 +73,11 @@ export function Dialog({ title, onClose, children }: DialogProps): JSX.Element {
   );
 }
 
-export function Table({ headers, kind, children }: RenderableProps<{ headers: string[]; kind?: 'cuts' }>): JSX.Element {
+export function ListTable({
+  headers,
+  kind,
+  children,
+}: RenderableProps<{ headers: string[]; kind?: 'cuts' }>): JSX.Element {
   return (
     <table class={kind ? `list ${kind}` : 'list'}>
       <thead>

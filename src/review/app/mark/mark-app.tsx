@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Clip } from '../../service/recording-review.js';
 import type { MarkApi, Session } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, Key, linkTo, Table, Trouble, useLoaded, useRoute } from '../parts.js';
+import { Button, go, Heading, Key, linkTo, ListTable, Trouble, useLoaded, useRoute } from '../parts.js';
 import { whose } from '../words.js';
 import { isCut, SessionPage } from './session-page.js';
 
@@ -49,7 +49,7 @@ function Sessions({ sessions }: { sessions: Session[] }): JSX.Element {
           Start
         </Button>
       </div>
-      <Table headers={['Participant', 'Recording', 'Marked', 'Not marked']}>
+      <ListTable headers={['Participant', 'Recording', 'Marked', 'Not marked']}>
         {sessions.map((session) => (
           <tr key={session.key}>
             <td>
@@ -61,7 +61,7 @@ function Sessions({ sessions }: { sessions: Session[] }): JSX.Element {
             ))}
           </tr>
         ))}
-      </Table>
+      </ListTable>
     </>
   );
 }

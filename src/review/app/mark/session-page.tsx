@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Clip } from '../../service/recording-review.js';
 import type { MarkApi, Session, SessionTask } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, Table, Trouble, useLoaded } from '../parts.js';
+import { Button, go, Heading, ListTable, Trouble, useLoaded } from '../parts.js';
 import { usePlayback } from '../player/playback.js';
 import { type Band, Player } from '../player/player.js';
 import { clock, messageOf, whose } from '../words.js';
@@ -138,7 +138,7 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
           Zoom {close ? 'out' : 'in'}
         </Button>
       </Player>
-      <Table kind="cuts" headers={['Task', 'Begins', 'Ends', 'State']}>
+      <ListTable kind="cuts" headers={['Task', 'Begins', 'Ends', 'State']}>
         {rows.map((row) => {
           const { task, frozen, position, draft, edges } = row;
           return (
@@ -167,7 +167,7 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
             </tr>
           );
         })}
-      </Table>
+      </ListTable>
       <p class="muted">
         {session.audio}. The arrow keys move 2 seconds, or 15 with Shift. You can also click the waveform, and drag the
         chosen task's edges.

@@ -6,7 +6,7 @@ import { CONFIDENT, PAGE_SIZE, type QueuePageData, type ReviewProgress, type Rul
 import type { QueueRow } from '../../service/recording-review.js';
 import type { QueueFilter } from '../../service/requests.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, linkTo, Table, Trouble, useLoaded } from '../parts.js';
+import { Button, go, Heading, linkTo, ListTable, Trouble, useLoaded } from '../parts.js';
 import { DIRECTIONS, plain, pointsWords, scoreWords, ATTRIBUTION_WORDS, whose } from '../words.js';
 import type { ReviewContext } from './context.js';
 
@@ -128,7 +128,7 @@ function Rows({ review, queue, offset }: { review: ReviewContext; queue: QueuePa
   const turn = (by: number): string => linkTo({ ...asking.filter, offset: Math.max(0, offset + by) || undefined });
   return (
     <>
-      <Table headers={['Item', 'Participant', 'Task', ...answerHeaders, 'Your ruling']}>
+      <ListTable headers={['Item', 'Participant', 'Task', ...answerHeaders, 'Your ruling']}>
         {queue.rows.map(({ id, recording, answers, rulings, ...row }) => (
           <tr key={id}>
             <td>
@@ -144,7 +144,7 @@ function Rows({ review, queue, offset }: { review: ReviewContext; queue: QueuePa
             </td>
           </tr>
         ))}
-      </Table>
+      </ListTable>
       <nav class="row pager" aria-label="Pages of the queue">
         {offset > 0 && <a href={turn(-PAGE_SIZE)}>Earlier items</a>}
         <span class="muted">
