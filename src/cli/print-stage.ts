@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit/array/partition';
 import { counted } from '../wording/figures.js';
 import type { ScoreResult } from '../workflows/score.js';
 import type { StatusResult } from '../workflows/status.js';
@@ -59,8 +60,14 @@ export function sumUpOutOfDate(groups: ScoreResult['outOfDate']): void {
 }
 
 export function printOutOfDate(groups: ScoreResult['outOfDate']): void {
+  const [mended, edited] = partition(groups, (group) => group.mended === true);
+  printGroups('Out of date, and kept; undoing the edit brings them back:', edited);
+  printGroups('Out of date through no edit of yours, and kept; `earwitness score` makes them again:', mended);
+}
+
+function printGroups(heading: string, groups: ScoreResult['outOfDate']): void {
   if (groups.length === 0) return;
-  print('Out of date, and kept; undoing the edit brings them back:');
+  print(heading);
   for (const { task, cell, calls, why, detail } of groups) {
     print(`  ${task} ${cellLabel(cell)}: ${counted(calls, 'call')}, ${detail ?? WHY[why]}.`);
   }

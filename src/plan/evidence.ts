@@ -34,7 +34,7 @@ export class FrozenEvidence {
     return this.systems.map((system) => {
       const record = this.records.get(slotOf(recording, system.name));
       this.checkSource(recording, system, record);
-      return record ? evidenceOf(record) : this.unfilled(recording, system);
+      return record ? evidenceOf(record, system) : this.unfilled(recording, system);
     });
   }
 
@@ -113,8 +113,9 @@ function recognisersOf({ asr }: OpenStudy): string[] {
   return [...asr.values()].filter(({ kind }) => kind === 'recogniser').map(({ name }) => name);
 }
 
-function evidenceOf(record: FreezeRecord): Evidence {
+function evidenceOf(record: FreezeRecord, { speakers }: AsrSystem): Evidence {
   const { asr, outcome } = record;
-  if (outcome.kind === 'artifact') return { asr, state: 'frozen', record: { ...record, outcome } };
+  if (outcome.kind === 'artifact')
+    return { asr, state: 'frozen', record: { ...record, outcome }, ...(speakers && { speakers }) };
   return { asr, state: 'failed', failure: { reason: outcome.reason, message: outcome.message }, final: true };
 }

@@ -97,7 +97,9 @@ async function guessPromptTokens(
   const { prompt } = partsOf(opened, cell);
   const imported =
     system.kind === 'import'
-      ? await collectProblems([], () => renderView(system.format, readFileSync(job.file.path), prompt))
+      ? await collectProblems([], () =>
+          renderView(system.format, readFileSync(job.file.path), { ...prompt, speakers: system.speakers }),
+        )
       : undefined;
   const { messages } = opened.questionsOn(form).about(recording, prompt, imported ?? NO_EVIDENCE, part);
   return estimateTokens(messages) + Math.ceil((job.seconds ?? 0) * TOKENS_PER_SECOND[prompt.view]);

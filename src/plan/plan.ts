@@ -98,7 +98,8 @@ export interface ScoredRecording extends PlannedRecording {
 
 /** Where one recording stands with one ASR system. */
 export type Evidence =
-  | { asr: string; state: 'frozen'; record: ArtifactRecord }
+  /** `speakers` is the system's declaration, which every view of the artifact needs. */
+  | { asr: string; state: 'frozen'; record: ArtifactRecord; speakers?: 'labelled' }
   /** Tried, and gave nothing. Unless it is `final`, the next run tries again. */
   | { asr: string; state: 'failed'; failure: Failure; final: boolean }
   | { asr: string; state: 'pending' }
@@ -163,6 +164,8 @@ export interface SupersededCalls {
   why: 'cell' | 'prompt' | 'settings' | 'repeats';
   /** Which settings differ, where they do. */
   detail?: string;
+  /** No edit did it: Earwitness now shows these transcripts otherwise. */
+  mended?: true;
   promptVersion: string;
   calls: number;
   participants: string[];

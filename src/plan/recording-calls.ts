@@ -8,7 +8,7 @@ import type { ConditionPrompt, HashedQuestion, Questions } from '../stage2-score
 import type { Cell } from '../study/cell.js';
 import { describeRecording, idOf } from '../study/recording.js';
 import { renderView } from '../views/render.js';
-import type { View } from '../views/view.js';
+import type { View, ViewChoice } from '../views/view.js';
 import { type OpenStudy, partsOf } from './open-study.js';
 import type { PlannedRecording } from './plan.js';
 
@@ -74,11 +74,14 @@ export class RecordingCalls {
   }
 
   /** What a condition shows of the artifact. */
-  view(condition: string): View {
+  view(
+    condition: string,
+    { speakers }: Pick<ViewChoice, 'speakers'> = this.opened.asr.get(this.record.asr) ?? {},
+  ): View {
     const { recording, asr, outcome } = this.record;
     const artifact = this.artifact();
     try {
-      return renderView(outcome.transcriptFormat, artifact, this.promptOf(condition));
+      return renderView(outcome.transcriptFormat, artifact, { ...this.promptOf(condition), speakers });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const about = `${describeRecording(recording)} by ${asr}`;

@@ -1,12 +1,13 @@
 import { describeChanges } from '../metadata/changes.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { folderNameOf, isHashName, recordPath } from '../metadata/layout.js';
-import { type CallRecord, callRecordSchema } from '../metadata/records.js';
+import { type CallIdentity, type CallRecord, callRecordSchema } from '../metadata/records.js';
 import { isSameCell } from '../study/cell.js';
 import { selectsCell } from '../study/filters.js';
 import { keyOf, sortByKey } from '../study/recording.js';
 import { type OpenStudy, partsOf } from './open-study.js';
 import { type PlannedRecording, type PlannedTask, recordingsOf, type ScorePlan, type SupersededCalls } from './plan.js';
+import { RecordingCalls } from './recording-calls.js';
 
 /**
  * `all-recordings` adds the calls with an earlier prompt on recordings outside the plan, such as a development set:
@@ -14,9 +15,15 @@ import { type PlannedRecording, type PlannedTask, recordingsOf, type ScorePlan, 
  */
 export type HistoryScope = 'planned-recordings' | 'all-recordings';
 
-type Reason = Pick<SupersededCalls, 'why' | 'detail'>;
+type Reason = Pick<SupersededCalls, 'why' | 'detail' | 'mended'>;
 
 const EARLIER_PROMPT: Reason = { why: 'prompt', detail: 'an earlier prompt, on recordings outside this plan' };
+const OTHER_TRANSCRIPT: Reason = { why: 'prompt', detail: 'made on a transcript that is not the frozen one' };
+const MENDED_VIEW: Reason = {
+  why: 'prompt',
+  detail: 'this release of Earwitness mended how these transcripts are shown to the scorer',
+  mended: true,
+};
 
 const INGREDIENTS = [
   ['template', 'the prompt file'],
@@ -100,7 +107,19 @@ function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity,
   if (wording || parts) return { why: 'prompt', detail: [wording, parts, settings].filter(Boolean).join('; ') };
   if (settings) return { why: 'settings', detail: settings };
   if (identity.repeat > opened.study.file.repeats) return { why: 'repeats' };
-  return { why: 'prompt', detail: 'its messages differ' };
+  return whyEvidenceDiffers(opened, planned, identity);
+}
+
+/** The study asks what it asked before, so the difference lies in what is shown of the transcript. */
+function whyEvidenceDiffers(opened: OpenStudy, planned: PlannedRecording, identity: CallIdentity): Reason {
+  const { cell, repeat, artifact, messages } = identity;
+  const evidence = planned.evidence.find(({ asr }) => asr === cell.asr);
+  if (evidence?.state !== 'frozen' || evidence.record.outcome.sha256 !== artifact) return OTHER_TRANSCRIPT;
+  if (evidence.record.outcome.transcriptFormat !== 'text') return MENDED_VIEW;
+  const calls = new RecordingCalls(opened, planned, evidence.record);
+  const view = calls.view(cell.condition, { speakers: evidence.speakers ? undefined : 'labelled' });
+  if (calls.identity({ cell, repeat, view }).messages !== messages) return MENDED_VIEW;
+  return { why: 'prompt', detail: `"speakers: labelled" was ${evidence.speakers ? 'added' : 'removed'}` };
 }
 
 function describeNewParts(before: number | undefined, now: number | undefined): string | undefined {

@@ -8,7 +8,7 @@ import { availableCores } from '../runtime/scheduler/limits.js';
 import { selects } from '../study/filters.js';
 import { describeRecording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
-import { inspectTranscript, MAX_TRANSCRIPT_BYTES } from '../views/inspect.js';
+import { inspectTranscript, maxTranscriptBytes } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
 import type { AsrWork, FreezeJob } from './queue.js';
 
@@ -60,12 +60,13 @@ export async function inspectIntake(
 
 async function inspectImports(study: Study, { name, system, jobs }: AsrWork, problems: Problem[]): Promise<void> {
   const conditions = study.conditions.filter(({ asr, view }) => selects(asr, name) && system.views.includes(view));
+  const { format, speakers } = system;
   for (const { file } of jobs) {
-    const bytes = await collectProblems(problems, () => readBytes(file.path, file.name, MAX_TRANSCRIPT_BYTES));
+    const bytes = await collectProblems(problems, () => readBytes(file.path, file.name, maxTranscriptBytes(format)));
     if (!bytes) continue;
-    const own = inspectTranscript(system.format, bytes, file.name);
+    const own = inspectTranscript(format, bytes, file.name, speakers);
     for (const condition of own.some(({ severity }) => severity === 'error') ? [] : conditions) {
-      await collectProblems(own, () => renderView(system.format, bytes, condition));
+      await collectProblems(own, () => renderView(format, bytes, { ...condition, speakers }));
     }
     problems.push(...own.map((problem) => ({ ...problem, file: file.name })));
   }

@@ -24,6 +24,8 @@ interface SystemBase {
   /** The views that its replies can give. */
   views: readonly ViewName[];
   human: boolean;
+  /** Its plain text has speakers' labels. That changes its views and not its artifacts, so it is no part of `identity`. */
+  speakers?: 'labelled';
 }
 
 export interface ImportingSystem extends SystemBase {

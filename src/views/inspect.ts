@@ -1,15 +1,17 @@
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import { decodeTranscript } from './decode.js';
 import { isRecord, parseTranscriptJson } from './json.js';
-import { isTextFormat, JSON_READERS, TEXT_READERS } from './readers.js';
+import { labelsIn } from './labels/list.js';
+import { warnOfDoubts } from './labels/uses.js';
+import { isTextFormat, JSON_READERS, TEXT_READERS, textReaderOf } from './readers.js';
 import { renderView, formatTitleOf, viewsOf } from './render.js';
-import { IMPORT_FORMATS, type TranscriptFormat } from './view.js';
+import { IMPORT_FORMATS, type TranscriptFormat, type ViewChoice } from './view.js';
+import { wordDocumentText } from './word-document.js';
 
-export const MAX_TRANSCRIPT_BYTES = 256 * 2 ** 20;
+const ZIP = /^PK[^\s -\xFF]{2}/;
 
 const DOCUMENTS: [RegExp, string][] = [
-  [/^PK[^\s -\xFF]{2}/, 'a Word document or another zip file'],
-  [/^\xD0\xCF.\xE0\xA1\xB1/, 'an old Word or Excel file'],
+  [/^\xD0\xCF.\xE0\xA1\xB1/, 'an old or password-protected Word or Excel file'],
   [/^%PDF-/, 'a PDF'],
   [/^\{\\rtf/, 'rich text (RTF)'],
   [/^(?:RIFF.{4}WAVE|ID3[^ -~]|fLaC\0|OggS\0|.{4}ftyp)/s, 'audio'],
@@ -17,11 +19,21 @@ const DOCUMENTS: [RegExp, string][] = [
   [/^(?:\xEF\xBB\xBF)?File type = "ooTextFile/, 'a Praat TextGrid'],
 ];
 
+/** Twice what four hours take: 30 MiB as indented JSON with every word, and far less in any other format. */
+export function maxTranscriptBytes(format: TranscriptFormat): number {
+  return (isTextFormat(format) ? 16 : 64) * 2 ** 20;
+}
+
 /** Everything wrong with a transcript file. With no error among them, each view that the file has will render. */
-export function inspectTranscript(format: TranscriptFormat, bytes: Uint8Array, shownAs: string): Problem[] {
+export function inspectTranscript(
+  format: TranscriptFormat,
+  bytes: Uint8Array,
+  shownAs: string,
+  speakers?: ViewChoice['speakers'],
+): Problem[] {
   let found: ProblemInput[];
   try {
-    found = inspect(format, bytes);
+    found = inspect(format, bytes, speakers);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     found = error.problems;
@@ -40,23 +52,28 @@ export function openEveryView(format: TranscriptFormat, bytes: Uint8Array): void
   }
 }
 
-function inspect(format: TranscriptFormat, bytes: Uint8Array): ProblemInput[] {
-  if (bytes.length > MAX_TRANSCRIPT_BYTES) {
-    const message = `The file is over the limit of ${MAX_TRANSCRIPT_BYTES / 2 ** 20} MiB for one transcript.`;
+function inspect(format: TranscriptFormat, bytes: Uint8Array, speakers: ViewChoice['speakers']): ProblemInput[] {
+  if (bytes.length > maxTranscriptBytes(format)) {
+    const message = `The file is over the limit of ${maxTranscriptBytes(format) / 2 ** 20} MiB for one transcript.`;
     return [{ code: 'transcript-too-large', message, cure: 'Check that `files` names the transcripts.' }];
   }
   const start = String.fromCharCode(...bytes.subarray(0, 64));
+  const isZip = ZIP.test(start);
+  if (isZip && format !== 'docx') return [looksLike(format, 'docx')];
   const document = DOCUMENTS.find(([signature]) => signature.test(start));
-  if (document) return [wrongFormat(format, document[1], 'Export the transcript as plain text, WebVTT or JSON.')];
-  const { text, guessed } = decodeTranscript(bytes);
-  const mismatch = findMismatch(format, text);
+  if (document)
+    return [wrongFormat(format, document[1], 'Export the transcript as plain text, WebVTT, .docx or JSON.')];
+  const { text, guessed } = isZip ? { text: wordDocumentText(bytes), guessed: false } : decodeTranscript(bytes);
+  const mismatch = isZip ? undefined : findMismatch(format, text);
   if (mismatch) return [mismatch];
   if (text.trim() === '') {
     const message = 'The file is empty, and will be frozen as a transcript of silence.';
     return [{ severity: 'warning', code: 'transcript-empty', message, cure: 'If its export failed, export it again.' }];
   }
   openEveryView(format, bytes);
-  const warnings = isTextFormat(format) ? (TEXT_READERS[format].warn?.(text) ?? []) : [];
+  const warnings = isTextFormat(format)
+    ? (textReaderOf(format, speakers).warn?.(text) ?? [])
+    : warnOfDoubts(labelsIn(format, bytes), 'segment');
   if (!guessed) return warnings;
   const message = 'The file is not Unicode, so it was read as Windows-1252.';
   const cure = 'If it is in another encoding, save it as UTF-8 before you freeze.';

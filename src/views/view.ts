@@ -3,6 +3,7 @@ export const IMPORT_FORMATS = [
   'vtt',
   'srt',
   'chat',
+  'docx',
   'deepgram',
   'openai',
   'whisper',
@@ -21,6 +22,8 @@ export type ViewName = 'native' | 'words' | 'text';
 export interface ViewChoice {
   view: ViewName;
   omit: readonly ('speaker' | 'times')[];
+  /** The ASR system's declaration that its plain text has speakers' labels. */
+  speakers?: 'labelled';
 }
 
 /** What may be shown of one transcript. It holds allow-listed fields only. */

@@ -10,6 +10,7 @@ import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { crowdedSubgroups } from '../study/crowded-subgroups.js';
 import { countParticipants } from '../study/recording.js';
 import { batteryProblems } from './steps/battery-problems.js';
+import { type CohortLabel, cohortLabels } from './steps/cohort-labels.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import { oldClockWarnings } from './steps/old-clock.js';
 import type { GridOptions, Interaction } from './steps/options.js';
@@ -26,6 +27,8 @@ export interface CheckResult {
   recordings: number;
   /** The cohort columns that reach prompts, by the protocols' own declaration. */
   context: { task: string; columns: string[] }[];
+  /** The speakers' labels in the transcripts, and what becomes of each. They may be names: do not store them. */
+  labels: CohortLabel[];
   hosts: { name: string; host: string }[];
   programs: { name: string; program: string; agreed: boolean }[];
 }
@@ -72,6 +75,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     context: [...study.protocols].flatMap(([task, { context }]) =>
       context.length > 0 ? { task, columns: context } : [],
     ),
+    labels: plan ? await cohortLabels(opened, plan) : [],
     hosts: called.flatMap(({ name, url }) => (url ? { name, host: hostOf(url) } : [])),
     programs: called.flatMap(({ name, program }) =>
       program ? { name, program: showProgram(program), agreed: hasConsent(study.dir, program) } : [],

@@ -9,8 +9,8 @@ import { type CallRecord, hasArtifact } from '../metadata/records.js';
 import { inspectStudy } from '../plan/open-study.js';
 import { type Probe, probesOf, type TypedEdit } from '../stage2-score/probes/probes.js';
 import { estimateTokens } from '../stage2-score/question.js';
-import { decodeTranscript } from '../views/decode.js';
 import { holdsQuotation } from '../views/quotation.js';
+import { transcriptText } from '../views/render.js';
 import type { View } from '../views/view.js';
 import {
   type CaseFilters,
@@ -117,7 +117,10 @@ export async function isolateCase(options: IsolateOptions = {}): Promise<Isolate
         : undefined,
     repeat: repeatStep(described, repeated, counts),
     input: {
-      artifact: frozen && hasArtifact(frozen) ? decodeTranscript(store.readArtifact(frozen)).text : '',
+      artifact:
+        frozen && hasArtifact(frozen)
+          ? transcriptText(frozen.outcome.transcriptFormat, store.readArtifact(frozen))
+          : '',
       view: view?.text ?? null,
       viewInMessages: view ? described.input.some(({ content }) => content.includes(view.text)) : null,
       quotationInView: view && kept.heard !== null ? holdsQuotation(view, kept.heard) : null,

@@ -19,8 +19,8 @@ import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { idOf, type RecordingId } from '../study/recording.js';
 import type { Condition } from '../study/study.js';
-import { decodeTranscript } from '../views/decode.js';
 import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
+import { transcriptText } from '../views/render.js';
 import type { GridOptions } from './steps/options.js';
 
 /** One recording's evidence. It holds speech. */
@@ -112,7 +112,8 @@ function showRecording(
 function showArtifact(store: Store, evidence: Evidence): ShownRecording['artifacts'][number] {
   if (evidence.state !== 'frozen') return evidence;
   const bytes = store.readArtifact(evidence.record);
-  return { ...evidence, text: decodeTranscript(bytes).text, base64: bytes.toString('base64') };
+  const text = transcriptText(evidence.record.outcome.transcriptFormat, bytes);
+  return { ...evidence, text, base64: bytes.toString('base64') };
 }
 
 function showCall(

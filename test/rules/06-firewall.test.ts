@@ -10,6 +10,22 @@ import { itemsAsked, replyOn } from '../support/parts.js';
 import { taggedWav } from '../support/recognisers.js';
 import { makeStudy, NAMING, ROOT } from '../support/study.js';
 import { TRANSCRIPTS } from '../support/transcripts.js';
+import { TEAMS_DOCUMENT } from '../support/word-document.js';
+
+const named = (write) => ['Dr SECRET', 'Ann SECRET', 'Dr SECRET'].map((name) => write(name));
+
+/** Each import's settings and file. */
+const IMPORTS = {
+  ...Object.fromEntries(
+    Object.entries(TRANSCRIPTS).flatMap(([format, file]) =>
+      format === 'whisper-windows' ? [] : [[format, { format, file }]],
+    ),
+  ),
+  docx: { format: 'docx', file: TEAMS_DOCUMENT },
+  labelled: { format: 'text', speakers: 'labelled', file: named((name) => `00:00:02 ${name}\nkettle\n`).join('') },
+  lines: { format: 'srt', file: named((name) => `0:0:1.0 --> 0:0:2.0\n${name}\nkettle\n\n`).join('') },
+  inline: { format: 'openai', file: JSON.stringify({ text: named((name) => `${name}: kettle.`).join(' ') }) },
+};
 
 async function workbook(scores) {
   const book = new ExcelJS.Workbook();
@@ -31,10 +47,9 @@ async function markedStudy() {
     await startAsrServer('openai'),
   ];
   process.env.ZQ_KEY_NAME = 'ZQkey';
-  const formats = Object.keys(TRANSCRIPTS).filter((format) => format !== 'whisper-windows');
-  const imports = formats.map((format) => [
-    `ZQ${format}`,
-    { provider: 'import', format, files: `ZQimports/{participant}.${format}` },
+  const imports = Object.entries(IMPORTS).map(([name, { file, ...settings }]) => [
+    `ZQ${name}`,
+    { provider: 'import', ...settings, files: `ZQimports/{participant}.${name}` },
   ]);
   const source = {
     file: 'references/ZQbook.xlsx',
@@ -77,12 +92,12 @@ async function markedStudy() {
       },
       'prompts/ZQprompt.md':
         '{{name}} {{guidance}} {{labels}} {{facets}} {{items}} {{context}} {{contract}}\n{{evidence}}',
-      ...Object.fromEntries(formats.map((format) => [`ZQimports/ZQperson.${format}`, TRANSCRIPTS[format]])),
+      ...Object.fromEntries(Object.entries(IMPORTS).map(([name, { file }]) => [`ZQimports/ZQperson.${name}`, file])),
       'references/ZQbook.xlsx': await workbook([1, 1, 0]),
       'references.yaml': { sources: [{ ...source, items: 'Item {n}', response: 'Said {n}', note: 'Note {n}' }] },
     },
   });
-  const [whole, inParts] = [2 * (2 * (formats.length + 2) + 4), 2 * 2];
+  const [whole, inParts] = [2 * (2 * (imports.length + 2) + 4), 2 * 2];
   return { study, chat, cells: whole + inParts, calls: whole + 2 * inParts };
 }
 

@@ -6,6 +6,7 @@ import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
 import { fixedMoney, print, printProblems, table } from '../print.js';
 import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
+import { describeLabels } from '../print-labels.js';
 
 export function addCheckCommands(program: Command): void {
   withFilters(studyCommand(program, 'check', 'find every problem in the inputs, before anything is spent')).action(
@@ -26,10 +27,11 @@ export function addCheckCommands(program: Command): void {
   );
 }
 
-function printCheck({ problems, participants, recordings, context, hosts, programs }: CheckResult): void {
+function printCheck({ problems, participants, recordings, context, labels, hosts, programs }: CheckResult): void {
   printProblems(problems, { all: true });
   const errors = problems.filter(({ severity }) => severity === 'error').length;
   print(
+    ...describeLabels(labels),
     ...context.map(({ task, columns }) => `Context: the prompts of ${task} hold the cohort's ${columns.join(', ')}.`),
     ...hosts.map(({ name, host }) => `Host: ${name} sends to ${host}.`),
     ...programs.map(

@@ -11,7 +11,7 @@ interface Section {
   kind: Kind;
   heading: string;
   text?: string;
-  /** The stored bytes, where the text is their decoding. */
+  /** The stored bytes, where the text is their decoding. A Word document's are unreadable. */
   bytes?: Buffer;
 }
 
@@ -45,8 +45,9 @@ function printSections(all: Section[], options: ShowFlags): void {
 function sectionsOf({ recording, artifacts, prompts, calls }: ShownRecording): Section[] {
   const name = recordingLabel(recording);
   return [
-    ...artifacts.map(({ asr, state, failure, text, base64 }): Section => {
-      const bytes = base64 === undefined ? undefined : Buffer.from(base64, 'base64');
+    ...artifacts.map(({ asr, state, failure, text, base64, record }): Section => {
+      const isDocument = record?.outcome.kind === 'artifact' && record.outcome.transcriptFormat === 'docx';
+      const bytes = base64 === undefined || isDocument ? undefined : Buffer.from(base64, 'base64');
       const heading = `${name}: artifact by ${asr}, ${state}${failure ? `. ${failure.message}` : ''}`;
       return { kind: 'artifact', heading, text, bytes };
     }),

@@ -77,10 +77,10 @@ export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[
 function transcriptsOf({ evidence }: PlannedRecording, store: Store, human: Set<string>): Transcript[] {
   return evidence.flatMap((found) => {
     if (found.state !== 'frozen') return [];
-    const { record } = found;
+    const { record, speakers } = found;
     const { sha256, transcriptFormat } = record.outcome;
     const bytes = store.readArtifact(record);
-    const spoken = renderView(transcriptFormat, bytes, { view: 'native', omit: [] })
+    const spoken = renderView(transcriptFormat, bytes, { view: 'native', omit: [], speakers })
       .passages.map((passage) => ({ ...passage, text: wordsOf(passage.text.replace(/[[(][^[\]()]*[\])]/g, ' ')) }))
       .filter(({ text }) => text !== '');
     const file = `${artifactFolder(record.recording, record.asr)}/${sha256}`;

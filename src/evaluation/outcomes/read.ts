@@ -121,5 +121,7 @@ function render(plan: ScorePlan, { evidence, cell }: PlannedResult, reader: Evid
   if (evidence.state !== 'frozen') return undefined;
   const bytes = reader.artifact(evidence.record);
   const condition = plan.conditions.find(({ name }) => name === cell.condition)!;
-  return bytes && renderView(evidence.record.outcome.transcriptFormat, bytes, condition);
+  return (
+    bytes && renderView(evidence.record.outcome.transcriptFormat, bytes, { ...condition, speakers: evidence.speakers })
+  );
 }

@@ -6,7 +6,7 @@ import { failureOfNetwork, failureOfReply } from './failures.js';
 import { hostOf, isAllowed } from './hosts.js';
 
 /** The largest reply that is read, unless a provider sets a smaller limit. */
-export const MAX_REPLY_BYTES = 256 * 1024 * 1024;
+export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
 const CREDENTIALS = ['authorization', 'api-key', 'x-api-key', 'cookie'];
 

@@ -10,14 +10,14 @@ import { CallFailure } from '../../runtime/failure.js';
 import { fillArguments, programSetting, runProgram } from '../../runtime/processes/program.js';
 import { hashNamedFiles, WEIGHTS_FILE } from '../../runtime/processes/program-identity.js';
 import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
-import { inspectTranscript, MAX_TRANSCRIPT_BYTES } from '../../views/inspect.js';
+import { inspectTranscript, maxTranscriptBytes } from '../../views/inspect.js';
 import { viewsOf } from '../../views/render.js';
 import { IMPORT_FORMATS } from '../../views/view.js';
 import type { AsrProvider, Recogniser } from '../provider.js';
 import { CARRIES_KEY, languageSetting, TIDIES } from './options.js';
 
 const PLACEHOLDERS = ['{audio}', '{output}', '{outputDir}', '{language}'];
-const EXTENSIONS: Record<string, string> = { text: '.txt', vtt: '.vtt', srt: '.srt', chat: '.cha' };
+const EXTENSIONS: Record<string, string> = { text: '.txt', vtt: '.vtt', srt: '.srt', chat: '.cha', docx: '.docx' };
 
 /** The flags of whisper.cpp, openai-whisper, faster-whisper and WhisperX that a study cannot use. */
 const REFUSED: [RegExp, string][] = [
@@ -113,7 +113,7 @@ async function openCommand(settings: Settings, { dir }: OpenContext): Promise<Re
         const output = join(dirname(path), `transcript${EXTENSIONS[format] ?? '.json'}`);
         const filled = fillArguments(command, { audio: path, output, outputDir: dirname(path), language });
         const printed = await runProgram(filled, { cwd: dir, signal });
-        const bytes = (await readOutput(path, output, command)) ?? printed;
+        const bytes = (await readOutput(path, output, settings)) ?? printed;
         const problem = inspectTranscript(format, bytes, "The program's output").find((it) => it.severity === 'error');
         if (problem) throw new CallFailure('failed', 'unreadable-output', describeProblem(problem));
         return { bytes, decoded, modelVersion };
@@ -126,7 +126,7 @@ async function openCommand(settings: Settings, { dir }: OpenContext): Promise<Re
  * Finds the transcript beside the audio: whisper.cpp adds an extension to `{output}`, and WhisperX writes several
  * formats into `{outputDir}`. Undefined where the program was given no place to write, and wrote nothing.
  */
-async function readOutput(audio: string, output: string, command: readonly string[]): Promise<Buffer | undefined> {
+async function readOutput(audio: string, output: string, { command, format }: Settings): Promise<Buffer | undefined> {
   const entries = await readdir(dirname(audio), { recursive: true });
   const written: string[] = [];
   for (const path of entries.map((entry) => join(dirname(audio), entry))) {
@@ -142,8 +142,8 @@ async function readOutput(audio: string, output: string, command: readonly strin
       file === undefined ? 'wrote no file' : `wrote several files, and not exactly one ending in ${extension}`;
     throw new CallFailure('failed', 'no-output', `${basename(command[0] ?? '')} ${what}. Check its output flags.`);
   }
-  if ((await stat(file)).size > MAX_TRANSCRIPT_BYTES) {
-    const message = `The program wrote over the limit of ${MAX_TRANSCRIPT_BYTES / 2 ** 20} MiB.`;
+  if ((await stat(file)).size > maxTranscriptBytes(format)) {
+    const message = `The program wrote over the limit of ${maxTranscriptBytes(format) / 2 ** 20} MiB.`;
     throw new CallFailure('failed', 'reply-too-large', message);
   }
   return readFile(file);

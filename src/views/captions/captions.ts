@@ -1,9 +1,11 @@
 import { clockLike } from '../clock.js';
+import { warnOfDoubts } from '../labels/uses.js';
 import type { Reader } from '../reader.js';
 import { shownSpeakers } from '../speakers.js';
 import type { EditedPassage, Passage, View, ViewChoice } from '../view.js';
 import { parseCues, type Cue } from './cues.js';
-import { runsOf, warnOfPrefixes, type TextRun } from './voices.js';
+import { warnOfRedisplays } from './redisplays.js';
+import { readVoices, type TextRun, type VoicedCue } from './voices.js';
 
 /** What one voice says in one cue. */
 interface Turn {
@@ -12,27 +14,33 @@ interface Turn {
   form?: TextRun['form'];
 }
 
+/** whisper.cpp's mark for a change of speaker. */
+const TURN_MARK = / ?\[SPEAKER_TURN\]/g;
+
 /** What WebVTT and SRT share. `decode` undoes the format's escapes. */
 export function captionReader(
   format: 'vtt' | 'srt',
   decode: (text: string) => string,
-): Pick<Reader<string>, 'views' | 'render' | 'warn'> {
+): Required<Omit<Reader<string>, 'title' | 'fits'>> {
+  const read = (source: string): ReturnType<typeof readVoices> => readVoices(parseCues(source, format), decode);
   return {
     views: ['native', 'text'],
-    render(source, choice) {
-      const cues = parseCues(source, format);
-      return renderCues(cues, runsOf(cues, decode), choice);
+    render: (source, choice) => renderCues(read(source).voiced, choice),
+    labels: (source) => read(source).labelUses(),
+    warn(source) {
+      const { voiced, labelUses } = read(source);
+      return [...warnOfDoubts(labelUses()), ...warnOfRedisplays(voiced)];
     },
-    warn: (source) => warnOfPrefixes(runsOf(parseCues(source, format), decode)),
   };
 }
 
-function renderCues(cues: readonly Cue[], runs: readonly TextRun[][], { view, omit }: ViewChoice): View {
+function renderCues(cues: readonly VoicedCue[], { view, omit }: ViewChoice): View {
   const showTimes = view === 'native' && !omit.includes('times');
   const showSpeakers = view === 'native' && !omit.includes('speaker');
   const speakerOf = shownSpeakers();
-  const turns = cues.flatMap((cue, index) => turnsOf(runs[index] ?? [], speakerOf).map((turn) => ({ ...turn, cue })));
-  const passages = turns.map(({ text, speaker, cue: { start, end } }): Passage => {
+  const turns = cues.flatMap(({ cue, runs }) => turnsOf(runs, speakerOf).map((turn) => ({ ...turn, cue })));
+  const passages = turns.map(({ text: written, speaker, cue: { start, end } }): Passage => {
+    const text = showSpeakers ? written : written.replace(TURN_MARK, '');
     return { text, ...(showTimes && { start, end }), ...(showSpeakers && speaker !== undefined && { speaker }) };
   });
   const redraw = (shown: readonly EditedPassage[]): string => {
@@ -57,6 +65,7 @@ function timingOf({ start, end }: Passage, cue: Cue): string {
 
 function lineOf({ text, speaker }: Passage, form: Turn['form']): string {
   if (speaker === undefined) return text;
+  if (typeof form === 'object') return `${form.before}${speaker}${form.after}${text}`.trimEnd();
   if (form === 'tag') return `<v ${speaker}>${text}`;
   return `${typeof speaker === 'number' ? 'Speaker ' : ''}${speaker}: ${text}`;
 }
@@ -67,7 +76,7 @@ function turnsOf(runs: readonly TextRun[], speakerOf: (name: string) => string |
   for (const { text, voice, form } of runs) {
     if (voice !== undefined) open = undefined;
     if (open) open.text += (open.text && '\n') + text;
-    else if (voice) turns.push((open = { text, speaker: speakerOf(voice), form }));
+    else if (voice) turns.push((open = { text, speaker: typeof form === 'object' ? voice : speakerOf(voice), form }));
     else if (text !== '') turns.push((open = { text }));
   }
   return turns.length > 0 ? turns : [{ text: '' }];

@@ -1,9 +1,12 @@
 import { secondsOfClock } from '../clock.js';
 import { unreadable } from '../unreadable.js';
+import { paddingFor } from './teams-times.js';
 
 /** One cue of a WebVTT or SRT file, without its id or settings. */
 export interface Cue {
-  /** As written. */
+  /** The number of its timing line. */
+  line: number;
+  /** As written, but for Teams' padding. */
   from: string;
   to: string;
   start: number;
@@ -23,6 +26,7 @@ export function isTiming(line: string): boolean {
 export function parseCues(source: string, format: 'vtt' | 'srt'): Cue[] {
   const raw = source.split('\n');
   const lines = raw.map((line) => line.trim());
+  const padded = paddingFor(lines.flatMap((line) => TIMING.exec(line)?.slice(1) ?? []));
   const cues: Cue[] = [];
   let within: 'cue' | 'aside' | 'gap' = 'gap';
   let lastId = 0;
@@ -33,7 +37,7 @@ export function parseCues(source: string, format: 'vtt' | 'srt'): Cue[] {
       // YouTube opens a cue with a line that holds one space.
       if (raw[index] === '' || within !== 'cue' || cue?.lines.length !== 0) within = 'gap';
     } else if (TIMING.test(line) || (within !== 'aside' && BROKEN_TIMING.test(line))) {
-      cues.push(cueOf(line, place));
+      cues.push(cueOf(line, index + 1, padded));
       within = 'cue';
     } else if (format === 'vtt' && VTT_ASIDE.test(line) && !lines[index - 1]) {
       within = 'aside';
@@ -60,11 +64,12 @@ function isId(line: string, next: string, afterBlank: boolean, lastId: number, f
   return lastId > 0 && line === String(lastId + 1);
 }
 
-function cueOf(line: string, place: string): Cue {
-  const [, from = '', to = ''] = TIMING.exec(line) ?? [];
+function cueOf(timing: string, line: number, padded: (clock: string) => string): Cue {
+  const [from = '', to = ''] = TIMING.exec(timing)?.slice(1).map(padded) ?? [];
   const [start, end] = [secondsOfClock(from), secondsOfClock(to)];
   if (start === undefined || end === undefined) {
-    throw unreadable('This timing line cannot be read.', { place, cure: 'Write it as 00:01:02.000 --> 00:01:04.500.' });
+    const cure = 'Write it as 00:01:02.000 --> 00:01:04.500.';
+    throw unreadable('This timing line cannot be read.', { place: `line ${line}`, cure });
   }
-  return { from, to, start, end, lines: [] };
+  return { line, from, to, start, end, lines: [] };
 }

@@ -1,9 +1,11 @@
-import { warnOfLines, type Reader } from '../reader.js';
+import { dialogueReader } from '../dialogue/dialogue.js';
+import { type LabelUse, type Reader, warnOfLines } from '../reader.js';
 
 /** `Name:` at the start of a line, perhaps after a time. */
-const LABEL = /^[\s\d:.,[\]()*>-]{0,40}\p{L}[\p{L}\p{M}\p{N}_.,'’()[\]/ -]{0,48}(?::(?![\d/])|：)/u;
-/** A name and a time on a line of their own, as Teams, Otter and Zoom's captions write them. */
-const HEADING = /^\[?\p{L}[\p{L}\p{M}\p{N}_.,'’() -]{0,48}(?:\]|\s)\s{1,8}\d{1,2}:\d\d(?::\d\d)?\s{0,8}$/u;
+const LABEL = /^[\s\d:.,[\]()*>-]{0,40}(\p{L}[\p{L}\p{M}\p{N}_.,'’()[\]/ -]{0,48})(?::(?![\d/])|：)/u;
+
+/** Text that the study declares to have speakers' labels. */
+export const labelledText = { title: 'plain text', fits: () => true, ...dialogueReader(false) };
 
 /** Plain text is shown whole, in every view that it has. */
 export const text: Reader<string> = {
@@ -14,11 +16,25 @@ export const text: Reader<string> = {
     const lines = source === '' ? [] : source.replace(/\n$/, '').split('\n');
     return { text: source, passages: lines.map((line) => ({ text: line })) };
   },
+  labels: labelsShown,
   warn: (source) =>
     warnOfLines(
-      source.split('\n').flatMap((line, index) => (LABEL.test(line) || HEADING.test(line) ? [index + 1] : [])),
+      [...new Set(labelsShown(source).flatMap(({ line, doubtful }) => (doubtful ? (line ?? []) : [])))],
       'speaker-names',
-      'A line looks like "Name:". Plain text is shown whole, so a name there reaches the scorer.',
-      'Remove any names, or import the transcript as vtt, srt or chat, whose speakers are numbered.',
+      "A line looks like a speaker's label. Plain text is shown whole, so a name there reaches the scorer.",
+      'If these are labels, add "speakers: labelled" to this ASR system, and they will be numbered.',
     ),
 };
+
+function labelsShown(source: string): LabelUse[] {
+  const read = labelledText.labels(source);
+  const found = read.map((use): LabelUse => {
+    return { ...use, becomes: 'shown', doubtful: use.doubtful || use.becomes !== 'shown' };
+  });
+  const listed = new Set(found.map(({ line }) => line));
+  const others = source.split('\n').flatMap((written, index): LabelUse[] => {
+    const label = listed.has(index + 1) ? undefined : LABEL.exec(written)?.[1];
+    return label === undefined ? [] : [{ label, line: index + 1, becomes: 'shown', doubtful: true }];
+  });
+  return [...found, ...others].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));
+}

@@ -139,7 +139,11 @@ function nativeView(row: RecordingOutcomes, asr: string, store: Store): View {
   const evidence = row.evidence.find((it) => it.asr === asr);
   if (evidence?.state !== 'frozen') return NO_VIEW;
   const format = evidence.record.outcome.transcriptFormat;
-  return renderView(format, store.readArtifact(evidence.record), { view: 'native', omit: [] });
+  return renderView(format, store.readArtifact(evidence.record), {
+    view: 'native',
+    omit: [],
+    speakers: evidence.speakers,
+  });
 }
 
 /** Role codes would mark a transcript as a person's, so a blind reviewer gets numbers in their place. */
