@@ -118,7 +118,8 @@ function whyEvidenceDiffers(opened: OpenStudy, planned: PlannedRecording, identi
   if (evidence.record.outcome.transcriptFormat !== 'text') return MENDED_VIEW;
   const calls = new RecordingCalls(opened, planned, evidence.record);
   const view = calls.view(cell.condition, { speakers: evidence.speakers ? undefined : 'labelled' });
-  if (calls.identity({ cell, repeat, view }).messages !== messages) return MENDED_VIEW;
+  const otherwise = calls.parts(cell.condition).map((part) => calls.identity({ cell, repeat, view, part }).messages);
+  if (!otherwise.includes(messages)) return MENDED_VIEW;
   return { why: 'prompt', detail: `"speakers: labelled" was ${evidence.speakers ? 'added' : 'removed'}` };
 }
 

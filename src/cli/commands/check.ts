@@ -5,8 +5,8 @@ import type { PlanResult } from '../../workflows/plan.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
 import { fixedMoney, print, printProblems, table } from '../print.js';
-import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
 import { describeLabels } from '../print-labels.js';
+import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
 
 export function addCheckCommands(program: Command): void {
   withFilters(studyCommand(program, 'check', 'find every problem in the inputs, before anything is spent')).action(
