@@ -19,8 +19,8 @@ import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { idOf, type RecordingId } from '../study/recording.js';
 import type { Condition } from '../study/study.js';
-import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import { transcriptText } from '../views/render.js';
+import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions } from './steps/options.js';
 
 /** One recording's evidence. It holds speech. */

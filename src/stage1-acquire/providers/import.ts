@@ -23,7 +23,7 @@ const schema = z
   })
   .refine(({ format, speakers }) => speakers === undefined || format === 'text', {
     path: ['speakers'],
-    message: 'Only format: text takes this, since the speakers of every other format are always read',
+    error: 'Only format: text takes this, since the speakers of every other format are always read',
   });
 
 /** Transcripts that exist already. Where they lie is no part of the system: each record holds its file's hash. */

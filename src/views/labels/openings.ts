@@ -16,7 +16,7 @@ export interface Opening {
   to: number;
   stamp?: string;
   place: 'opens-block' | 'opens-line' | 'within-line';
-  /** What follows it: the rest of its line, or else the block's next line. */
+  /** The start of what follows it: the rest of its line, or else the block's next line. */
   speech: string;
 }
 
@@ -66,6 +66,9 @@ export const SHAPES: readonly Shape[] = [
   'nameLine',
 ];
 
+/** A whole transcript can be one line. */
+const SPEECH_LENGTH = 200;
+
 const EXPRESSIONS = new Map(SHAPES.map((shape) => [shape, new RegExp(PATTERNS[shape], 'uy')]));
 const WHOLE_LINE = new Set<Shape>(['timeFirst', 'timeLast', 'nameLine']);
 const WITHIN_LINE = new Set<Shape>(['colon', 'bracket']);
@@ -109,6 +112,6 @@ function openingAt(
     .normalize('NFC');
   if (!match || label === '') return undefined;
   const to = from + match[0].length;
-  const speech = line.text.slice(to) || nextLine;
+  const speech = line.text.slice(to, to + SPEECH_LENGTH) || nextLine;
   return { line, label, shape, from, to, stamp: before ?? within ?? after, place, speech };
 }

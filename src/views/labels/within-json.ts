@@ -51,10 +51,9 @@ function areCodes(labels: readonly SpeakerLabel[]): boolean {
   return labels.every(({ label, stamp }) => isCode(label) && stamp === undefined);
 }
 
-function readLabels({ passages }: View): { lines: TranscriptLine[]; labelling: Labelling } {
+function readLabels({ passages, byWord }: View): { lines: TranscriptLine[]; labelling: Labelling } {
   const pieces = passages.map(({ text }) => text.trim());
-  const isByWord = pieces.every((text) => !/\s/.test(text)) && !pieces.some((text) => /[：】]./.test(text));
-  const segments = isByWord ? [pieces.join(' ')] : pieces;
+  const segments = byWord ? [pieces.join(' ')] : pieces;
   const lines = segments.flatMap((segment, n) =>
     segment.split('\n').map((text) => ({ number: n + 1, text: text.trim() })),
   );
@@ -133,6 +132,7 @@ function withPassages(view: View, passages: readonly EditedPassage[]): View {
   const print = (shown: readonly EditedPassage[]): string =>
     view.redraw?.(shown) ?? shown.map(({ text }) => text).join('\n');
   return {
+    ...view,
     text: print(passages),
     passages: passages.map(({ source, ...passage }) => passage),
     redraw: (edited) => print(edited.map((one) => ({ ...one, source: passages[one.source]?.source ?? one.source }))),
