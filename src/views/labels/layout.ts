@@ -36,6 +36,7 @@ export class Layout {
   private readonly share: number;
   private readonly opensFile: boolean;
   private readonly hasName: boolean;
+  private readonly hasCapitals: boolean;
   private readonly holds: boolean;
 
   constructor(
@@ -59,6 +60,7 @@ export class Layout {
     const isTaken = file.source === 'declared' && PUNCTUATED.has(shape);
     this.opensFile = isTaken || this.likely.some(({ line, from }) => line === file.firstLine && from === 0);
     this.hasName = this.likely.some(({ likeness }) => likeness === 'name' || likeness === 'code');
+    this.hasCapitals = this.likely.some(({ likeness }) => likeness !== 'typed');
     this.holds = this.isMarked ? this.holdsByMarks() : this.holdsByRecurrence();
   }
 
@@ -144,16 +146,17 @@ export class Layout {
   private acceptsUnlikeName(candidate: Candidate): boolean {
     const { likeness, label, place } = candidate;
     const recurs = this.recurs(candidate);
-    const hasCompany = this.isMarked ? this.uses.size > 1 : this.likely.some((other) => other.label !== label);
-    const hasCapitals = this.likely.some((other) => other.likeness !== 'typed');
-    const isTypedThroughout = this.file.source === 'declared' && this.isMarked && !hasCapitals && isShort(label);
+    const hasCompany = this.isMarked
+      ? this.uses.size > 1
+      : this.recurring.some((other) => other !== label) || this.hasName;
+    const isTypedThroughout = this.file.source === 'declared' && this.isMarked && !this.hasCapitals && isShort(label);
     const isThroughout =
       this.share > 0.5 || isTypedThroughout || (this.opensFile && this.recurring.length > 1 && recurs);
     if (!isThroughout || (place !== 'opens-block' && !recurs)) return false;
     if (!this.isMarked) return recurs && hasCompany && isShort(label) && (likeness === 'typed' || this.share === 1);
     if (likeness === 'phrase')
       return hasCompany ? recurs || isShort(label) : recurs && isShort(label) && this.share === 1;
-    return hasCapitals || this.recurring.length > 0 || isTypedThroughout;
+    return this.hasCapitals || this.recurring.length > 0 || isTypedThroughout;
   }
 
   private usesOf(label: string): number {
