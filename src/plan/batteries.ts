@@ -1,10 +1,12 @@
+import { compact } from 'es-toolkit/array/compact';
 import { partition } from 'es-toolkit/array/partition';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { Battery, BatteryInput } from '../protocol/battery-input.js';
 import { type Cell, isSameCell } from '../study/cell.js';
+import { NO_VALUE } from '../study/cohort/cohort.js';
 import { levelKey } from '../study/cohort/levels.js';
 import { numberOfVisit, rowsByVisit, visitKeyOf } from '../study/cohort/visits.js';
-import type { Recording } from '../study/recording.js';
+import { bandOf, type Recording } from '../study/recording.js';
 import { STUDY_FILE } from '../study/study.js';
 import { findGaps } from './battery-gaps.js';
 import type { OpenStudy } from './open-study.js';
@@ -74,11 +76,18 @@ function planVisit(
     return number === undefined ? [] : [[input.name, number] as const];
   });
   const { participant, visit, place } = first;
-  const columns = Object.fromEntries(
-    Object.keys(first.columns).map((column) => [column, levelOf(own, column) || levelOf(all, column)]),
-  );
+  const level = (of: (row: Recording) => string | undefined): string =>
+    sharedLevel(own.map(of)) || sharedLevel(all.map(of));
+  const columns = Object.keys(first.columns).map((name) => [name, level((row) => row.columns[name])] as const);
+  const bands = [...(first.bands?.keys() ?? [])].map((name) => [name, level((row) => bandOf(row, name))] as const);
   return {
-    recording: { participant, task: battery.name, visit, take: 1, columns, place },
+    recording: {
+      ...{ participant, task: battery.name, visit, take: 1, place },
+      language: level((row) => row.language),
+      form: level((row) => row.form),
+      columns: Object.fromEntries(columns),
+      ...(bands.length > 0 && { bands: new Map(bands) }),
+    },
     form: battery.protocol.forms[0],
     evidence: [],
     forms: new Map(planned.map(({ recording, form }) => [recording.task, form])),
@@ -86,11 +95,10 @@ function planVisit(
   };
 }
 
-function levelOf(rows: readonly Recording[], column: string): string {
-  const [level = '', other] = uniqBy(
-    rows.flatMap(({ columns }) => columns[column] || []),
-    levelKey,
-  );
+/** The one value that some rows give, blanks aside. */
+function sharedLevel(values: (string | undefined)[]): string {
+  const given = values.flatMap((value) => (value && !NO_VALUE.test(value) ? value : []));
+  const [level = '', other] = uniqBy(given.length > 0 ? given : compact(values), levelKey);
   return other === undefined ? level : MIXED;
 }
 

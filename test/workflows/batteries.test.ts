@@ -171,6 +171,14 @@ test('a failed call, an abstention and a task that a baseline cannot judge are u
   expect(chat.requests.filter(({ raw }) => /screen|bonus|education|drawing/.test(raw))).toEqual([]);
 });
 
+test('a visit is in the band that any of its rows gives', async () => {
+  const study = batteryStudy({ study: { bands: { education: [12] }, subgroups: ['education', 'visit'] } });
+  const { figures } = await runGrid(study);
+  const sizes = figures.filter(({ task, figure, subgroup }) => task === 'screen' && figure === 'N' && subgroup);
+  // Under 12 years, 12 or more (once on an excluded row alone), and blank; then the two visits.
+  expect(sizes.map(({ value }) => Number(value))).toEqual([2, 2, 1, 4, 1]);
+});
+
 test('compare says why a battery moved', async () => {
   const study = batteryStudy();
   await run({ study: study.dir });
