@@ -6,5 +6,6 @@ export { type AudioCut, type Decoding, decodeCut } from './audio/decode.js';
 export { type AudioFormat, withCutFile } from './audio/encode.js';
 export { firstGapAt } from './audio/gaps.js';
 export { type AudioInspection, type CutToInspect, inspectAudio } from './audio/inspect.js';
+export type { AudioPath } from './audio/parts.js';
 export { type PlayableClip, playableClip } from './audio/playback.js';
 export { type Clock, SAMPLE_RATE } from './audio/timeline.js';

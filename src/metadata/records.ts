@@ -51,9 +51,11 @@ export type Runtime = z.infer<typeof runtimeSchema>;
 
 const audioSourceSchema = z.object({
   kind: z.literal('audio'),
-  /** Of the whole source file. */
+  /** Of the whole source file, or of the list of its parts' hashes. */
   sha256: z.string(),
   bytes: z.number(),
+  /** The hash of each file in order, where the recording is in several. */
+  parts: z.array(z.string()).optional(),
   start: z.number().optional(),
   end: z.number().optional(),
   channel: z.number().optional(),
@@ -63,6 +65,11 @@ const audioSourceSchema = z.object({
   clock: z.enum(CLOCKS).optional(),
 });
 export type AudioSource = z.infer<typeof audioSourceSchema>;
+
+/** The hash of each file that was heard, in order. */
+export function fileHashesOf({ parts, sha256 }: AudioSource): string[] {
+  return parts ?? [sha256];
+}
 
 /** Records that name no clock were cut by counting samples. */
 export function clockOf({ clock = 'samples' }: AudioSource): Clock {

@@ -2,11 +2,12 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import { describeChanges } from '../metadata/changes.js';
-import { clockOf, type FreezeRecord } from '../metadata/records.js';
+import { clockOf, fileHashesOf, type FreezeRecord } from '../metadata/records.js';
 import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
+import { counted } from '../wording/figures.js';
 import type { AsrSystem } from './provider.js';
-import { cutOf, type SourceFiles } from './sources.js';
+import { cutOf, partsOf, type SourceFile, type SourceFiles } from './sources.js';
 
 /** A frozen recording, with what the study says of it now. */
 export interface FrozenSlot {
@@ -40,7 +41,7 @@ export function sourceConflict(study: Study, sources: SourceFiles, slot: FrozenS
   return changes ? conflict(study, slot, 'cut-changed', `its cut changed: ${changes}`) : undefined;
 }
 
-/** Reads the whole audio file, where it is still there. */
+/** Reads the whole of each audio file that is still there. */
 export async function audioConflict(
   study: Study,
   sources: SourceFiles,
@@ -48,9 +49,22 @@ export async function audioConflict(
 ): Promise<Problem | undefined> {
   const { source } = slot.record;
   const file = sources.fileOf(slot.recording, slot.system);
-  if (source.kind !== 'audio' || file?.bytes === undefined) return undefined;
-  const same = file.bytes === source.bytes && (await sources.hashOf(file)) === source.sha256;
-  return same ? undefined : conflict(study, slot, 'audio-changed', `its audio ${file.name} changed`);
+  if (source.kind !== 'audio' || !file) return undefined;
+  const change = await audioChange(sources, file, fileHashesOf(source));
+  return change === undefined ? undefined : conflict(study, slot, 'audio-changed', change);
+}
+
+async function audioChange(sources: SourceFiles, file: SourceFile, frozen: string[]): Promise<string | undefined> {
+  const parts = partsOf(file);
+  if (parts.every(({ bytes }) => bytes === undefined)) return undefined;
+  if (parts.length !== frozen.length) return `its audio was ${counted(frozen.length, 'file')} and is now ${file.name}`;
+  for (const [index, part] of parts.entries()) {
+    if (part.bytes === undefined) continue;
+    const hash = await sources.hashOf(part);
+    if (hash === frozen[index]) continue;
+    return frozen.includes(hash) ? `the order of its audio ${file.name} changed` : `its audio ${part.name} changed`;
+  }
+  return undefined;
 }
 
 /** Two machines that saw different files under one name can each have frozen their own. */

@@ -1,5 +1,6 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { zip } from 'es-toolkit/array/zip';
 import pLimit from 'p-limit';
 import { collectProblems, describeProblem, type Problem } from '../errors.js';
 import { inspectAudio } from '../formats/audio.js';
@@ -11,6 +12,7 @@ import type { Study } from '../study/study.js';
 import { inspectTranscript, maxTranscriptBytes } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
 import type { AsrWork, FreezeJob } from './queue.js';
+import { partsOf } from './sources.js';
 
 export interface IntakeInspection {
   problems: Problem[];
@@ -33,7 +35,7 @@ export async function inspectIntake(
   let done = 0;
   const found = await pLimit(availableCores()).map(readings, async (reading) => {
     signal?.throwIfAborted();
-    const { path, name } = reading.file;
+    const paths = partsOf(reading.file).map(({ path }) => path);
     const jobs = jobsByReading[readingOf(reading)] ?? [];
     const cuts = [...new Set(jobs.map(({ recording }) => recording))].map(({ start, end, channel, place }) => ({
       start,
@@ -41,9 +43,9 @@ export async function inspectIntake(
       channel,
       place: `${study.file.cohort} ${place}`,
     }));
-    const { problems, audio } = await inspectAudio(path, name, cuts, { clock: reading.clock });
+    const { problems, audio } = await inspectAudio(paths, reading.file.name, cuts, { clock: reading.clock });
     if (audio) {
-      sounds.set(path, audio.pcmSha256);
+      for (const [path, { pcmSha256 }] of zip(paths, audio.parts)) sounds.set(path, pcmSha256);
       for (const job of jobs)
         job.seconds = Math.min(job.recording.end ?? Infinity, audio.seconds) - (job.recording.start ?? 0);
     }

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
-import type { Clock } from '../formats/audio.js';
+import type { AudioPath, Clock } from '../formats/audio.js';
 import type { DecodedAudio } from '../metadata/records.js';
 import type { Resources } from '../runtime/attempt.js';
 import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
@@ -49,7 +49,7 @@ export interface RecognisingSystem extends SystemBase, Endpoint {
 /** All that a recogniser learns of a recording. Nothing of the protocol or the participant fits in it. */
 export interface AudioInput {
   /** Absolute. It is for the decoder alone, and goes to no server and no program. */
-  path: string;
+  path: AudioPath;
   start?: number;
   end?: number;
   channel?: number;

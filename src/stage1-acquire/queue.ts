@@ -15,7 +15,7 @@ import type { CallLimits } from '../runtime/scheduler/limits.js';
 import type { CallQueue } from '../runtime/scheduler/queue.js';
 import { idOf, type Recording } from '../study/recording.js';
 import type { AsrSystem, Recogniser, Transcription } from './provider.js';
-import type { SourceFile, SourceFiles } from './sources.js';
+import { partsOf, type SourceFile, type SourceFiles } from './sources.js';
 
 export interface FreezeJob {
   recording: Recording;
@@ -141,7 +141,7 @@ async function transcribe(
       throw new CallFailure('failed', 'audio-unreadable', 'The audio file can no longer be read.');
     });
     await requireUnchanged();
-    const audio = { path: job.file.path, start, end, channel, language, clock: job.clock };
+    const audio = { path: partsOf(job.file).map(({ path }) => path), start, end, channel, language, clock: job.clock };
     const transcript = await recogniser.transcribe(audio, context);
     await requireUnchanged();
     return transcript;

@@ -10,7 +10,7 @@ export interface RecordingId {
 
 /** One row of the cohort. */
 export interface Recording extends RecordingId {
-  /** As written, with forward slashes; relative paths start at the study folder. */
+  /** As written, with forward slashes; relative paths start at the study folder. `audioFilesOf` splits it. */
   audio?: string;
   /** The cut, in seconds of the source audio. */
   start?: number;

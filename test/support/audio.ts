@@ -49,3 +49,9 @@ export function pitchesOf(samples: Int16Array) {
     return Math.round(rises / 50) * 100;
   });
 }
+
+/** The pitches of a clip that the review or mark server sends. */
+export async function pitchesPlayed(study, { get }, key) {
+  study.write('played.mp3', Buffer.from(await (await get(`sound/${key}`)).arrayBuffer()));
+  return pitchesOf((await samplesOf({ path: study.path('played.mp3') })).samples);
+}

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { check, freeze, mark, score } from '../../src/index.js';
 import { clientOf, openReview } from '../review/reviewed-study.js';
-import { pitchesOf, samplesOf } from '../support/audio.js';
+import { pitchesPlayed } from '../support/audio.js';
 import { frozenIn } from '../support/recognisers.js';
 import { ROOT, studyAt, temporaryFolder } from '../support/study.js';
 
@@ -25,11 +25,6 @@ const heardOf = (study, id) =>
     .filter(({ recording }) => recording.participant === id)
     .map(({ recording, asr, source, bytes }) => `${recording.take} ${asr} ${source.clock}: ${String(bytes).trim()}`)
     .sort();
-
-async function pitchesPlayed(study, { get }, key) {
-  study.write('played.mp3', Buffer.from(await (await get(`sound/${key}`)).arrayBuffer()));
-  return pitchesOf((await samplesOf({ path: study.path('played.mp3') })).samples);
-}
 
 test('check names each recording that the old clock changed, and no other, with the take that cures it', async () => {
   const study = oldStudy();

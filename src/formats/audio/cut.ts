@@ -1,5 +1,5 @@
 import type { ProblemInput } from '../../errors.js';
-import type { SourceFacts } from './source.js';
+import { framesOf, inPart, type Part } from './parts.js';
 import { type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface Cut {
@@ -45,33 +45,44 @@ export function channelProblem({ channel }: Cut, channels: number): ProblemInput
   };
 }
 
-export function extentProblem(cut: Cut, { timeline: { frames }, fault }: SourceFacts): ProblemInput | undefined {
+export function extentProblem(cut: Cut, parts: readonly Part[]): ProblemInput | undefined {
   const [first, last] = frameRange(cut);
+  const frames = framesOf(parts);
   const seconds = frames / SAMPLE_RATE;
-  const length = `${(Math.floor(seconds * 100) / 100).toFixed(2)} s`;
   const fits = first < frames && (cut.end === undefined || cut.end <= seconds + END_TOLERANCE_SECONDS);
-  const needsLostPart = cut.end === undefined || !fits;
   if (last <= first)
     return { code: 'cut-empty', message: 'The cut ends before it starts.', cure: 'Correct start or end.' };
-  if (fault === 'short' && needsLostPart) {
-    return {
-      code: 'audio-truncated',
-      message: `The file is truncated: the sound stops at ${length}, and the file says that there is more.`,
-      cure: 'Copy it again from the recorder. To use what is there, set end to that time.',
-    };
-  }
-  if (fault === 'overlong' && needsLostPart) {
-    return {
-      code: 'audio-truncated',
-      message: `The WAV header ends the sound at ${length}, but the file goes on, as when a recorder loses power.`,
-      cure: 'Recover the rest with "ffmpeg -ignore_length 1 -i OLD.wav NEW.wav", or set end to that time.',
-    };
-  }
+  // What an earlier file has lost would move every time after it.
+  const needsLostSound = (part: Part): boolean =>
+    part.number < part.of ? last > framesOf([part]) : cut.end === undefined || !fits;
+  const faulty = parts.find((part) => part.fault && needsLostSound(part));
+  if (faulty) return inPart(faulty, lostSound(faulty));
   if (fits) return undefined;
   const edge = first < frames ? `ends at ${cut.end} s` : `starts at ${cut.start} s`;
   return {
     code: 'cut-beyond-end',
-    message: `The cut ${edge}, beyond the end of the recording at ${length}.`,
+    message: `The cut ${edge}, beyond the end of the recording at ${lengthOf(frames)}.`,
     cure: 'Correct start and end, which are seconds or m:ss.',
   };
+}
+
+function lostSound({ fault, timeline, of }: Part): ProblemInput {
+  const length = lengthOf(timeline.frames);
+  const accept = of === 1 ? 'set end to that time' : 'save it again with "ffmpeg -i OLD NEW.wav"';
+  if (fault === 'short') {
+    return {
+      code: 'audio-truncated',
+      message: `The file is truncated: the sound stops at ${length}, and the file says that there is more.`,
+      cure: `Copy it again from the recorder. To use what is there, ${accept}.`,
+    };
+  }
+  return {
+    code: 'audio-truncated',
+    message: `The WAV header ends the sound at ${length}, but the file goes on, as when a recorder loses power.`,
+    cure: `Recover the rest with "ffmpeg -ignore_length 1 -i OLD.wav NEW.wav", or ${accept}.`,
+  };
+}
+
+function lengthOf(frames: number): string {
+  return `${(Math.floor((frames / SAMPLE_RATE) * 100) / 100).toFixed(2)} s`;
 }

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../../errors.js';
 import { channelProblem, type Cut, extentProblem, frameRange, samplesIn, toMono } from './cut.js';
 import { findFfmpeg } from './find-ffmpeg.js';
-import { readSource } from './source.js';
+import { type AudioPath, readParts } from './parts.js';
 import { type Clock, type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface AudioCut extends Cut {
-  path: string;
+  path: AudioPath;
   /** Absent: the file's own. */
   clock?: Clock;
 }
@@ -32,16 +32,17 @@ export async function decodeCut(
   const digest = createHash('sha256');
   let count = 0;
   const takeFrames = async (frames: Frames): Promise<void> => {
+    const samples = samplesIn(cut, frames);
+    if (samples.length === 0) return;
     const problem = channelProblem(cut, frames.channels);
     if (problem) throw new InputError(problem);
-    const mono = toMono(samplesIn(cut, frames), frames.channels, cut.channel);
-    if (mono.length === 0) return;
+    const mono = toMono(samples, frames.channels, cut.channel);
     digest.update(mono);
     count += mono.length;
     await take(mono);
   };
-  const facts = await readSource(cut.path, takeFrames, { signal, clock: cut.clock, lastFrame: frameRange(cut)[1] });
-  const problem = extentProblem(cut, facts);
+  const parts = await readParts(cut.path, takeFrames, { signal, clock: cut.clock, lastFrame: frameRange(cut)[1] });
+  const problem = extentProblem(cut, parts);
   if (problem) throw new InputError(problem);
   return { decoder: (await findFfmpeg()).version, pcmSha256: digest.digest('hex'), seconds: count / SAMPLE_RATE };
 }

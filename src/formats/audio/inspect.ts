@@ -1,9 +1,11 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash } from 'node:crypto';
+import { memoize } from 'es-toolkit/function/memoize';
 import { collectProblems, type Problem, type ProblemInput } from '../../errors.js';
-import { channelProblem, type Cut, extentProblem, samplesIn, toMono } from './cut.js';
+import { channelProblem, type Cut, extentProblem, frameRange, samplesIn, toMono } from './cut.js';
 import { findFfmpeg } from './find-ffmpeg.js';
 import { timingWarnings } from './gaps.js';
-import { readSource, type SourceFacts } from './source.js';
+import { type AudioPath, framesOf, inPart, type Part, type PartPlace, readParts } from './parts.js';
+import type { SourceFacts } from './source.js';
 import { type Clock, type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface CutToInspect extends Cut {
@@ -13,8 +15,14 @@ export interface CutToInspect extends Cut {
 
 export interface AudioInspection {
   problems: Problem[];
-  /** Absent where the file cannot be decoded. `pcmSha256` is the same for a copy with other tags. */
-  audio?: { seconds: number; channels: number; pcmSha256: string };
+  /** Absent where a file cannot be decoded. */
+  audio?: Sound & { channels: number; parts: Sound[] };
+}
+
+interface Sound {
+  seconds: number;
+  /** The same for a copy with other tags. */
+  pcmSha256: string;
 }
 
 /** 60 dB below full scale. */
@@ -22,38 +30,45 @@ const SILENT_PEAK = 33;
 /** Of the energy that the mix of unrelated channels would have: 13 dB less. */
 const CANCELLED_SHARE = 0.05;
 
-/** Decodes a file once, and finds every problem with it and its cuts. It throws only where there is no ffmpeg. */
+/** Decodes a recording once, and finds every problem with it and its cuts. It throws only where there is no ffmpeg. */
 export async function inspectAudio(
-  path: string,
+  path: AudioPath,
   shownAs: string,
   cuts: readonly CutToInspect[] = [{}],
   { signal, clock }: { signal?: AbortSignal; clock?: Clock } = {},
 ): Promise<AudioInspection> {
   await findFfmpeg();
-  const meters = cuts.map((cut) => new Meter(cut));
+  const gauges = cuts.map((cut) => ({ cut, meterOf: memoize((_part: number) => new Meter(cut)) }));
   const digest = createHash('sha256');
-  const measure = (frames: Frames): void => {
+  const digestOf = memoize((_part: number): Hash => createHash('sha256'));
+  const measure = (frames: Frames, { number }: PartPlace): void => {
     digest.update(frames.samples);
-    for (const meter of meters) meter.add(frames);
+    digestOf(number).update(frames.samples);
+    for (const { meterOf } of gauges) meterOf(number).add(frames);
   };
   const refusals: Problem[] = [];
-  const facts = await collectProblems(refusals, () => readSource(path, measure, { signal, clock }));
+  const parts = await collectProblems(refusals, () => readParts(path, measure, { signal, clock }));
   const locate = (problem: ProblemInput, place?: string): Problem => ({
     severity: 'error',
     ...problem,
     file: shownAs,
     ...(place && { place }),
   });
-  if (!facts) return { problems: refusals.map((problem) => locate(problem, cuts[0]?.place)) };
-  const { frames, channels } = facts.timeline;
-  return {
-    problems: [
-      ...fileWarnings(facts).map((problem) => locate(problem)),
-      ...(clock === 'samples' ? [] : timingWarnings(facts.timeline)).map((problem) => locate(problem)),
-      ...meters.flatMap((meter) => cutProblems(meter, facts).map((problem) => locate(problem, meter.cut.place))),
-    ],
-    audio: { seconds: frames / SAMPLE_RATE, channels, pcmSha256: digest.digest('hex') },
-  };
+  if (!parts) return { problems: refusals.map((problem) => locate(problem, cuts[0]?.place)) };
+  const ofFiles = parts.flatMap((part) => {
+    const warnings = [...fileWarnings(part), ...(clock === 'samples' ? [] : timingWarnings(part.timeline))];
+    return warnings.map((problem) => locate(inPart(part, problem)));
+  });
+  const ofCuts = gauges.flatMap(({ cut, meterOf }) =>
+    cutProblems(cut, parts, meterOf).map((problem) => locate(problem, cut.place)),
+  );
+  const inspected = parts.map(({ number, timeline }) => ({
+    seconds: timeline.frames / SAMPLE_RATE,
+    pcmSha256: digestOf(number).digest('hex'),
+  }));
+  const channels = Math.min(...parts.map(({ timeline }) => timeline.channels));
+  const whole = { seconds: framesOf(parts) / SAMPLE_RATE, pcmSha256: digest.digest('hex'), channels };
+  return { problems: [...ofFiles, ...ofCuts], audio: { ...whole, parts: inspected } };
 }
 
 function fileWarnings({ log, fault }: SourceFacts): ProblemInput[] {
@@ -77,18 +92,24 @@ function fileWarnings({ log, fault }: SourceFacts): ProblemInput[] {
   return warnings;
 }
 
-function cutProblems(meter: Meter, facts: SourceFacts): ProblemInput[] {
-  const { cut } = meter;
-  const { channels } = facts.timeline;
-  const misfits = [channelProblem(cut, channels), extentProblem(cut, facts)].filter((found) => !!found);
+function cutProblems(cut: Cut, parts: readonly Part[], meterOf: (part: number) => Meter): ProblemInput[] {
+  const [first, last] = frameRange(cut);
+  const heard = parts.filter((part) => last > part.offset && (part.number === part.of || first < framesOf([part])));
+  const misfits = heard.flatMap((part) => {
+    const problem = channelProblem(cut, part.timeline.channels);
+    return problem ? inPart(part, problem) : [];
+  });
+  const extent = extentProblem(cut, parts);
+  if (extent) misfits.push(extent);
   if (misfits.length > 0) return misfits;
-  const audible = meter.peakOfAnyChannel >= SILENT_PEAK;
-  const unrelatedMix = meter.meanChannelEnergy / channels;
-  if (cut.channel === undefined && audible && meter.energy < CANCELLED_SHARE * unrelatedMix) {
+  const cancelled = heard.find(({ number, timeline }) => meterOf(number).cancels(timeline.channels));
+  if (cancelled) {
     const message = 'The channels cancel each other when mixed, leaving near silence.';
-    return [{ code: 'audio-channels-cancel', message, cure: 'Set channel to 1 or 2.' }];
+    return [inPart(cancelled, { code: 'audio-channels-cancel', message, cure: 'Set channel to 1 or 2.' })];
   }
-  if (meter.peak >= SILENT_PEAK) return [];
+  const meters = heard.map(({ number }) => meterOf(number));
+  if (meters.some(({ peak }) => peak >= SILENT_PEAK)) return [];
+  const audible = meters.some(({ peakOfAnyChannel }) => peakOfAnyChannel >= SILENT_PEAK);
   const what = cut.channel === undefined ? 'The audio' : `Channel ${cut.channel}`;
   const cure = audible ? 'Another channel has sound.' : 'Listen to it; a reason in the exclude column leaves it out.';
   return [
@@ -96,14 +117,20 @@ function cutProblems(meter: Meter, facts: SourceFacts): ProblemInput[] {
   ];
 }
 
-/** The level of one cut as a recogniser would get it, and of the channels that it comes from. */
+/** The level of one cut in one file as a recogniser would get it, and of the channels that it comes from. */
 class Meter {
   peak = 0;
   energy = 0;
   peakOfAnyChannel = 0;
   meanChannelEnergy = 0;
 
-  constructor(readonly cut: CutToInspect) {}
+  constructor(private readonly cut: Cut) {}
+
+  cancels(channels: number): boolean {
+    const unrelatedMix = this.meanChannelEnergy / channels;
+    const isMixed = this.cut.channel === undefined;
+    return isMixed && this.peakOfAnyChannel >= SILENT_PEAK && this.energy < CANCELLED_SHARE * unrelatedMix;
+  }
 
   add(frames: Frames): void {
     if (channelProblem(this.cut, frames.channels)) return;

@@ -32,13 +32,15 @@ export interface ReadOptions {
   signal?: AbortSignal;
   lastFrame?: number;
   clock?: Clock;
+  /** Adds silence where a video's sound ends early, so that what follows it starts when a player says. */
+  toEndOfPicture?: boolean;
 }
 
 /** Decodes a file's first audio stream, no faster than `take` returns, until it ends or `lastFrame` has been reached. */
 export async function readSource(
   path: string,
   take: (frames: Frames) => void | Promise<void>,
-  { signal, lastFrame = Infinity, clock = 'file' }: ReadOptions,
+  { signal, lastFrame = Infinity, clock = 'file', toEndOfPicture }: ReadOptions,
 ): Promise<SourceFacts> {
   signal?.throwIfAborted();
   await assertReadable(path);
@@ -60,22 +62,29 @@ export async function readSource(
   });
   const endOutput = (): void => void output.end();
   running.then((end) => end === 'done' || endOutput(), endOutput);
+  /** False once there is enough. */
+  const pass = async (stretches: Iterable<Frames>): Promise<boolean> => {
+    for (const frames of stretches) {
+      signal?.throwIfAborted();
+      assertWithinLimit(Math.max(log.declaredSeconds ?? 0, timeline.fileFrames / SAMPLE_RATE));
+      await take(frames);
+      if (timeline.frames >= lastFrame) return false;
+    }
+    return true;
+  };
   try {
     for await (const blocks of readBlocks(output.iterator({ destroyOnReturn: false }))) {
-      for (const frames of timeline.place(blocks)) {
-        signal?.throwIfAborted();
-        const seconds = Math.max(log.declaredSeconds ?? 0, timeline.fileFrames / SAMPLE_RATE);
-        if (seconds > MAX_RECORDING_SECONDS) throw tooLong();
-        await take(frames);
-        if (timeline.frames >= lastFrame) return { timeline, log };
-      }
+      if (!(await pass(timeline.place(blocks)))) return { timeline, log };
     }
     const end = await running;
     signal?.throwIfAborted();
     const fault = (await findContainerFault(path)) ?? (stopsShort(timeline, log) ? 'short' : undefined);
     if (end === 'stopped') throw refusal('decoder-stopped', 'ffmpeg was stopped before it had finished.', 'Run again.');
-    if (timeline.frames > 0 && (end === 'done' || fault)) return { timeline, log, fault };
-    throw container === 'dictation' ? dictationFile() : unusable(end, log);
+    if (timeline.frames === 0 || (end === 'failed' && !fault)) {
+      throw container === 'dictation' ? dictationFile() : unusable(end, log);
+    }
+    if (toEndOfPicture && log.hasVideo && !fault) await pass(timeline.silenceUntil(log.declaredSeconds ?? 0));
+    return { timeline, log, fault };
   } finally {
     signal?.removeEventListener('abort', abort);
     stop.abort();
@@ -125,9 +134,10 @@ function dictationFile(): InputError {
   );
 }
 
-function tooLong(): InputError {
+export function assertWithinLimit(seconds: number): void {
+  if (seconds <= MAX_RECORDING_SECONDS) return;
   const message = `The recording is over the limit of ${MAX_RECORDING_SECONDS / 3600} hours.`;
-  return refusal('audio-too-long', message, 'Split it into shorter files.');
+  throw refusal('audio-too-long', message, 'Split it into shorter recordings.');
 }
 
 function refusal(code: string, message: string, cure: string): InputError {

@@ -73,6 +73,11 @@ export class Timeline {
     yield* this.sound(run);
   }
 
+  *silenceUntil(seconds: number): Generator<Frames> {
+    const missing = Math.round(seconds * SAMPLE_RATE) - this.fileFrames;
+    if (missing > SLACK_SECONDS[this.container] * SAMPLE_RATE) yield* this.gap(missing);
+  }
+
   private *gap(frames: number): Generator<Frames> {
     this.gaps.push({ offset: this.fileFrames, frames });
     this.fileFrames += frames;

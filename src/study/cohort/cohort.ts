@@ -5,6 +5,7 @@ import { type SheetCell, faultOf, filledCells, placeIn, type SheetRow } from '..
 import { isHeaderLike, OTHER_HEADER, overflowCheck, readTable, rowsBelow } from '../../formats/table.js';
 import { spellingOnDisk } from '../../formats/text.js';
 import type { Recording } from '../recording.js';
+import { audioFilesOf } from './audio-files.js';
 import { type CohortColumns, findColumns, type StandardColumn } from './columns.js';
 import { applyLabelFiles } from './cuts.js';
 import { findIdClashes, mangledId } from './ids.js';
@@ -31,7 +32,9 @@ export async function inspectCohort(dir: string, file: string): Promise<Cohort> 
   const { recordings, cuts, problems } = readRecordings(columns, file);
   problems.push(...(await applyLabelFiles(dir, file, cuts)));
   for (const recording of recordings.keys()) {
-    if (recording.audio && /[^ -~]/.test(recording.audio)) recording.audio = await audioOnDisk(dir, recording.audio);
+    if (!recording.audio || !/[^ -~]|\|/.test(recording.audio)) continue;
+    const names = await Promise.all(audioFilesOf(dir, recording.audio).map((name) => audioOnDisk(dir, name)));
+    recording.audio = names.join('|');
   }
   return { recordings: [...recordings.keys()], columns: columns.subgroups.map(({ name }) => name), problems };
 }

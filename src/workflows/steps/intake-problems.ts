@@ -6,7 +6,8 @@ import { type OpenStudy, selected } from '../../plan/open-study.js';
 import { evidenceBy, type FreezePlan, recordingsOf } from '../../plan/plan.js';
 import { inspectIntake } from '../../stage1-acquire/intake.js';
 import type { AsrWork, FreezeJob } from '../../stage1-acquire/queue.js';
-import { sharedAudio, sharedImports } from '../../stage1-acquire/shared-sources.js';
+import { sharedAudio } from '../../stage1-acquire/shared-audio.js';
+import { sharedImports, splitImports } from '../../stage1-acquire/shared-imports.js';
 import { describeRecording, type Recording } from '../../study/recording.js';
 import type { Interaction } from './options.js';
 
@@ -23,6 +24,8 @@ export async function intakeProblems(opened: OpenStudy, intakes: AsrWork[], opti
   for (const { name, system, jobs } of busy) {
     if (system.kind !== 'import') continue;
     problems.push(...sharedImports(study, name, system, sources, current));
+    const waiting = jobs.map(({ recording }) => recording);
+    problems.push(...splitImports(study, name, system, sources, waiting));
     for (const job of jobs) problems.push(...(await staleImport(opened, name, job)));
   }
   return problems;
@@ -37,7 +40,7 @@ function frozenSounds(opened: OpenStudy, rows: Recording[]): [path: string, soun
   return rows.flatMap((row): [string, string][] => {
     if (!row.audio || row.start || row.end !== undefined || row.channel !== undefined) return [];
     const sound = audioRecordOf(opened, row)?.decoded?.pcmSha256;
-    return sound ? [[opened.sources.find(row.audio).path, sound]] : [];
+    return sound ? [[opened.sources.findAudio(row.audio).path, sound]] : [];
   });
 }
 
@@ -47,7 +50,7 @@ async function staleImport(opened: OpenStudy, name: string, { recording, file }:
   const { study, sources, store } = opened;
   const earlier = { ...recording, take: recording.take - 1 };
   const heard = audioRecordOf(opened, earlier);
-  const audio = sources.find(recording.audio);
+  const audio = sources.findAudio(recording.audio);
   if (!heard || audio.bytes === undefined || heard.source.sha256 === (await sources.hashOf(audio))) return [];
   if (store.readFreeze(earlier, name)?.source.sha256 !== (await sources.hashOf(file))) return [];
   const message = `${describeRecording(recording)} has other audio than the take before, and "${name}" would import the same ${file.name}.`;

@@ -21,7 +21,7 @@ export async function oldClockWarnings(
   const { study, sources } = opened;
   const suspects = recordings.flatMap((recording) => {
     const heard = heardSources(opened, recording).filter((source) => clockOf(source) === 'samples');
-    const file = recording.audio ? sources.find(recording.audio) : undefined;
+    const file = recording.audio ? sources.findAudio(recording.audio) : undefined;
     return heard.length > 0 && file?.bytes !== undefined ? { recording, file, heard } : [];
   });
   const gapIn = memoize((path: string) => collectProblems([], () => firstGapAt(path, options.signal)));

@@ -6,6 +6,7 @@ import type { OpenStudy } from '../../plan/open-study.js';
 import { firstCellOf } from '../../references/rating-scores.js';
 import { readReferences } from '../../references/read.js';
 import { readReportFolders } from '../../report/folders.js';
+import { audioFilesOf } from '../../study/cohort/audio-files.js';
 
 /** Something of a participant's that Earwitness does not own. */
 export interface Unreachable {
@@ -22,7 +23,7 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
   const packets = (await collectProblems([], () => packetsHolding(study.dir, participant))) ?? [];
   const reports = (await collectProblems([], () => readReportFolders(store))) ?? [];
   const found: Record<Unreachable['kind'], string[]> = {
-    audio: rows.flatMap(({ audio }) => audio ?? []),
+    audio: rows.flatMap(({ audio }) => (audio ? audioFilesOf(study.dir, audio) : [])),
     transcript: transcripts.filter(({ bytes }) => bytes !== undefined).map(({ name }) => name),
     cohort: rows.map(({ place }) => `${study.file.cohort}, ${place}`),
     workbook: [

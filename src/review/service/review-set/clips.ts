@@ -1,10 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { compact } from 'es-toolkit/array/compact';
 import { memoize } from 'es-toolkit/function/memoize';
 import { sha256OfFile } from '../../../artifacts/hash.js';
 import { InputError } from '../../../errors.js';
 import { playableClip } from '../../../formats/audio.js';
-import { type AudioSource, clockOf } from '../../../metadata/records.js';
+import { type AudioSource, clockOf, fileHashesOf } from '../../../metadata/records.js';
+import { audioFilesOf } from '../../../study/cohort/audio-files.js';
 import type { Recording } from '../../../study/recording.js';
 import type { Clip } from '../recording-review.js';
 import { Recent } from './recent.js';
@@ -15,13 +17,17 @@ export interface SoundFile {
   frozen?: AudioSource;
 }
 
+interface FileVersion {
+  path: string;
+  version: string;
+}
+
 /** Turns a study's recordings into sound that any browser plays. The latest are kept in memory, and none on disk. */
 export class Clips {
   private readonly clips: Recent<Promise<Clip<Buffer>>>;
-  private readonly hashOf = memoize(
-    (file: { path: string; version: string }) => sha256OfFile(file.path).catch(() => undefined),
-    { getCacheKey: ({ version }) => version },
-  );
+  private readonly hashOf = memoize((file: FileVersion) => sha256OfFile(file.path).catch(() => undefined), {
+    getCacheKey: ({ version }) => version,
+  });
   private readonly stop = new AbortController();
 
   constructor(
@@ -33,19 +39,18 @@ export class Clips {
 
   async get({ recording, frozen }: SoundFile): Promise<Clip<Buffer>> {
     if (!recording.audio) return { absent: 'The study has no audio for this recording.' };
-    const path = resolve(this.dir, recording.audio);
-    const file = await stat(path).catch(() => undefined);
-    if (!file?.isFile()) return { absent: 'The audio file is no longer where the study says it is.' };
-    const version = JSON.stringify([path, file.size, file.mtimeMs]);
+    const path = audioFilesOf(this.dir, recording.audio).map((name) => resolve(this.dir, name));
+    const files = compact(await Promise.all(path.map(versionOf)));
+    if (files.length < path.length) return { absent: 'The audio file is no longer where the study says it is.' };
     if (frozen) {
-      const hash = await this.hashOf({ path, version });
-      if (!hash) return { absent: 'The audio file cannot be opened.' };
-      if (hash !== frozen.sha256)
+      const hashes = await Promise.all(files.map((file) => this.hashOf(file)));
+      if (hashes.includes(undefined)) return { absent: 'The audio file cannot be opened.' };
+      if (hashes.join() !== fileHashesOf(frozen).join())
         return { absent: 'The audio file has changed since it was transcribed, so it is not played.' };
     }
     const { start, end, channel } = frozen ?? recording;
     const clock = frozen && clockOf(frozen);
-    const key = JSON.stringify([version, start, end, channel, clock]);
+    const key = JSON.stringify([files, start, end, channel, clock]);
     return this.clips.get(key, () =>
       playableClip({ path, start, end, channel, clock }, this.stop.signal).catch((error: unknown) => {
         this.clips.forget(key);
@@ -58,4 +63,9 @@ export class Clips {
   close(): void {
     this.stop.abort();
   }
+}
+
+async function versionOf(path: string): Promise<FileVersion | undefined> {
+  const file = await stat(path).catch(() => undefined);
+  return file?.isFile() ? { path, version: JSON.stringify([path, file.size, file.mtimeMs]) } : undefined;
 }
