@@ -8,7 +8,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { firstGapAt, inspectAudio, playableClip } from '../../src/formats/audio.js';
 import { readBlocks } from '../../src/formats/audio/blocks.js';
 import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
-import { ffmpeg, pitchesOf, samplesOf, synthesise, tone } from '../support/audio.js';
+import { ffmpeg, FFMPEGS, searchOn, pitchesOf, samplesOf, synthesise, tone } from '../support/audio.js';
 import { temporaryFolder } from '../support/study.js';
 
 const dir = temporaryFolder();
@@ -58,15 +58,8 @@ async function plainHash(path) {
     .digest('hex');
 }
 
-describe.each([
-  ['the ffmpeg that is found first', process.env.PATH],
-  ['the ffmpeg from npm', ''],
-])('with %s', (_, searchPath) => {
-  beforeAll(() => {
-    const { PATH } = process.env;
-    process.env.PATH = searchPath;
-    return () => void (process.env.PATH = PATH);
-  });
+describe.each(FFMPEGS)('with %s', (_, searchPath) => {
+  beforeAll(() => searchOn(searchPath));
 
   test.each(Object.keys(WITH_GAP))('the gap in %s is silence, and is mentioned', async (name) => {
     expect(pitchesOf((await samplesOf({ path: at(name), start: 15, end: 19 })).samples)).toEqual([0, 0, 800, 800]);

@@ -22,7 +22,7 @@ import { findContainerFault } from '../../src/formats/audio/container.js';
 import { DecoderLog } from '../../src/formats/audio/decoder-log.js';
 import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
 import { packagePath } from '../../src/runtime/package.js';
-import { ffmpeg, samplesOf, synthesise, tone, wavOf } from '../support/audio.js';
+import { ffmpeg, FFMPEGS, searchOn, samplesOf, synthesise, tone, wavOf } from '../support/audio.js';
 
 const dir = mkdtempSync(join(tmpdir(), 'audio-test-'));
 const at = (name) => join(dir, name);
@@ -55,15 +55,8 @@ beforeAll(async () => {
 afterEach(() => vi.unstubAllEnvs());
 afterAll(() => rmSync(dir, { recursive: true }));
 
-describe.each([
-  ['the ffmpeg that is found first', process.env.PATH],
-  ['the ffmpeg from npm', ''],
-])('with %s', (_, searchPath) => {
-  beforeAll(() => {
-    const { PATH } = process.env;
-    process.env.PATH = searchPath;
-    return () => void (process.env.PATH = PATH);
-  });
+describe.each(FFMPEGS)('with %s', (_, searchPath) => {
+  beforeAll(() => searchOn(searchPath));
 
   test.each([...Object.keys(FORMATS), 'a.mp4'])(
     '%s has no problem, and a cut of a channel is in time',

@@ -31,6 +31,19 @@ export function tone(hertz: number, from = 0, to = Infinity) {
   return (time) => (time >= from && time < to ? 0.4 * Math.sin(2 * Math.PI * hertz * time) : 0);
 }
 
+/** Each with the PATH on which it is found. */
+export const FFMPEGS = [
+  ['the ffmpeg that is found first', process.env.PATH],
+  ['the ffmpeg from npm', ''],
+];
+
+/** Sets PATH, and returns what puts it back. */
+export function searchOn(searchPath) {
+  const { PATH } = process.env;
+  process.env.PATH = searchPath;
+  return () => void (process.env.PATH = PATH);
+}
+
 export async function ffmpeg(...args: string[]) {
   execFileSync((await findFfmpeg()).path, ['-v', 'error', '-y', ...args]);
 }
