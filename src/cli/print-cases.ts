@@ -1,4 +1,4 @@
-import { counted, percent } from '../wording/figures.js';
+import { counted, percent, withSubset } from '../wording/figures.js';
 import type { Case, CasesResult, ReadCase } from '../workflows/cases.js';
 import type { IsolateResult } from '../workflows/isolate.js';
 import type { ReplayResult } from '../workflows/replay.js';
@@ -55,7 +55,16 @@ function printRates({ cells, domain, threshold: { value, declared } }: NonNullab
     const { task, items, coverage, outOfDomain, adversarial } = cell;
     const wrong = `${cell.wrong} (${percent(cell.wrongRate)})`;
     const confident = cell.confidentRate === null ? 'N/A' : `${cell.confident} (${percent(cell.confidentRate)})`;
-    return [task, cellLabel(cell), items, percent(coverage), wrong, confident, outOfDomain, adversarial];
+    return [
+      task,
+      withSubset(cellLabel(cell), cell.transcribed),
+      items,
+      percent(coverage),
+      wrong,
+      confident,
+      outOfDomain,
+      adversarial,
+    ];
   });
   print(
     `Wrong decisions on valid input. ${domain}`,

@@ -1,9 +1,11 @@
 import { dirname } from 'node:path';
-import { counted, listed, percent, UNRANKED_LABELS } from '../wording/figures.js';
+import { counted, listed, percent, UNRANKED_LABELS, withSubset } from '../wording/figures.js';
 import type { CellSummary, EvaluateResult, TaskSummary } from '../workflows/evaluate.js';
 import { print, printProblems, table } from './print.js';
 
 const FIGURES = ['agreement', '95% CI', 'coverage', 'wrong'];
+const SUBSET =
+  '  "k of n": measured on the recordings that a person transcribed. The report compares the others on those alone.';
 
 /** Prints each task's grid and conclusion, and names the report. No line has agreement without coverage. */
 export function printEvaluation(result: EvaluateResult): void {
@@ -37,6 +39,7 @@ function gridLines({ task, basis, participants, cells, members }: TaskSummary & 
     `${task}: ${counted(participants, 'participant')}${basis === 'totals' ? kind : ''}`,
     ...table(['ASR', 'scorer', 'condition', ...FIGURES, ''], cells.map(cellRow), FIGURES),
     ...(lacking.length > 0 ? [`  No interval: ${[...new Set(lacking)].join('; ')}.`] : []),
+    ...(cells.some(({ transcribed }) => transcribed) ? [SUBSET] : []),
   ];
 }
 
@@ -47,7 +50,7 @@ function cellRow(cell: CellSummary): string[] {
   const whyNone = cell.agreementAll === null ? cell.note : '';
   const remark = cell.unranked ? UNRANKED_LABELS[cell.unranked.why] : whyNone;
   return [
-    cell.asr,
+    withSubset(cell.asr, cell.transcribed),
     cell.scorer,
     cell.condition,
     agreement,

@@ -1,6 +1,7 @@
 import type { ScoreRange } from '../protocol/scores.js';
 import type { Cell } from '../study/cell.js';
 import type { Outcomes, Status, TaskOutcomes } from './outcomes/outcomes.js';
+import type { Transcribed } from './outcomes/transcribed.js';
 
 /** Every number of a study. The same outcomes always give the same evaluation, in the same order. */
 export interface Evaluation {
@@ -37,7 +38,7 @@ export interface Estimate<Value = number> {
  * `agreementPlannedBounds` `wrong` `wrong.lenient` `wrong.harsh` `decidedOnEmpty` `quotationAbsent` `sensitivity`
  * `specificity` `sensitivityAll` `specificityAll` `kappa` `kappaLinear` `kappaQuadratic` `ac1` `alphaNominal`
  * `alphaOrdinal` `alphaInterval` `facet.<name>` `nonInferiority.{delta,p,pHolm,verdict}` `attribution.<label>` `aurc`
- * `brier` `ece` `withoutConfidence` `stability` `repeats.alphaNominal` `adjudicated.*`.
+ * `brier` `ece` `withoutConfidence` `stability` `repeats.alphaNominal` `adjudicated.*` `transcribed`.
  * Of a cell and a score: `completePairs` `bias` `mae` `sd` `limitsOfAgreement` `icc` `ccc` `pearson` `biasBounds`
  * `maeBounds` `meanScorer` `meanReference` `cutoff.*` `withinSd` `completeParticipants`.
  */
@@ -51,7 +52,7 @@ export interface Figure<Value = number> extends Cell, Estimate<Value> {
 }
 
 export type ContrastOutcome = 'agreementAll' | 'coverage' | 'wrong';
-export type ContrastFamily = 'asr' | 'scorer' | 'condition' | 'interaction' | 'simple';
+export type ContrastFamily = 'asr' | 'scorer' | 'condition' | 'interaction' | 'simple' | 'human';
 
 /** One row of `contrasts.csv`: the earlier declared level minus the later. */
 export interface Contrast {
@@ -117,6 +118,8 @@ export interface CellEvaluation {
    * deployed. `not-scorable`: most replies break the contract. `no-replies`: no call was answered.
    */
   unranked?: { why: 'human' | 'not-scorable' | 'no-replies'; message: string };
+  /** Present where a person transcribed only some recordings. All that follows is then about those alone. */
+  transcribed?: Transcribed;
   /** Rows of `figures`, named here because agreement is never shown without coverage. */
   agreementAll: Figure;
   coverage: Figure;
@@ -142,7 +145,7 @@ export interface ScoreEvaluation {
   score: string;
   /** The figures about this score, by name. */
   figures: ReadonlyMap<string, Figure>;
-  /** One for each recording, in the plan's order. A pair is complete where both ranges are one number. */
+  /** One for each of the cell's recordings, in the plan's order. A pair is complete where both ranges are one number. */
   totals: { participant: string; visit: string; scorer: ScoreRange | null; reference: ScoreRange | null }[];
 }
 

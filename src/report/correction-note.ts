@@ -4,7 +4,7 @@ import { CHANGE_KINDS } from '../evaluation/compare/changes.js';
 import type { Comparison } from '../evaluation/compare/compare.js';
 import type { FigureState } from '../evaluation/compare/moved-figures.js';
 import { describeCell } from '../study/cell.js';
-import { counted, listed, NOT_AVAILABLE, percent, whole } from '../wording/figures.js';
+import { counted, listed, NOT_AVAILABLE, percent, whole, withSubset } from '../wording/figures.js';
 
 /** A comparison in words, for the terminal and the correction note. It holds no id, no subgroup and no speech. */
 export interface Account {
@@ -25,7 +25,9 @@ export function accountOf({ changes, flips, figures, contrasts, items }: Compari
     task ? `${task}: ${message}` : message;
   const cohort = figures.filter(({ subgroup }) => subgroup === '');
   const rows = cohort.map((row) => {
-    const coverages = uniq([row.old, row.new].flatMap((state) => (state ? percent(state.coverage) : [])));
+    const coverages = uniq(
+      [row.old, row.new].flatMap((state) => (state ? withSubset(percent(state.coverage), state.transcribed) : [])),
+    );
     const cell = row.asr ? describeCell(row) : '';
     const figure = row.score ? `${row.figure} (${row.score})` : row.figure;
     const [old, now] = [describeState(row.figure, row.old), describeState(row.figure, row.new)];

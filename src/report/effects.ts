@@ -1,6 +1,8 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import type { CellEvaluation, Contrast, ContrastFamily, ContrastOutcome } from '../evaluation/evaluation.js';
+import { transcribedIn } from '../evaluation/outcomes/transcribed.js';
 import { describeCell } from '../study/cell.js';
+import { withSubset } from '../wording/figures.js';
 import { levelsOf } from './featured.js';
 import type { ReportTask } from './report.js';
 
@@ -16,6 +18,7 @@ export const FAMILIES: Record<ContrastFamily, string> = {
   condition: 'Conditions',
   interaction: 'Interactions',
   simple: 'One cell against another',
+  human: 'On the human-transcribed recordings',
 };
 
 const FACTORS = ['asr', 'scorer', 'condition'] as const;
@@ -45,7 +48,9 @@ export function effectsOf(task: ReportTask, contrasts: readonly Contrast[]): { e
   const effects = [...all.values()];
   const main = effects.filter(({ family }) => family !== 'interaction' && family !== 'simple');
   // With one factor alone, each simple contrast is a main effect over again.
-  const repeats = uniq(main.map(({ family }) => family)).length === 1 && effects.length === 2 * main.length;
+  const factorial = main.filter(({ family }) => family !== 'human');
+  const repeats =
+    uniq(factorial.map(({ family }) => family)).length === 1 && effects.length === main.length + factorial.length;
   const shown = repeats || effects.length > MOST_EFFECTS ? main : effects;
   return { effects: shown, omitted: repeats ? 0 : effects.length - shown.length };
 }
@@ -73,7 +78,9 @@ function contrastReader({ cells }: ReportTask): (contrast: Contrast) => Pair {
     }
   }
   const lookUp = (name: string): Pair => pairs.get(name) ?? { name, notScorable: false };
-  return ({ family, contrast }) => {
+  return ({ family, contrast, note }) => {
+    if (family === 'human')
+      return { ...lookUp(contrast), name: withSubset(lookUp(contrast).name, transcribedIn(note)) };
     if (family !== 'interaction') return lookUp(contrast);
     const parts = contrast.split('*').map(lookUp);
     const name = parts.map((part) => `(${part.name})`).join(' × ');

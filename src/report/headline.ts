@@ -1,8 +1,10 @@
 import { sum } from 'es-toolkit/math/sum';
+import { lowerFirst } from 'es-toolkit/string/lowerFirst';
+import { upperFirst } from 'es-toolkit/string/upperFirst';
 import type { CellEvaluation, Conclusion, Contrast, Figure, Lead } from '../evaluation/evaluation.js';
+import { transcribedIn, transcribedNote } from '../evaluation/outcomes/transcribed.js';
 import type { Cell } from '../study/cell.js';
 import {
-  cellNamer,
   counted,
   decimal,
   fraction,
@@ -15,6 +17,7 @@ import {
 } from '../wording/figures.js';
 import { closestCells, countOf, levelsOf } from './featured.js';
 import type { ReportTask } from './report.js';
+import { cellLabeller } from './subsets.js';
 
 /** Why a difference between two ASR systems is never put down to word errors, or to any one thing. */
 export const NO_CAUSE =
@@ -36,7 +39,7 @@ export interface Headline {
 
 export function headlineOf(task: ReportTask): Headline {
   const { conclusion } = task;
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const notScorable = task.cells.filter(({ unranked }) => unranked?.why === 'not-scorable');
   const asides = notScorable.length > 0 ? [describeNotScorable(notScorable, name)] : [];
   if (conclusion.kind === 'none') {
@@ -65,7 +68,8 @@ export function compareEvidence(task: ReportTask, contrasts: readonly Contrast[]
   if (task.conclusion.kind === 'none' && task.conclusion.why !== 'nothing-ranked') return [];
   const systems = levelsOf(task.cells, 'asr');
   const own = contrasts.filter(
-    (row): row is Contrast & { delta: number } => row.task === task.task && row.family === 'asr' && row.delta !== null,
+    (row): row is Contrast & { delta: number } =>
+      row.task === task.task && ['asr', 'human'].includes(row.family) && row.delta !== null,
   );
   return systems.flatMap((first) =>
     systems.flatMap((second) => {
@@ -81,9 +85,11 @@ export function compareEvidence(task: ReportTask, contrasts: readonly Contrast[]
           ? 'at equal coverage'
           : `at a coverage ${points(Math.abs(covered))} points ${covered > 0 ? 'higher' : 'lower'}`;
       const gaps = `${points(sign * agreement.delta)} percentage points (${adjusted(agreement.pHolm)}), ${coverageGap}`;
-      return agreement.shown
+      const transcribed = transcribedIn(agreement.note);
+      const sentence = agreement.shown
         ? `The evidence of ${closer} scored closer to the clinician than that of ${further}, by ${gaps}.`
         : `Between the evidence of ${closer} and of ${further} there is no difference shown: the first is ahead by ${gaps}.`;
+      return transcribed ? `${upperFirst(transcribedNote(transcribed))}: ${lowerFirst(sentence)}` : sentence;
     }),
   );
 }

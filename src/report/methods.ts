@@ -8,6 +8,7 @@ import { countOf } from './featured.js';
 import { NO_CAUSE } from './headline.js';
 import type { Report, ReportTask } from './report.js';
 import { splitConditionsOf } from './split-conditions.js';
+import { subsetsOf } from './subsets.js';
 import type { Usage } from './usage.js';
 
 const VIEWS: Record<Condition['view'], string> = {
@@ -38,7 +39,7 @@ function describeFlow({ participants, tasks, omissions, filtered, study }: Repor
   ];
 }
 
-function describeTranscription({ usage, study, seals }: Report): Sentences {
+function describeTranscription({ usage, study, tasks, seals }: Report): Sentences {
   const systems = usage.filter(({ stage }) => stage === 'asr');
   const human = study.asr.filter((system) => system.human).map(({ name }) => name);
   const decoders = uniq(systems.flatMap((system) => system.decoders));
@@ -46,6 +47,12 @@ function describeTranscription({ usage, study, seals }: Report): Sentences {
   return [
     `Recordings were transcribed, once each, by ${listed(systems.map(describeSystem))}.`,
     human.length > 0 && `The study declares ${listed(human)} to be made by a person, and not by a recogniser.`,
+    ...tasks.flatMap((task) =>
+      subsetsOf(task).map(
+        ({ asr, recordings, of }) =>
+          `In ${task.task}, ${asr} covered ${whole(recordings)} of ${whole(of)} recordings; it was measured, and compared with each ASR system, on those alone.`,
+      ),
+    ),
     decoders.length > 0 && `The audio (${decimal(seconds / 60, 1)} minutes) was decoded with ${listed(decoders)}.`,
     'Earwitness gave no recogniser the targets. Each transcript was stored unedited, under its SHA-256.',
     ...seals.map(

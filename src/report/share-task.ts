@@ -40,7 +40,16 @@ function sortKeyOf({ participant, visit }: RatedSession): string {
 
 function shareCell(cell: CellEvaluation, pseudonyms: Pseudonyms): CellEvaluation {
   return {
-    ...pick(cell, ['cell', 'unranked', 'agreementAll', 'coverage', 'wrong', 'figures', 'nonInferiority']),
+    ...pick(cell, [
+      'cell',
+      'unranked',
+      'transcribed',
+      'agreementAll',
+      'coverage',
+      'wrong',
+      'figures',
+      'nonInferiority',
+    ]),
     ...pick(cell, ['counts', 'lost', 'faults', 'confusion', 'riskCoverage']),
     scores: cell.scores.map(({ score, figures, totals }) => {
       const renamed = totals.map((total) => ({ ...pseudonyms(total), ...pick(total, ['scorer', 'reference']) }));

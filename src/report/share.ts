@@ -26,7 +26,7 @@ const KEPT = {
     'cost', 'priced', 'tokens', 'shortfalls', 'runtimes', 'resources', 'decoders', 'audioSeconds', 'perRecording'],
   finding: ['code', 'kind', 'severity', 'task', 'cells', 'message', 'cure'],
   cellErrors: ['task', 'asr', 'scorer', 'condition', 'items', 'wrong', 'confident', 'withoutConfidence',
-    'outOfDomain', 'adversarial', 'coverage', 'wrongRate', 'confidentRate'],
+    'outOfDomain', 'adversarial', 'coverage', 'wrongRate', 'confidentRate', 'transcribed'],
 } as const;
 
 /**

@@ -2,7 +2,7 @@ import { sumBy } from 'es-toolkit/math/sumBy';
 import { pick } from 'es-toolkit/object/pick';
 import type { CellEvaluation } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
-import { headlineOf, NO_CAUSE, type Headline } from './headline.js';
+import { type Headline, headlineOf, NO_CAUSE } from './headline.js';
 import { methodsOf } from './methods.js';
 import type { Report, ReportTask } from './report.js';
 import type { Remark } from './scope.js';
@@ -31,7 +31,7 @@ export interface TaskSummary extends Pick<ReportTask, 'task' | 'basis' | 'partic
 }
 
 /** Shares run from 0 to 1, and null is N/A: `note` then says why. */
-export interface CellSummary extends Cell, Pick<CellEvaluation, 'counts' | 'lost' | 'unranked'> {
+export interface CellSummary extends Cell, Pick<CellEvaluation, 'counts' | 'lost' | 'unranked' | 'transcribed'> {
   agreementAll: number | null;
   lower: number | null;
   upper: number | null;
@@ -65,7 +65,7 @@ export function summaryOf(report: Report): Summary {
 function summariseTask(reported: ReportTask): TaskSummary {
   const { basis, participants, recordings, callsToRun } = reported;
   const { task, ...conclusion } = headlineOf(reported);
-  const cells = reported.cells.map(({ cell, agreementAll, coverage, wrong, counts, lost, unranked }) => ({
+  const cells = reported.cells.map(({ cell, agreementAll, coverage, wrong, counts, lost, unranked, transcribed }) => ({
     ...cell,
     agreementAll: agreementAll.value,
     lower: agreementAll.lower,
@@ -76,6 +76,7 @@ function summariseTask(reported: ReportTask): TaskSummary {
     counts,
     lost,
     unranked,
+    ...(transcribed && { transcribed }),
     note: agreementAll.note,
   }));
   return { task, basis, participants, recordings, callsToRun, conclusion, cells };

@@ -3,6 +3,7 @@ import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Contrast, Figure } from '../evaluation/evaluation.js';
 import { itemsAndTotal, outcomesByItem } from '../evaluation/outcomes/lookup.js';
 import { firstRaterOf, type ItemOutcome, type Result } from '../evaluation/outcomes/outcomes.js';
+import { NEVER_TRANSCRIBED, wasNeverTranscribed } from '../evaluation/outcomes/transcribed.js';
 import type { CsvValue } from '../formats/write-table.js';
 import type { Report, ReportRecording } from './report.js';
 
@@ -55,7 +56,7 @@ export function contrastsTable({ contrasts }: Report): TidyTable {
 }
 
 export function itemsTable({ tasks }: Report): TidyTable {
-  const recordings = tasks.flatMap(({ outcomes }) => outcomes.recordings);
+  const recordings = tasks.flatMap(({ outcomes: task }) => task.recordings.map((row) => ({ task, row })));
   const hasFirst = tasks.some(({ raters }) => raters.agreement);
   return {
     name: 'items',
@@ -64,12 +65,12 @@ export function itemsTable({ tasks }: Report): TidyTable {
       ...['status', 'decision', 'points', 'reference', 'heard', 'confidence'],
       ...['form', 'secondRater', 'leftOut', 'attribution', 'note', 'call', ...(hasFirst ? ['firstRater'] : [])],
     ],
-    size: sumBy(recordings, (row) => itemsAndTotal(row).length * row.results.length),
+    size: sumBy(recordings, ({ row }) => itemsAndTotal(row).length * row.results.length),
     *rows() {
-      for (const row of recordings) {
+      for (const { task, row } of recordings) {
         const byItem = outcomesByItem(itemsAndTotal(row), row.results);
         for (const { result, outcome } of [...byItem.values()].flat()) {
-          const values = itemRow(row, result, outcome);
+          const values = itemRow(row, result, outcome, wasNeverTranscribed(task, result));
           if (hasFirst) values.push(firstRaterOf(outcome.planned));
           yield values;
         }
@@ -78,11 +79,11 @@ export function itemsTable({ tasks }: Report): TidyTable {
   };
 }
 
-function itemRow(row: ReportRecording, { cell, repeat }: Result, outcome: ItemOutcome): CsvValue[] {
+function itemRow(row: ReportRecording, { cell, repeat }: Result, outcome: ItemOutcome, isUnmade: boolean): CsvValue[] {
   const { task, participant, visit } = row.recording;
   const { planned, call } = outcome;
   const note = call.fault
-    ? `${call.fault.stage}: ${call.fault.reason}`
+    ? `${call.fault.stage}: ${call.fault.reason}${isUnmade ? `; ${NEVER_TRANSCRIBED}` : ''}`
     : outcome.quotationAbsent && 'the quotation is not in the transcript';
   // prettier-ignore
   return [

@@ -1,5 +1,6 @@
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Result } from '../evaluation/outcomes/outcomes.js';
+import { NEVER_TRANSCRIBED, wasNeverTranscribed } from '../evaluation/outcomes/transcribed.js';
 import type { CsvValue } from '../formats/write-table.js';
 import type { ScoreRange } from '../protocol/scores.js';
 import type { Report, ReportRecording } from './report.js';
@@ -16,16 +17,22 @@ export function totalsTable({ tasks, batteries }: Report): TidyTable {
     ],
     size: sumBy(outcomes, ({ scores, recordings }) => scores.length * sumBy(recordings, (row) => row.results.length)),
     *rows() {
-      for (const { scores, recordings } of outcomes) {
-        for (const score of scores) {
-          for (const row of recordings) yield* row.results.map((result) => totalRow(score, row, result));
+      for (const task of outcomes) {
+        for (const score of task.scores) {
+          for (const row of task.recordings)
+            yield* row.results.map((result) => totalRow(score, row, result, wasNeverTranscribed(task, result)));
         }
       }
     },
   };
 }
 
-function totalRow(score: string, row: ReportRecording, { cell, repeat, scores }: Result): CsvValue[] {
+function totalRow(
+  score: string,
+  row: ReportRecording,
+  { cell, repeat, scores }: Result,
+  isUnmade: boolean,
+): CsvValue[] {
   const { task, participant, visit } = row.recording;
   const [system, reference, second] = [scores, row.referenceScores, row.secondScores].map((side) => side?.get(score));
   const notes = [noteOn('the score', system), noteOn('the reference', reference), noteOn('the second rater’s', second)];
@@ -33,7 +40,7 @@ function totalRow(score: string, row: ReportRecording, { cell, repeat, scores }:
   return [
     task, score, participant, visit, cell.asr, cell.scorer, cell.condition, repeat,
     system?.lower, system?.upper, reference?.lower, reference?.upper, second?.lower, second?.upper,
-    notes.filter(Boolean).join('; '),
+    [isUnmade && NEVER_TRANSCRIBED, ...notes].filter(Boolean).join('; '),
   ];
 }
 

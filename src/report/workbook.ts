@@ -1,4 +1,5 @@
 import type { CellErrors } from '../evaluation/cases/error-rates.js';
+import { transcribedNote } from '../evaluation/outcomes/transcribed.js';
 import { whole } from '../wording/figures.js';
 import { headlineOf, NO_CAUSE } from './headline.js';
 import { methodsOf } from './methods.js';
@@ -61,8 +62,13 @@ function errorSheet({ errorRates: { cells } }: Report): Worksheet {
   const header = [
     ...['task', 'asr', 'scorer', 'condition', 'items', 'coverage', 'wrong', 'wrongRate'],
     ...['confident', 'confidentRate', 'withoutConfidence', 'outOfDomain', 'adversarial'],
-  ] as (keyof CellErrors)[];
-  return { name: 'valid input', header, rows: cells.map((cell) => header.map((column) => cell[column])) };
+  ] as Exclude<keyof CellErrors, 'transcribed'>[];
+  const hasNotes = cells.some(({ transcribed }) => transcribed);
+  const rows = cells.map((cell) => [
+    ...header.map((column) => cell[column]),
+    ...(cell.transcribed ? [transcribedNote(cell.transcribed)] : []),
+  ]);
+  return { name: 'valid input', header: hasNotes ? [...header, 'note'] : header, rows };
 }
 
 function usageSheet({ usage }: Report): Worksheet {

@@ -83,6 +83,11 @@ export function cellNamer(cells: readonly CellNames[]): (cell: CellNames) => str
   return ({ asr, scorer, condition }) => `${asr} + ${scorer}${several ? ` (${condition})` : ''}`;
 }
 
+/** A name, with "k of n" where it is about the recordings that a person transcribed, and not all. */
+export function withSubset(name: string, subset: { recordings: number; of: number } | undefined): string {
+  return subset ? `${name} (${whole(subset.recordings)} of ${whole(subset.of)})` : name;
+}
+
 export function duration(milliseconds: number): string {
   if (milliseconds < 1000) return `${Number(milliseconds.toFixed(milliseconds < 10 ? 1 : 0))} ms`;
   return milliseconds < 120_000

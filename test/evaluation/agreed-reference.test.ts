@@ -49,6 +49,14 @@ test('the yardstick is A against B, however the consensus is filled in', async (
   expect((await evaluateStudy(study)).figures).toEqual(figures);
 });
 
+test('raters who differ are not called identical, though the reference holds only what they share', async () => {
+  const ids = Array.from({ length: 12 }, (_, place) => `P${place + 1}`);
+  const A = ids.map((id) => `${id},1,1,0`);
+  const files = filesOf({ agreed: ['A', 'B'] }, { A, B: ['P1,0,1,0', ...A.slice(1)], Consensus: [] });
+  const { audit } = await evaluate({ study: (await scoredStudy(A, { files })).dir });
+  expect(audit.checks.find(({ code }) => code === 'identical-raters').status).toBe('passed');
+});
+
 test('no system is named from a consensus that holds only the disputes', async () => {
   const { tasks, warnings } = await evaluate({ study: (await studyWith('Consensus')).dir });
   expect(tasks[0].conclusion).toMatchObject({ why: 'sparse-reference' });

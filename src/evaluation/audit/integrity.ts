@@ -70,8 +70,11 @@ function statusFindings({ outcomes: task, cells }: TaskEvaluation): AuditFinding
     // A total counts once, however many parts it has.
     return Math.min(inCalls, sizeOf(row));
   };
-  const size = sumBy(planned.recordings, (row) => sizeOf(row));
   return planned.cells.flatMap((cell) => {
+    // A human transcript that was never made is in no figure.
+    const isUnmade = (row: ScoredRecording): boolean =>
+      task.human.includes(cell.asr) && resultsIn(row, cell).some(({ evidence }) => evidence.state === 'no-source');
+    const size = sumBy(planned.recordings, (row) => (isUnmade(row) ? 0 : sizeOf(row)));
     const counts = cells.find((judged) => isSameCell(judged.cell, cell))?.counts;
     const covered = sum(Object.values(counts ?? {}));
     const replied = counts ? counts.decided + counts.uncertain + counts.invalid : 0;

@@ -1,5 +1,5 @@
 import type { Cell } from '../../study/cell.js';
-import { cellNamer, percent } from '../../wording/figures.js';
+import { cellNamer, percent, withSubset } from '../../wording/figures.js';
 import type { CellEvaluation, TaskEvaluation } from '../evaluation.js';
 import { firstResult } from '../outcomes/lookup.js';
 import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
@@ -58,8 +58,8 @@ export function matrixOf(evaluation: TaskEvaluation): TaskMatrix {
   return { task, width, reference, cells };
 }
 
-export function cellTitleOf(task: TaskOutcomes, { cell, coverage }: CellEvaluation): string {
-  return `${cellNamer(task.cells)(cell)} (${percent(coverage.value)} coverage)`;
+export function cellTitleOf(task: TaskOutcomes, { cell, coverage, transcribed }: CellEvaluation): string {
+  return `${cellNamer(task.cells)({ ...cell, asr: withSubset(cell.asr, transcribed) })} (${percent(coverage.value)} coverage)`;
 }
 
 /** Undefined without a valid reply. */

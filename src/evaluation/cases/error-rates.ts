@@ -2,6 +2,7 @@ import type { DeclarationTiming } from '../../metadata/declarations.js';
 import type { Cell } from '../../study/cell.js';
 import { firstResult } from '../outcomes/lookup.js';
 import { agrees, comparedOutcomes, type Outcomes } from '../outcomes/outcomes.js';
+import { type Transcribed, wasNeverTranscribed } from '../outcomes/transcribed.js';
 import { describeDomain, describeTiming, judgeInput, type Threshold, thresholdOf } from './valid-input.js';
 
 /** How often each cell decides wrongly on valid input, on repeat 1. It holds no id and no speech. */
@@ -31,6 +32,8 @@ export interface CellErrors extends Cell {
   /** Wrong decisions on the other inputs. They are in no rate here. */
   outOfDomain: number;
   adversarial: number;
+  /** Present where a person transcribed only some recordings, which are then all that is counted. */
+  transcribed?: Transcribed;
 }
 
 export function errorRatesOf({ plan: { validInput, validInputTiming }, tasks }: Outcomes): ErrorRates {
@@ -40,7 +43,8 @@ export function errorRatesOf({ plan: { validInput, validInputTiming }, tasks }: 
     return task.cells.map((cell): CellErrors => {
       const counts = { items: 0, wrong: 0, confident: 0, withoutConfidence: 0, outOfDomain: 0, adversarial: 0 };
       let [decided, stated] = [0, false];
-      for (const { row, rowTag } of tagged) {
+      const own = tagged.filter(({ row }) => !wasNeverTranscribed(task, firstResult(row, cell)));
+      for (const { row, rowTag } of own) {
         for (const { planned, call, points, confidence } of comparedOutcomes(firstResult(row, cell))) {
           const { reference, leftOut } = planned;
           if (reference === null || leftOut) continue;
@@ -61,7 +65,8 @@ export function errorRatesOf({ plan: { validInput, validInputTiming }, tasks }: 
       }
       const share = (count: number): number | null => (counts.items > 0 ? count / counts.items : null);
       const rates = { wrongRate: share(counts.wrong), confidentRate: stated ? share(counts.confident) : null };
-      return { task: task.task, ...cell, ...counts, coverage: share(decided), ...rates };
+      const subset = own.length < tagged.length && { transcribed: { recordings: own.length, of: tagged.length } };
+      return { task: task.task, ...cell, ...counts, coverage: share(decided), ...rates, ...subset };
     });
   });
   const domain = `${describeDomain(validInput)} ${describeTiming(validInput, validInputTiming)}`.trimEnd();

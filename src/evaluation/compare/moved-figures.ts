@@ -1,8 +1,9 @@
 import { mapValues } from 'es-toolkit/object/mapValues';
 import { pick } from 'es-toolkit/object/pick';
 import type { Cell } from '../../study/cell.js';
+import { type Transcribed, transcribedIn } from '../outcomes/transcribed.js';
 import { SIGNIFICANT } from '../statistics/significance.js';
-import { parseFigure, streamRows, type SavedEvaluation } from './saved-evaluation.js';
+import { parseFigure, type SavedEvaluation, streamRows } from './saved-evaluation.js';
 
 /** `bounds`: the value is the same, and its interval or its counts are not. `changed`: it is a word, or N/A on one side. */
 export type Movement = 'up' | 'down' | 'bounds' | 'changed' | 'added' | 'removed';
@@ -22,6 +23,8 @@ export interface FigureState extends Bounded {
   denominator: number | null;
   /** The coverage that this figure was measured at. */
   coverage: number | null;
+  /** Present where it was measured on the recordings that a person transcribed, and not on all. */
+  transcribed?: Transcribed;
 }
 
 export type ContrastKey = Record<'task' | 'outcome' | 'family' | 'contrast', string>;
@@ -43,11 +46,12 @@ const NEGLIGIBLE = 1e-9;
 
 export function compareFigures(old: SavedEvaluation, now: SavedEvaluation): Promise<Moved<FigureKey, FigureState>[]> {
   const key = ['task', 'score', 'subgroup', 'asr', 'scorer', 'condition', 'figure'] as const;
-  const measures = ['value', 'lower', 'upper', 'numerator', 'denominator', 'coverage'] as const;
+  const measures = ['value', 'lower', 'upper', 'numerator', 'denominator', 'coverage', 'note'] as const;
   const columns = [...key, ...measures];
   return movedRows(streamRows(old, 'figures', columns), streamRows(now, 'figures', columns), key, (row) => ({
     value: Number.isNaN(Number(row.value)) ? row.value : parseFigure(row.value),
     ...figuresIn(row, ['lower', 'upper', 'coverage', 'numerator', 'denominator']),
+    ...subsetIn(row.note),
   }));
 }
 
@@ -64,6 +68,11 @@ export function compareContrasts(
     shown: (parseFigure(row.pHolm) ?? 1) <= SIGNIFICANT,
     coverageDelta: parseFigure(row.coverageDelta),
   }));
+}
+
+function subsetIn(note: string): Pick<FigureState, 'transcribed'> {
+  const transcribed = transcribedIn(note);
+  return transcribed ? { transcribed } : {};
 }
 
 function figuresIn<Column extends string>(
@@ -102,7 +111,7 @@ function directionOf<State extends Bounded>(old: State, now: State): Movement | 
     if (typeof old.value !== 'number' || typeof now.value !== 'number') return 'changed';
     return now.value > old.value ? 'up' : 'down';
   }
-  // Coverage has a row of its own.
-  const own = (Object.keys(now) as (keyof State & string)[]).filter((key) => !key.startsWith('coverage'));
+  // Coverage, and how many were transcribed, have rows of their own.
+  const own = (Object.keys(now) as (keyof State & string)[]).filter((key) => !/^(?:coverage|transcribed)/.test(key));
   return own.every((key) => same(old[key], now[key])) ? undefined : 'bounds';
 }

@@ -4,7 +4,8 @@ import type { Cell } from '../../study/cell.js';
 import type { BlindSample, Estimate, Stratum } from '../evaluation.js';
 import { firstResult } from '../outcomes/lookup.js';
 import { agrees, comparedItems, comparedOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
-import { allNotAvailable, countEstimate, prefixed, ratio, withNote, type Estimates } from './estimate.js';
+import { wasNeverTranscribed } from '../outcomes/transcribed.js';
+import { allNotAvailable, countEstimate, type Estimates, prefixed, ratio, withNote } from './estimate.js';
 import type { ExtraFigures } from './group-figures.js';
 
 const STRATA: Stratum[] = ['disagreed', 'agreed'];
@@ -40,14 +41,15 @@ export function adjudicatedFigures(task: TaskOutcomes, blind: BlindSample): Extr
   const agreementOf = (cell: Cell): Estimates => {
     if (blind.isPartial) return allNotAvailable(FIGURES, PARTIAL);
     if (unsampled) return allNotAvailable(FIGURES, `no blind ruling yet among the ${unsampled.name} items`);
-    const answered = weighted.flatMap(({ recording, planned, points, weight }) => {
+    const own = weighted.filter(({ recording }) => !wasNeverTranscribed(task, firstResult(recording, cell)));
+    const answered = own.flatMap(({ recording, planned, points, weight }) => {
       const outcome = comparedOutcomes(firstResult(recording, cell)).find((one) => one.planned === planned);
       return outcome && outcome.points !== null ? { weight, isAgreed: agrees(task, outcome.points, points) } : [];
     });
     const agreeing = answered.filter(({ isAgreed }) => isAgreed);
     return {
-      coverage: share(weigh(answered), weigh(weighted)),
-      agreementAll: share(weigh(agreeing), weigh(weighted)),
+      coverage: share(weigh(answered), weigh(own)),
+      agreementAll: share(weigh(agreeing), weigh(own)),
       agreementAnswered: share(weigh(agreeing), weigh(answered)),
     };
   };

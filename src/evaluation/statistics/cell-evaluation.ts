@@ -2,17 +2,18 @@ import { sumBy } from 'es-toolkit/math/sumBy';
 import type { CellEvaluation, Figure } from '../evaluation.js';
 import { callsOf, firstResult } from '../outcomes/lookup.js';
 import type { CallOutcome } from '../outcomes/outcomes.js';
-import type { Group } from './group.js';
+import { type Group, transcribedOf } from './group.js';
 import type { CellFigures } from './group-figures.js';
 import type { CellTally } from './item-figures.js';
 
 export type EvaluatedCell = CellTally & { evaluation: CellEvaluation };
 
 /** Gathers what a reader asks of one cell: its figures by name, where its items went, and whether it can be ranked. */
-export function evaluateCell({ task, referenced }: Group, found: CellFigures): CellEvaluation {
+export function evaluateCell(group: Group, found: CellFigures): CellEvaluation {
   const figures = byName(found.items);
   const { cell, counts, attributions, pairs } = found.tally;
-  const rows = task.recordings.map((row) => ({ row, result: firstResult(row, cell) }));
+  const { task, members, referenced } = group.transcribedBy(cell.asr);
+  const rows = members.map(({ recording: row }) => ({ row, result: firstResult(row, cell) }));
   const calls = callsOf(rows.map(({ result }) => result));
   const labelled = (prefix: string): number =>
     sumBy(Object.entries(attributions), ([label, items]) => (label.startsWith(prefix) ? items : 0));
@@ -20,6 +21,7 @@ export function evaluateCell({ task, referenced }: Group, found: CellFigures): C
   return {
     cell,
     unranked: whyUnranked(calls, task.human.includes(cell.asr)),
+    transcribed: transcribedOf(group, cell.asr),
     agreementAll: figures.get('agreementAll')!,
     coverage: figures.get('coverage')!,
     wrong: figures.get('wrong')!,
@@ -74,7 +76,7 @@ function whyUnranked(calls: readonly CallOutcome[], human: boolean): CellEvaluat
     const message = `${invalid} of ${invalid + valid} replies break the contract, most often as ${commonest.reason}.`;
     return { why: 'not-scorable', message };
   }
-  if (valid === 0) return { why: 'no-replies', message: 'No call was answered.' };
+  if (valid === 0 && !(human && calls.length === 0)) return { why: 'no-replies', message: 'No call was answered.' };
   if (human) return { why: 'human', message: 'A person made its transcripts, so it is not a complete system.' };
   return undefined;
 }

@@ -2,22 +2,28 @@ import { zip } from 'es-toolkit/array/zip';
 import { type Cell, describeCell } from '../../study/cell.js';
 import type { Contrast, ContrastFamily, ContrastOutcome } from '../evaluation.js';
 import type { EvaluatedCell } from './cell-evaluation.js';
-import { FACTORS, type Crossing, type Factor } from './crossing.js';
+import { type Crossing, type Factor, FACTORS } from './crossing.js';
 import { withNote } from './estimate.js';
 import type { Group } from './group.js';
 import { estimateOf, quotient } from './intervals.js';
-import { NOTHING_PLANNED, NO_REFERENCE } from './item-figures.js';
+import { NO_REFERENCE, NOTHING_PLANNED } from './item-figures.js';
 import type { ParticipantValues } from './resampling.js';
-import { SIGNIFICANT, holm, signFlip } from './significance.js';
+import { holm, signFlip, SIGNIFICANT } from './significance.js';
 
-const OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
+export const CONTRAST_OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
 const OF_FORM = 'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
 /** Signed cells, and the number of combinations of levels that they average over. */
-interface Comparison {
+interface SignedCells {
   name: string;
   terms: (EvaluatedCell & { sign: number })[];
   averaged: number;
+}
+
+export interface CellComparison extends SignedCells {
+  /** The recordings that its cells were tallied on. */
+  group: Group;
+  notes: string[];
 }
 
 type Difference = Pick<Contrast, 'delta' | 'lower' | 'upper' | 'p' | 'note'>;
@@ -31,22 +37,32 @@ interface LevelPair {
 export function contrastsOf(group: Group, cells: readonly EvaluatedCell[], { levels, notes }: Crossing): Contrast[] {
   const crossed = cells.filter(({ cell }) => FACTORS.every((factor) => levels[factor].includes(cell[factor])));
   const families = familiesOf(levels, crossed);
-  return OUTCOMES.flatMap((outcome) =>
-    families.flatMap(([family, comparisons]) => {
-      const tests = comparisons.map((comparison) => ({ ...comparison, ...compareCells(group, outcome, comparison) }));
-      const adjusted = holm(tests.map(({ p }) => p));
-      return zip(tests, adjusted).map(([{ name, terms, delta, lower, upper, p, note }, pHolm]) => {
-        const shown = pHolm !== null && pHolm <= SIGNIFICANT;
-        const row = { task: group.task.task, outcome, family, contrast: name, delta, lower, upper, p, pHolm, shown };
-        const verdict = pHolm === null || shown ? [] : ['no difference shown'];
-        const ofForm = terms.some(({ evaluation }) => evaluation.unranked?.why === 'not-scorable') ? [OF_FORM] : [];
-        return withNote({ ...row, note }, [...verdict, ...ofForm, ...notes].join('; '));
-      });
+  return CONTRAST_OUTCOMES.flatMap((outcome) =>
+    families.flatMap(([family, members]) => {
+      const comparisons = members.map((signed) => ({ ...signed, group, notes }));
+      return testFamily(outcome, family, comparisons);
     }),
   );
 }
 
-export function compareCells(group: Group, outcome: ContrastOutcome, { terms, averaged }: Comparison): Difference {
+/** One family's rows on one outcome, with Holm's adjustment. */
+export function testFamily(
+  outcome: ContrastOutcome,
+  family: ContrastFamily,
+  comparisons: CellComparison[],
+): Contrast[] {
+  const tests = comparisons.map((one) => ({ ...one, ...compareCells(one.group, outcome, one) }));
+  const adjusted = holm(tests.map(({ p }) => p));
+  return zip(tests, adjusted).map(([{ name, group, terms, notes, delta, lower, upper, p, note }, pHolm]) => {
+    const shown = pHolm !== null && pHolm <= SIGNIFICANT;
+    const row = { task: group.task.task, outcome, family, contrast: name, delta, lower, upper, p, pHolm, shown };
+    const verdict = pHolm === null || shown ? [] : ['no difference shown'];
+    const ofForm = terms.some(({ evaluation }) => evaluation.unranked?.why === 'not-scorable') ? [OF_FORM] : [];
+    return withNote({ ...row, note }, [...verdict, ...ofForm, ...notes].join('; '));
+  });
+}
+
+export function compareCells(group: Group, outcome: ContrastOutcome, { terms, averaged }: SignedCells): Difference {
   const { sample, planned, referenced } = group;
   const countOf = ({ pairs, decided, wrong }: EvaluatedCell): ParticipantValues =>
     ({ agreementAll: pairs.agreeing, coverage: decided, wrong })[outcome];
@@ -57,10 +73,10 @@ export function compareCells(group: Group, outcome: ContrastOutcome, { terms, av
   return { delta, lower, upper, p: delta === null ? null : signFlip(differences.values), note };
 }
 
-function familiesOf(levels: Crossing['levels'], cells: EvaluatedCell[]): [ContrastFamily, Comparison[]][] {
+function familiesOf(levels: Crossing['levels'], cells: EvaluatedCell[]): [ContrastFamily, SignedCells[]][] {
   const levelPairs = (factor: Factor): LevelPair[] =>
     pairsOf(levels[factor]).map(([first, second]) => ({ factor, first, second }));
-  const effect = (pairs: LevelPair[]): Comparison => {
+  const effect = (pairs: LevelPair[]): SignedCells => {
     const terms = cells.map((one) => ({ ...one, sign: signOf(one.cell, pairs) })).filter(({ sign }) => sign !== 0);
     const name = pairs.map(({ first, second }) => `${first}-${second}`).join('*');
     return { name, terms, averaged: terms.length / 2 ** pairs.length };
@@ -75,13 +91,13 @@ function familiesOf(levels: Crossing['levels'], cells: EvaluatedCell[]): [Contra
     return order.indexOf(a.cell[factor]) < order.indexOf(b.cell[factor]) ? oneAgainst(a, b) : oneAgainst(b, a);
   });
   return [
-    ...FACTORS.map((factor): [Factor, Comparison[]] => [factor, levelPairs(factor).map((pair) => effect([pair]))]),
+    ...FACTORS.map((factor): [Factor, SignedCells[]] => [factor, levelPairs(factor).map((pair) => effect([pair]))]),
     ['interaction', interactions],
     ['simple', simple],
   ];
 }
 
-export function oneAgainst(first: EvaluatedCell, second: EvaluatedCell): Comparison {
+export function oneAgainst(first: EvaluatedCell, second: EvaluatedCell): SignedCells {
   const terms = [
     { ...first, sign: 1 },
     { ...second, sign: -1 },
@@ -97,6 +113,6 @@ function signOf(cell: Cell, pairs: readonly LevelPair[]): number {
   return signs.reduce((product, sign) => product * sign, 1);
 }
 
-function pairsOf<T>(values: readonly T[]): [T, T][] {
+export function pairsOf<T>(values: readonly T[]): [T, T][] {
   return values.flatMap((first, place) => values.slice(place + 1).map((second): [T, T] => [first, second]));
 }

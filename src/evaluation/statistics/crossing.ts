@@ -1,8 +1,7 @@
 import { difference } from 'es-toolkit/array/difference';
 import { uniq } from 'es-toolkit/array/uniq';
 import type { Cell } from '../../study/cell.js';
-import { firstResult } from '../outcomes/lookup.js';
-import type { TaskOutcomes } from '../outcomes/outcomes.js';
+import { type Group, transcribedOf } from './group.js';
 
 export const FACTORS = ['asr', 'scorer', 'condition'] as const;
 export type Factor = (typeof FACTORS)[number];
@@ -16,10 +15,9 @@ export interface Crossing {
 }
 
 /** Keeps the most ASR systems that share a condition, then the conditions and scorers that all of those have. */
-export function crossingOf(task: TaskOutcomes): Crossing {
-  const lacksTranscript = (cell: Cell): boolean =>
-    task.recordings.some((recording) => firstResult(recording, cell).calls.some(({ fault }) => fault?.stage === 'asr'));
-  const partial = task.human.filter((asr) => task.cells.some((cell) => cell.asr === asr && lacksTranscript(cell)));
+export function crossingOf(group: Group): Crossing {
+  const { task } = group;
+  const partial = task.human.filter((asr) => transcribedOf(group, asr));
   const usable = task.cells.filter(({ asr }) => !partial.includes(asr));
   const named = (factor: Factor, test: (cell: Cell) => boolean = () => true): string[] =>
     uniq(usable.filter(test).map((cell) => cell[factor]));
@@ -36,7 +34,9 @@ export function crossingOf(task: TaskOutcomes): Crossing {
   const uncrossed = FACTORS.flatMap((factor) =>
     difference(named(factor), levels[factor]).map((level) => `${factor} ${level}`),
   );
-  const notes = partial.map((name) => `the human transcript ${name} is left out, since not every participant has one`);
+  const notes = partial.map(
+    (name) => `the human transcript ${name} is compared apart, since not every recording has one`,
+  );
   if (uncrossed.length > 0) notes.push(`only fully crossed levels are used, which leaves out ${uncrossed.join(', ')}`);
   return { levels, notes };
 }

@@ -8,6 +8,7 @@ import { contrastsOf } from './contrasts.js';
 import { crossingOf } from './crossing.js';
 import { groupOf } from './group.js';
 import { groupFigures } from './group-figures.js';
+import { humanContrasts } from './human-contrasts.js';
 import { subgroupFigures } from './subgroups.js';
 
 export interface StatisticsOptions {
@@ -36,9 +37,9 @@ function evaluateTask(
   const group = groupOf(task, task.recordings, intervals);
   const rulings = blind?.find((sample) => sample.task === task.task);
   const found = groupFigures(group, '', rulings && adjudicatedFigures(task, rulings));
-  const crossing = crossingOf(task);
+  const crossing = crossingOf(group);
   const cells = found.cells.map((figures) => ({ ...figures.tally, evaluation: evaluateCell(group, figures) }));
-  const contrasts = contrastsOf(group, cells, crossing);
+  const contrasts = [...contrastsOf(group, cells, crossing), ...humanContrasts(group, cells)];
   return {
     figures: [...found.rows, ...subgroups.flatMap((subgroup) => subgroupFigures(task, subgroup, intervals))],
     contrasts,

@@ -1,9 +1,10 @@
 import type { Cell } from '../../study/cell.js';
 import type { CellEvaluation, Estimate, Figure, NonInferiorityVerdict } from '../evaluation.js';
+import { transcribedNote } from '../outcomes/transcribed.js';
 import { confidenceFigures } from './confidence.js';
-import type { Estimates } from './estimate.js';
-import type { Group } from './group.js';
-import { itemFigures, tallyCell, type CellTally } from './item-figures.js';
+import { countEstimate, type Estimates, withNote } from './estimate.js';
+import { type Group, transcribedOf } from './group.js';
+import { type CellTally, itemFigures, tallyCell } from './item-figures.js';
 import { nonInferiorityOf } from './non-inferiority.js';
 import { itemRepeatability } from './repeatability.js';
 import { clinicianScoreFigures, scoreFigures } from './score-figures.js';
@@ -35,26 +36,34 @@ export interface ExtraFigures {
 /** All the figures of the whole cohort, whose `subgroup` is empty, or of one subgroup, which has no tests. */
 export function groupFigures(group: Group, subgroup: string, extras?: ExtraFigures): GroupFigures {
   const { task, scores } = group.task;
-  const rowsOf = <Value>(cell: Cell, score: string, estimates: Record<string, Estimate<Value>>): Figure<Value>[] =>
-    Object.entries(estimates).map(([figure, estimate]) =>
+  const rowsOf = <Value>(cell: Cell, score: string, estimates: Record<string, Estimate<Value>>): Figure<Value>[] => {
+    const transcribed = transcribedOf(group, cell.asr);
+    const rows = Object.entries(estimates).map(([figure, estimate]) =>
       figureRow({ task, score, subgroup, ...cell, figure }, estimate),
     );
+    return transcribed ? rows.map((row) => withNote(row, transcribedNote(transcribed))) : rows;
+  };
   const own = rowsOf(NO_CELL, '', { ...taskFigures(group), ...extras?.ofTask });
   const clinicians = scores.flatMap((score) => rowsOf(NO_CELL, score, clinicianScoreFigures(group, score)));
   const rows: GroupFigures['rows'] = [...own, ...clinicians];
   const cells: CellFigures[] = [];
   for (const { cell, figures: nonInferiority, verdict } of nonInferiorityOf(group, subgroup === '')) {
-    const tally = tallyCell(group, cell);
-    const confidence = confidenceFigures(group, cell);
+    const measured = group.transcribedBy(cell.asr);
+    const tally = tallyCell(measured, cell);
+    const confidence = confidenceFigures(measured, cell);
     const items = rowsOf(cell, '', {
-      ...itemFigures(group, tally),
+      ...(measured !== group && { transcribed: countEstimate(measured.members.length, group.members.length) }),
+      ...itemFigures(measured, tally),
       ...confidence.figures,
-      ...itemRepeatability(group, cell),
+      ...itemRepeatability(measured, cell),
       ...extras?.ofCell(cell),
       ...nonInferiority,
     });
     const verdictRows = verdict ? rowsOf(cell, '', { 'nonInferiority.verdict': verdict }) : [];
-    const byScore = scores.map((score) => ({ score, figures: rowsOf(cell, score, scoreFigures(group, cell, score)) }));
+    const byScore = scores.map((score) => ({
+      score,
+      figures: rowsOf(cell, score, scoreFigures(measured, cell, score)),
+    }));
     rows.push(...items, ...verdictRows, ...byScore.flatMap(({ figures }) => figures));
     cells.push({ tally, items, scores: byScore, verdict: verdict?.value ?? null, curve: confidence.curve });
   }

@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit/array/uniq';
+import { memoize } from 'es-toolkit/function/memoize';
 import type { Cell } from '../../study/cell.js';
 import { firstResult } from '../outcomes/lookup.js';
 import {
@@ -10,7 +11,8 @@ import {
   type Result,
   type TaskOutcomes,
 } from '../outcomes/outcomes.js';
-import { resamplesOf, type ParticipantValues, type Sample } from './resampling.js';
+import { type Transcribed, wasNeverTranscribed } from '../outcomes/transcribed.js';
+import { type ParticipantValues, resamplesOf, type Sample } from './resampling.js';
 
 /** The recordings of one task that a set of figures is about: the whole cohort's, or one subgroup's. */
 export interface Group {
@@ -21,6 +23,8 @@ export interface Group {
   /** Each participant's planned items (N), and those with a reference (R). */
   planned: ParticipantValues;
   referenced: ParticipantValues;
+  /** The group that an ASR system's cells are measured on: this one, less any recording that a person never transcribed. */
+  transcribedBy: (asr: string) => Group;
 }
 
 export function groupOf(task: TaskOutcomes, recordings: readonly RecordingOutcomes[], intervals: boolean): Group {
@@ -33,7 +37,26 @@ export function groupOf(task: TaskOutcomes, recordings: readonly RecordingOutcom
     planned[participant]!++;
     if (item.reference !== null) referenced[participant]!++;
   });
-  return { task, members, sample, planned: sample.column(planned), referenced: sample.column(referenced) };
+  const transcribedBy = memoize((asr: string): Group => {
+    const lacks = (result: Result): boolean => result.cell.asr === asr && wasNeverTranscribed(task, result);
+    const transcribed = recordings.filter(({ results }) => !results.some(lacks));
+    return transcribed.length === recordings.length ? group : groupOf(task, transcribed, intervals);
+  });
+  const group = {
+    task,
+    members,
+    sample,
+    planned: sample.column(planned),
+    referenced: sample.column(referenced),
+    transcribedBy,
+  };
+  return group;
+}
+
+/** Undefined where the ASR system is measured on the whole group. */
+export function transcribedOf(group: Group, asr: string): Transcribed | undefined {
+  const own = group.transcribedBy(asr);
+  return own === group ? undefined : { recordings: own.members.length, of: group.members.length };
 }
 
 /** Visits each item that item figures count. */

@@ -3,9 +3,9 @@ import { zip } from 'es-toolkit/array/zip';
 import type { Cell } from '../../study/cell.js';
 import type { Estimate, NonInferiorityVerdict } from '../evaluation.js';
 import { agrees, firstRaterOf } from '../outcomes/outcomes.js';
-import { notAvailable, prefixed, type Estimates } from './estimate.js';
+import { type Estimates, notAvailable, prefixed } from './estimate.js';
 import { forEachOutcome, type Group } from './group.js';
-import { estimateOf, quotient, varyingSpreadOf, type Statistic } from './intervals.js';
+import { estimateOf, quotient, type Statistic, varyingSpreadOf } from './intervals.js';
 import { holm } from './significance.js';
 import { NOT_DOUBLE_RATED } from './task-figures.js';
 
@@ -23,11 +23,12 @@ interface NonInferiority {
 /** For each cell: whether it agrees with the two clinicians about as often as they agree with each other. */
 export function nonInferiorityOf(group: Group, tested: boolean): NonInferiority[] {
   const cells = group.task.cells.map((cell) => {
-    const statistic = shortfall(group, cell);
-    return { cell, statistic, delta: estimateOf(group.sample, statistic, 'difference', NOT_DOUBLE_RATED) };
+    const own = group.transcribedBy(cell.asr);
+    const statistic = shortfall(own, cell);
+    return { cell, own, statistic, delta: estimateOf(own.sample, statistic, 'difference', NOT_DOUBLE_RATED) };
   });
   if (!tested) return cells.map(({ cell, delta }) => ({ cell, figures: prefixed('nonInferiority', { delta }) }));
-  const tests = cells.map(({ cell, delta, statistic }) => ({ cell, delta, p: test(group, statistic) }));
+  const tests = cells.map(({ cell, own, delta, statistic }) => ({ cell, delta, p: test(own, statistic) }));
   const adjusted = holm(tests.map(({ p }) => p.value));
   return zip(tests, adjusted).map(([{ cell, delta, p }, pHolm]) => {
     const figures = prefixed('nonInferiority', { delta, p, pHolm: { ...p, value: pHolm } });

@@ -2,11 +2,12 @@ import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { Audit } from '../../evaluation/audit/audit.js';
 import type { AuditFinding, Example } from '../../evaluation/audit/findings.js';
 import { describeRecording } from '../../study/recording.js';
-import { cellNamer, counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
+import { counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';
-import { html, withCode, type HtmlContent } from './html.js';
-import { bullets, folded, stack, htmlTable } from './parts.js';
+import { cellLabeller } from '../subsets.js';
+import { html, type HtmlContent, withCode } from './html.js';
+import { bullets, folded, htmlTable, stack } from './parts.js';
 
 const EXAMPLES_SHOWN = 3;
 
@@ -54,7 +55,7 @@ function describeExample({ recording, item, file }: Example): string {
 export function errorRateTable(task: ReportTask, { errorRates: { cells, domain, threshold } }: Report): HtmlContent {
   const own = cells.filter((cell) => cell.task === task.task);
   if (!task.figures.get('R')?.value) return undefined;
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const rows = own.map((cell) => [
     name(cell),
     percent(cell.coverage),

@@ -1,9 +1,10 @@
 import { upperFirst } from 'es-toolkit/string/upperFirst';
 import { STATUSES } from '../../evaluation/outcomes/outcomes.js';
-import { cellNamer, counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
+import { counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
-import { AS, figureTable, foldedFigureTable, type FigureColumn, type FigureTable } from './figure-table.js';
+import { cellLabeller, subsetCaveat } from '../subsets.js';
+import { AS, type FigureColumn, figureTable, type FigureTable, foldedFigureTable } from './figure-table.js';
 import { html, type Html } from './html.js';
 import { folded, htmlTable } from './parts.js';
 
@@ -39,6 +40,7 @@ export function mainTable(task: ReportTask): Html {
         participants < SMALL_SAMPLE && `This is a small sample (${counted(participants, 'participant')}). `,
         baseline !== null &&
           `Always giving the commonest reference score would agree on ${percent(baseline)} at 100% coverage.`,
+        subsetCaveat(task),
       ],
     ],
   };
@@ -78,7 +80,7 @@ export function statusTables(task: ReportTask): Html {
 }
 
 function faultTable(task: ReportTask): Html {
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const rows = task.cells.flatMap(({ cell, faults }) =>
     faults.map(({ status, stage, reason, calls }) => [name(cell), status, STAGES[stage], reason, whole(calls)]),
   );

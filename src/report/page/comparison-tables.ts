@@ -3,7 +3,7 @@ import { uniq } from 'es-toolkit/array/uniq';
 import type { Contrast, Figure } from '../../evaluation/evaluation.js';
 import { describeCell } from '../../study/cell.js';
 import {
-  cellNamer,
+  fraction,
   interval,
   listed,
   NOT_AVAILABLE,
@@ -12,13 +12,14 @@ import {
   probability,
   whole,
 } from '../../wording/figures.js';
-import { FAMILIES, OUTCOMES, type Effect } from '../effects.js';
+import { type Effect, FAMILIES, OUTCOMES } from '../effects.js';
 import { featuredCells } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { Report, ReportTask } from '../report.js';
+import { cellLabeller } from '../subsets.js';
 import { AS, reasonOf } from './figure-table.js';
 import type { HtmlContent } from './html.js';
-import { folded, notAvailableNote, stack, htmlTable } from './parts.js';
+import { folded, htmlTable, notAvailableNote, stack } from './parts.js';
 
 export function effectTable(task: ReportTask, effects: readonly Effect[]): HtmlContent {
   if (effects.length === 0) return undefined;
@@ -76,8 +77,8 @@ export function subgroupTable(task: ReportTask, figures: Report['figures']): Htm
   const levels = own.filter(({ figure }) => figure === 'n');
   if (levels.length === 0) return undefined;
   const { cells, note } = featuredCells(task);
-  const name = cellNamer(task.outcomes.cells);
-  const wanted = own.filter(({ figure }) => ['agreementAll', 'coverage', 'wrong'].includes(figure));
+  const name = cellLabeller(task);
+  const wanted = own.filter(({ figure }) => ['agreementAll', 'coverage', 'wrong', 'transcribed'].includes(figure));
   const found = new Map(wanted.map((row) => [`${row.figure} ${describeCell(row)} ${row.subgroup}`, row]));
   const [described, undescribed] = partition(levels, ({ value }) => value !== null);
   const rows = described.map(({ subgroup, value }) => [
@@ -85,10 +86,12 @@ export function subgroupTable(task: ReportTask, figures: Report['figures']): Htm
     whole(value),
     ...cells.map(({ cell }) => {
       const of = (figure: string): Figure | undefined => found.get(`${figure} ${describeCell(cell)} ${subgroup}`);
+      const transcribed = of('transcribed');
       return stack(
         percent(of('agreementAll')?.value),
         `${percent(of('coverage')?.value, 0)} coverage`,
         `${whole(of('wrong')?.numerator)} wrong`,
+        transcribed && `on ${fraction(transcribed)}`,
       );
     }),
   ]);

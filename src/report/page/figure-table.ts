@@ -1,7 +1,6 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import type { CellEvaluation, Figure } from '../../evaluation/evaluation.js';
 import {
-  cellNamer,
   decimal,
   fraction,
   interval,
@@ -14,8 +13,9 @@ import {
 } from '../../wording/figures.js';
 import { orderedCells } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import { html, type HtmlContent, type Html } from './html.js';
-import { folded, notAvailableNote, stack, htmlTable } from './parts.js';
+import { cellLabeller } from '../subsets.js';
+import { html, type Html, type HtmlContent } from './html.js';
+import { folded, htmlTable, notAvailableNote, stack } from './parts.js';
 
 /** How each kind of figure is written. */
 export const AS = {
@@ -43,7 +43,7 @@ export interface FigureTable {
 
 /** A row for each cell. Coverage is always its first column, so that no table can show agreement without it. */
 export function figureTable(task: ReportTask, spec: FigureTable): Html {
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const columns: FigureColumn[] = [
     ['Coverage', 'coverage', spec.main ? AS.share : (row) => percent(row.value)],
     ...spec.columns,

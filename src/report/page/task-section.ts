@@ -1,4 +1,4 @@
-import { cellNamer, counted, percent, whole } from '../../wording/figures.js';
+import { counted, percent, whole } from '../../wording/figures.js';
 import { effectsOf } from '../effects.js';
 import { countOf } from '../featured.js';
 import { compareEvidence, unitOf } from '../headline.js';
@@ -11,6 +11,7 @@ import { riskChart } from '../plots/risk.js';
 import { blandAltmanChart, totalsChart } from '../plots/totals.js';
 import { tradeOffChart } from '../plots/trade-off.js';
 import type { Report, ReportTask } from '../report.js';
+import { cellLabeller, subsetCaveat } from '../subsets.js';
 import { errorRateTable } from './audit-section.js';
 import { furtherTables, mainTable, statusTables } from './cell-tables.js';
 import { clinicianTable, effectTable, subgroupTable } from './comparison-tables.js';
@@ -55,6 +56,7 @@ function describeTask(task: ReportTask): string {
   return [
     `${task.protocol.name}: ${counted(task.recordings, 'recording')} of ${counted(task.participants, 'participant')}.`,
     `Each cell has ${counted(countOf(task, 'N'), `planned ${unit}`)}, of which ${whole(countOf(task, 'R'))} have a reference.`,
+    subsetCaveat(task).trim(),
     task.basis === 'totals' &&
       `There are no items to compare, so each recording’s “${scores[0]}” agrees where it ${tolerance ? `is within ${tolerance} of` : 'equals'} the reference.`,
     countOf(task, 'ruleFilled') > 0 &&
@@ -66,7 +68,7 @@ function describeTask(task: ReportTask): string {
 }
 
 function notScorable(task: ReportTask): HtmlContent {
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const lines = task.cells.flatMap(({ cell, unranked, coverage }) =>
     unranked?.why === 'not-scorable'
       ? `${name(cell)}, at ${percent(coverage.value)} coverage: ${unranked.message}`

@@ -1,13 +1,15 @@
 import type { Figure } from '../../evaluation/evaluation.js';
 import { firstResult } from '../../evaluation/outcomes/lookup.js';
 import { exactly, mainScoreOf } from '../../evaluation/outcomes/outcomes.js';
+import { wasNeverTranscribed } from '../../evaluation/outcomes/transcribed.js';
 import type { ScoreRange } from '../../protocol/scores.js';
-import { cellNamer, percent, sessionName, total, whole } from '../../wording/figures.js';
+import { percent, sessionName, total, whole } from '../../wording/figures.js';
 import { featuredCells } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import { AS, figureOf, foldedFigureTable, type FigureColumn } from './figure-table.js';
-import { html, type HtmlContent, type Html } from './html.js';
-import { folded, stack, htmlTable } from './parts.js';
+import { cellLabeller } from '../subsets.js';
+import { AS, type FigureColumn, figureOf, foldedFigureTable } from './figure-table.js';
+import { html, type Html, type HtmlContent } from './html.js';
+import { folded, htmlTable, stack } from './parts.js';
 
 const CLASSES = ['impaired', 'unimpaired', 'indeterminate'];
 
@@ -65,7 +67,7 @@ function cutoffTable(task: ReportTask, score: string): HtmlContent {
 
 function participantTable(task: ReportTask): Html {
   const { cells, note } = featuredCells(task);
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const marked = (scorer: ScoreRange | null, reference: ScoreRange | null): HtmlContent => {
     const apart =
       scorer && reference && (scorer.lower > reference.upper + 1e-9 || scorer.upper < reference.lower - 1e-9);
@@ -76,7 +78,12 @@ function participantTable(task: ReportTask): Html {
     // A battery has no items to tell by, and its range says how much the clinicians left open.
     const unrated =
       !('account' in task) && exactly(reference) === null && row.items.every((item) => item.reference === null);
-    const totals = cells.map(({ cell }) => marked(mainScoreOf(firstResult(row, cell).scores), reference));
+    const totals = cells.map(({ cell }) => {
+      const result = firstResult(row, cell);
+      return wasNeverTranscribed(task.outcomes, result)
+        ? 'no transcript'
+        : marked(mainScoreOf(result.scores), reference);
+    });
     return [sessionName(row.recording), unrated ? 'none' : total(reference), ...totals];
   });
   const coverage = ({ value }: Figure): string => `${percent(value, 0)} coverage`;

@@ -5,7 +5,8 @@ import { range } from 'es-toolkit/math/range';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { levelsOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import { fitApart, marginFor, plot, type Layer } from './canvas.js';
+import { asrLabel } from '../subsets.js';
+import { fitApart, type Layer, marginFor, plot } from './canvas.js';
 
 export type PlottedCell = CellEvaluation & { row: number; panel: string };
 
@@ -19,7 +20,7 @@ export function plotByCell(task: ReportTask, draw: (cells: PlottedCell[]) => Plo
   const conditions = levelsOf(task.cells, 'condition');
   return chunk(conditions, PANELS_ACROSS).map((panels) => {
     const cells = task.cells.filter(({ cell }) => panels.includes(cell.condition));
-    const nameOf = ({ cell }: CellEvaluation): string => `${cell.asr} + ${cell.scorer}`;
+    const nameOf = ({ cell }: CellEvaluation): string => `${asrLabel(task, cell.asr)} + ${cell.scorer}`;
     const rows = uniq(cells.map(nameOf));
     const labels = fitApart(rows, WIDEST_LABEL);
     const marginTop = conditions.length > 1 ? 26 : 6;

@@ -4,7 +4,8 @@ import { percent, whole } from '../../wording/figures.js';
 import { isScored, whyUnscored } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
-import { COLOURS, legend, MUTED, TITLED, type Chart, type NoChart } from './canvas.js';
+import { subsetCaveat } from '../subsets.js';
+import { type Chart, COLOURS, legend, MUTED, type NoChart, TITLED } from './canvas.js';
 import { plotByCell } from './cell-rows.js';
 
 const SIDES = [
@@ -49,6 +50,7 @@ export function directionChart(task: ReportTask): Chart | NoChart {
     ],
   }));
   const caption =
-    'Harsh errors make a participant look more impaired, and lenient ones hide impairment. Abstentions are not errors, so read each row with its coverage, at the right.';
+    'Harsh errors make a participant look more impaired, and lenient ones hide impairment. Abstentions are not errors, so read each row with its coverage, at the right.' +
+    subsetCaveat(task);
   return { name: 'error-direction', title, caption, layers: [legend(SIDES), ...layers] };
 }

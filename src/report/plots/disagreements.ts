@@ -5,10 +5,23 @@ import { sumBy } from 'es-toolkit/math/sumBy';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { firstResult } from '../../evaluation/outcomes/lookup.js';
 import { agrees, type ItemOutcome, type PlannedItem } from '../../evaluation/outcomes/outcomes.js';
-import { cellNamer, counted, percent } from '../../wording/figures.js';
+import { wasNeverTranscribed } from '../../evaluation/outcomes/transcribed.js';
+import { counted, percent } from '../../wording/figures.js';
 import type { ReportTask } from '../report.js';
-import type { Chart, NoChart } from './canvas.js';
-import { fit, fitApart, INK, legend, marginFor, margins, MUTED, plot, WIDTH } from './canvas.js';
+import { cellLabeller, subsetCaveat } from '../subsets.js';
+import {
+  type Chart,
+  fit,
+  fitApart,
+  INK,
+  legend,
+  marginFor,
+  margins,
+  MUTED,
+  type NoChart,
+  plot,
+  WIDTH,
+} from './canvas.js';
 
 const MOST_ITEMS = 40;
 const STEPS = [
@@ -24,7 +37,7 @@ interface Column {
   label: string;
   referenced: number;
   /** One for each cell that decided the item at all. */
-  squares: { row: number; wrong: number }[];
+  squares: { row: number; wrong: number; referenced: number }[];
 }
 
 type Square = Record<'x' | 'y' | 'count' | 'step', number>;
@@ -39,11 +52,11 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
   const worst = new Set(all.toSorted((a, b) => share(b) - share(a)).slice(0, MOST_ITEMS));
   const columns = all.filter((column) => worst.has(column));
   const squares = columns.flatMap((column, x) =>
-    column.squares.map(({ row, wrong }): Square => {
-      return { x, y: row, count: wrong, step: STEPS.findIndex(({ upTo }) => wrong / column.referenced <= upTo) };
+    column.squares.map(({ row, wrong, referenced }): Square => {
+      return { x, y: row, count: wrong, step: STEPS.findIndex(({ upTo }) => wrong / referenced <= upTo) };
     }),
   );
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const names = task.cells.map(({ cell }) => name(cell));
   const rows = fitApart(names, 340);
   const marginLeft = marginFor(rows);
@@ -94,7 +107,8 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
     'A square is blank where the cell never decided the item.' +
     (columns.length < all.length
       ? ` Of the ${counted(all.length, 'item')}, these ${columns.length} have the most disagreement.`
-      : '');
+      : '') +
+    subsetCaveat(task);
   return { name: 'item-disagreements', title, caption, layers: [legend(STEPS), heat] };
 }
 
@@ -105,16 +119,23 @@ function columnsOf({ outcomes, protocol, cells }: ReportTask): Column[] {
     const recordings = outcomes.recordings.filter((row) => row.form.name === form.name);
     const referenced = recordings.flatMap(({ items }) => items.filter(isCompared));
     const tallies = cells.map(({ cell }) => {
-      const items = recordings.flatMap((row) => firstResult(row, cell).items);
-      const decided = items.filter(({ planned, points }) => points !== null && isCompared(planned));
-      return { decided: countByItem(decided), wrong: countByItem(decided.filter(isWrong)) };
+      const results = recordings
+        .map((row) => firstResult(row, cell))
+        .filter((result) => !wasNeverTranscribed(outcomes, result));
+      const compared = results.flatMap(({ items }) => items).filter(({ planned }) => isCompared(planned));
+      const decided = compared.filter(({ points }) => points !== null);
+      return {
+        compared: countByItem(compared),
+        decided: countByItem(decided),
+        wrong: countByItem(decided.filter(isWrong)),
+      };
     });
     const formName = protocol.forms.length > 1 ? `${fit(form.name, 50)} ` : '';
     const columns = form.items.map(({ number, target }) => ({
       label: `${formName}${number}${target && ':'} ${fit(target, 100)}`.trim(),
       referenced: referenced.filter(({ item }) => item === number).length,
-      squares: tallies.flatMap(({ decided, wrong }, row) =>
-        decided[number] ? { row, wrong: wrong[number] ?? 0 } : [],
+      squares: tallies.flatMap(({ compared, decided, wrong }, row) =>
+        decided[number] ? { row, wrong: wrong[number] ?? 0, referenced: compared[number] ?? 0 } : [],
       ),
     }));
     return columns.filter((column) => column.referenced > 0);

@@ -6,7 +6,9 @@ import { percent, whole } from '../../wording/figures.js';
 import { closestCells, isScored, levelsOf, whyUnscored } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
+import { subsetCaveat, subsetsOf } from '../subsets.js';
 import {
+  type Chart,
   COLOURS,
   fit,
   fitApart,
@@ -17,7 +19,6 @@ import {
   plot,
   textWidth,
   WIDTH,
-  type Chart,
 } from './canvas.js';
 
 const MOST_COLUMNS = 9;
@@ -39,7 +40,13 @@ export function gridChart(task: ReportTask): Chart {
   const marginLeft = marginFor(labels);
   const column = Math.min(WIDEST_COLUMN, (WIDTH - marginLeft - 4) / (across * systems.length));
   const isHuman = (name: string): boolean => task.outcomes.human.includes(name);
-  const lines = (name: string): string[] => [...wrap(name, column - 6), ...(isHuman(name) ? ['(human)'] : [])];
+  const subset = (name: string): string[] =>
+    subsetsOf(task).flatMap(({ asr, recordings, of }) => (asr === name ? `${recordings} of ${of}` : []));
+  const lines = (name: string): string[] => [
+    ...wrap(name, column - 6),
+    ...(isHuman(name) ? ['(human)'] : []),
+    ...subset(name),
+  ];
   const heading = (name: string): string => lines(name).join('\n');
   const marginTop = 12 + 12 * Math.max(...systems.map((name) => lines(name).length)) + (conditions.length > 1 ? 22 : 0);
   const at = {
@@ -87,7 +94,8 @@ export function gridChart(task: ReportTask): Chart {
   });
   const caption =
     `Agreement with the clinician over all ${unitOf(task)}s that have a reference (darker is closer), with coverage and the ` +
-    `number of wrong decisions. ASR systems run across and scorers down.${closest[0] ? ' The closest complete system is outlined, with any that tie.' : ''}`;
+    `number of wrong decisions. ASR systems run across and scorers down.${closest[0] ? ' The closest complete system is outlined, with any that tie.' : ''}` +
+    subsetCaveat(task);
   return { name: 'grid', title: 'The grid', caption, layers };
 }
 
@@ -98,16 +106,21 @@ function wrap(name: string, width: number): string[] {
   return (at && textWidth(name) > width ? [name.slice(0, at), name.slice(at)] : [name]).map((line) => fit(line, width));
 }
 
-function smallPrint({ coverage, wrong }: CellEvaluation, column: number): string {
+function smallPrint({ coverage, wrong, transcribed }: CellEvaluation, column: number): string {
+  if (transcribed?.recordings === 0) return 'no transcript';
   const mistakes = wrong.value === null ? 'no reference' : `${whole(wrong.numerator)} wrong`;
   return `${percent(coverage.value, column < 110 ? 0 : 1)} coverage\n${mistakes}`;
 }
 
-/** Even steps from the least agreement to all, over at least 25 points so that small gaps look small. */
+/**
+ * Even steps from the least agreement to all, over at least 25 points so that small gaps look small. A cell that was
+ * measured on fewer recordings is not on that scale.
+ */
 function shadeOf(cells: readonly CellEvaluation[]): (cell: CellEvaluation) => string {
-  const least = Math.min(0.75, ...cells.filter(isScored).map(({ agreementAll }) => agreementAll.value));
+  const comparable = cells.filter(({ transcribed }) => !transcribed);
+  const least = Math.min(0.75, ...comparable.filter(isScored).map(({ agreementAll }) => agreementAll.value));
   return (cell) => {
-    if (!isScored(cell)) return UNSCORED_FILL;
+    if (!isScored(cell) || cell.transcribed) return UNSCORED_FILL;
     const step = Math.floor((BLUES.length * (cell.agreementAll.value - least)) / (1 - least));
     return BLUES[Math.min(BLUES.length - 1, step)]!;
   };

@@ -1,10 +1,12 @@
 import * as Plot from '@observablehq/plot';
+import { sum } from 'es-toolkit/math/sum';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
 import { countOf, levelsOf } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
-import { COLOURS, legend, percentTick, TITLED, type Chart } from './canvas.js';
+import { subsetCaveat, subsetsOf } from '../subsets.js';
+import { type Chart, COLOURS, legend, percentTick, TITLED } from './canvas.js';
 import { plotByCell } from './cell-rows.js';
 
 /** They add up to the planned items. The decided ones come first, so the bar reads as agreement and then coverage. */
@@ -26,15 +28,16 @@ const LABEL_ROOM = [0.15, 0.32, 0.56];
 
 export function itemOutcomesChart(task: ReportTask): Chart {
   const planned = countOf(task, 'N');
-  const label = `Share of the ${whole(planned)} planned ${unitOf(task)}s`;
+  const label = `Share of the ${subsetsOf(task).length > 0 ? 'cell’s' : whole(planned)} planned ${unitOf(task)}s`;
   const figures = ({ agreementAll, coverage }: CellEvaluation): string =>
     `${percent(agreementAll.value, 0)} | ${percent(coverage.value, 0)}`;
   const layers = plotByCell(task, (cells) => {
     const parts = cells.flatMap((cell) => {
+      const own = sum(Object.values(cell.counts));
       let end = 0;
       return ITEM_OUTCOMES.filter(({ count }) => count(cell) > 0).map(({ label, fill, count }) => {
         const start = end;
-        end += count(cell) / planned;
+        end += count(cell) / own;
         return { row: cell.row, panel: cell.panel, start, end, fill, title: `${label}: ${whole(count(cell))}` };
       });
     });
@@ -53,7 +56,8 @@ export function itemOutcomesChart(task: ReportTask): Chart {
     title: `Where every planned ${unitOf(task)} went`,
     caption:
       'Beside each bar: agreement | coverage. A wrong decision is labelled by whether another transcript or another ' +
-      'scorer mends it. The label says where to look first, and proves no cause.',
+      'scorer mends it. The label says where to look first, and proves no cause.' +
+      subsetCaveat(task),
     layers: [legend(ITEM_OUTCOMES.filter(({ count }) => task.cells.some((cell) => count(cell) > 0))), ...layers],
   };
 }

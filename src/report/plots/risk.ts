@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
-import { cellNamer } from '../../wording/figures.js';
 import { orderedCells } from '../featured.js';
 import { unitOf } from '../headline.js';
 import type { ReportTask } from '../report.js';
-import { fit, legend, margins, percentTick, plot, SERIES, TITLED, WIDTH, type Chart, type NoChart } from './canvas.js';
+import { cellLabeller, subsetCaveat } from '../subsets.js';
+import { type Chart, fit, legend, margins, type NoChart, percentTick, plot, SERIES, TITLED, WIDTH } from './canvas.js';
 
 /** Yellow, the last of the series, is too faint for a line. */
 const MOST_CURVES = SERIES.length - 1;
@@ -12,7 +12,7 @@ export function riskChart(task: ReportTask): Chart | NoChart {
   const title = 'Risk against coverage';
   const confident = orderedCells(task).filter(({ riskCoverage }) => riskCoverage.length > 0);
   if (confident.length === 0) return { title, why: `no answered ${unitOf(task)} has a confidence` };
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const curves = confident.slice(0, MOST_CURVES).map(({ cell, riskCoverage }, place) => ({
     label: fit(name(cell), WIDTH - 60),
     fill: SERIES[place],
@@ -38,6 +38,7 @@ export function riskChart(task: ReportTask): Chart | NoChart {
     'low until late belongs to a scorer that knows when it is unsure.' +
     (curves.length < confident.length
       ? ` Of the ${confident.length} cells that give confidences, these are the first ${curves.length} in the table.`
-      : '');
+      : '') +
+    subsetCaveat(task);
   return { name: 'risk-coverage', title, caption, layers: [legend(curves), lines] };
 }

@@ -3,11 +3,26 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { CellEvaluation, ScoreEvaluation } from '../../evaluation/evaluation.js';
 import { exactly, mainScoreOf } from '../../evaluation/outcomes/outcomes.js';
-import { cellNamer, counted, decimal, fraction, percent, sessionName } from '../../wording/figures.js';
+import { counted, decimal, fraction, percent, sessionName } from '../../wording/figures.js';
 import { featuredCells } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import type { Chart, Layer, NoChart } from './canvas.js';
-import { COLOURS, DIAGONAL, FAINT, fit, legend, margins, MUTED, plot, textWidth, TITLED, WIDTH } from './canvas.js';
+import { asrLabel, cellLabeller } from '../subsets.js';
+import {
+  type Chart,
+  COLOURS,
+  DIAGONAL,
+  FAINT,
+  fit,
+  type Layer,
+  legend,
+  margins,
+  MUTED,
+  type NoChart,
+  plot,
+  textWidth,
+  TITLED,
+  WIDTH,
+} from './canvas.js';
 
 interface Panel {
   cell: CellEvaluation;
@@ -108,11 +123,11 @@ function drawPanels(task: ReportTask, panels: Panel[], { marks = [], ...scales }
   const [across, down] = [uniq(panels.map(({ fx }) => fx)).length, uniq(panels.map(({ fy }) => fy)).length];
   const width = Math.min(290, (WIDTH - 60) / across);
   const side = Math.min(220, width - 18);
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const heading = ({ cell: { cell } }: Panel): string =>
     textWidth(name(cell)) < width - 10
       ? name(cell)
-      : `${fit(cell.asr, width - 24)} +\n${fit(name(cell).slice(cell.asr.length + 3), width)}`;
+      : `${fit(asrLabel(task, cell.asr), width - 24)} +\n${fit(name(cell).slice(asrLabel(task, cell.asr).length + 3), width)}`;
   const at = { ...FACET, frameAnchor: 'top-left' } as const;
   const counts = ({ cell, score }: Panel): string =>
     `${fraction(score.figures.get('completePairs')!)} complete; ${percent(cell.coverage.value, 0)} coverage`;

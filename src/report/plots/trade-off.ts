@@ -1,10 +1,23 @@
 import * as Plot from '@observablehq/plot';
 import { chunk } from 'es-toolkit/array/chunk';
-import { cellNamer, percent } from '../../wording/figures.js';
+import { percent } from '../../wording/figures.js';
 import { isScored, levelsOf, type ScoredCell } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import type { Chart, NoChart } from './canvas.js';
-import { DIAGONAL, fit, INK, legend, margins, percentTick, plot, SERIES, TITLED, WIDTH } from './canvas.js';
+import { asrLabel, cellLabeller, subsetCaveat } from '../subsets.js';
+import {
+  type Chart,
+  DIAGONAL,
+  fit,
+  INK,
+  legend,
+  margins,
+  type NoChart,
+  percentTick,
+  plot,
+  SERIES,
+  TITLED,
+  WIDTH,
+} from './canvas.js';
 
 const SYMBOLS: Plot.SymbolName[] = ['circle', 'triangle', 'square', 'diamond', 'star', 'cross', 'wye'];
 const MOST_INTERVALS_IN_A_PANEL = 12;
@@ -22,7 +35,7 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
   const intervals = cells.length <= MOST_INTERVALS_IN_A_PANEL * conditions.length;
   const left = floor(cells.map(({ coverage }) => coverage.value));
   const bottom = floor(cells.map(({ agreementAll: { lower, value } }) => (intervals ? lower : null) ?? value));
-  const name = cellNamer(task.outcomes.cells);
+  const name = cellLabeller(task);
   const at = { x: (one: ScoredCell) => one.coverage.value, fx: (one: ScoredCell) => one.cell.condition };
   const colour = ({ cell }: ScoredCell): string => colourOf(cell.scorer);
   const axis = { ...TITLED, tickFormat: percentTick, grid: true, inset: 10 };
@@ -63,11 +76,12 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
   });
   const keys = [
     levelsOf(cells, 'scorer').map((scorer) => ({ label: fit(scorer, 400), fill: colourOf(scorer) })),
-    levelsOf(cells, 'asr').map((asr) => ({ label: fit(asr, 400), stroke: INK, symbol: symbolOf(asr) })),
+    levelsOf(cells, 'asr').map((asr) => ({ label: fit(asrLabel(task, asr), 400), stroke: INK, symbol: symbolOf(asr) })),
   ];
   const caption =
     `Colour is the scorer and shape the ASR system${intervals ? '; bars are 95% intervals' : ''}. Where everything has a reference, ` +
-    'a cell that is never wrong lies on the dashed line: distance below it is wrong decisions, and distance to the left is what went undecided.';
+    'a cell that is never wrong lies on the dashed line: distance below it is wrong decisions, and distance to the left is what went undecided.' +
+    subsetCaveat(task);
   return { name: 'agreement-coverage', title, caption, layers: [...keys.map(legend), ...panels] };
 }
 

@@ -81,7 +81,9 @@ export function absentSources({ study, sources, asr }: OpenStudy, plan: FreezePl
         message: `For "${name}", ${absent.length} of ${recordings.length} recordings have ${lack}.`,
         cure: all
           ? `Correct ${file ? 'its files pattern' : "the cohort's audio column"}.`
-          : 'Their items count as missing.',
+          : system.human
+            ? 'Its figures are on the recordings that have one.'
+            : 'Their items count as missing.',
       },
     ];
   });

@@ -55,18 +55,6 @@ describe('contrasts', () => {
     expect(evaluation.summary.contrastNotes[0]).toMatch(/leaves out asr x, scorer t, condition d$/);
     expect(evaluateCells(perfect('a|s|c', 'a|s|d', 'b|s|c', 'b|s|d')).summary.contrastNotes).toEqual([]);
   });
-
-  test('a human transcript enters only when every participant has one', () => {
-    const lacking = (stage) => [...cellOf(8).slice(1), faulty('missing', { stage })];
-    const evaluateWith = (cells) => evaluateCells({ ...perfect('b|s|c'), ...cells }, { human: ['human'] });
-    const partial = evaluateWith({ 'a|s|c': cellOf(8), 'human|s|c': lacking('asr') });
-    expect(namesOf(partial)).toEqual(['b-a', 'b|s|c-a|s|c']);
-    expect(partial.summary.contrastNotes).toEqual([
-      'the human transcript human is left out, since not every participant has one',
-    ]);
-    expect(namesOf(evaluateWith({ 'a|s|c': lacking('asr'), 'human|s|c': lacking('scorer') }))).toContain('a-human');
-    expect(evaluateCells({ 'human|s|c': lacking('asr') }, { human: ['human'] }).contrasts).toEqual([]);
-  });
 });
 
 describe('the conclusion', () => {
