@@ -19,9 +19,10 @@ const DOCUMENTS: [RegExp, string][] = [
   [/^(?:\xEF\xBB\xBF)?File type = "ooTextFile/, 'a Praat TextGrid'],
 ];
 
-/** Twice what four hours take: 30 MiB as indented JSON with every word, and far less in any other format. */
+/** Twice the most that four hours take: 30 MiB as indented JSON with every word, 4 MiB as captions, and 1 MiB as plain text. */
 export function maxTranscriptBytes(format: TranscriptFormat): number {
-  return (isTextFormat(format) ? 16 : 64) * 2 ** 20;
+  if (format === 'text') return 2 * 2 ** 20;
+  return (isTextFormat(format) ? 8 : 64) * 2 ** 20;
 }
 
 /** Everything wrong with a transcript file. With no error among them, each view that the file has will render. */

@@ -6,6 +6,7 @@ import { unreadable } from './unreadable.js';
 /** Word for the web calls it document2.xml. Comments, headers, footnotes and properties are other parts. */
 const BODY_PART = /^word\/document\d*\.xml$/;
 const MAX_BODY_BYTES = 64 * 2 ** 20;
+const MAX_CHARACTERS = 2_000_000;
 
 /** Tracked deletions and the old place of moved text; pictures and text boxes; a paragraph's style; ruby readings. */
 const UNREAD = new Set(['del', 'moveFrom', 'drawing', 'pict', 'object', 'AlternateContent', 'pPr', 'rPrChange', 'rt']);
@@ -48,7 +49,11 @@ export function wordDocumentText(bytes: Uint8Array): string {
     throw damaged('The Word document is damaged.');
   };
   parser.write(bodyOf(bytes)).close();
-  return pieces.join('');
+  const text = pieces.join('');
+  if (text.length <= MAX_CHARACTERS) return text;
+  throw unreadable('The document is over the limit of 2 million characters.', {
+    cure: 'Check that it is the right one.',
+  });
 }
 
 function bodyOf(bytes: Uint8Array): string {

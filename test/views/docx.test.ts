@@ -65,6 +65,7 @@ test.each([
   ['cut short', 'docx', TEAMS_DOCUMENT.subarray(0, 400), /damaged or cut short/],
   ['another zip file', 'docx', zipSync({ 'xl/workbook.xml': Buffer.from('<a/>') }), /holds no Word document/],
   ['with broken XML', 'docx', wordDocument(['<w:r><w:t>SECRET</w:r>']), /^The Word document is damaged\. /],
+  ['too long', 'docx', wordDocument(['um '.repeat(700_000)]), /2 million characters/],
   ['plain text', 'docx', Buffer.from('A kettle.'), /"format: text"/],
   ['declared as text', 'text', TEAMS_DOCUMENT, /"format: docx"/],
 ])('a document that is %s is refused', (_, format, bytes, wanted) => {

@@ -100,7 +100,8 @@ test("a large cohort's labels take a few lines", async () => {
 });
 
 test.each([
-  ['text', 16],
+  ['text', 2],
+  ['vtt', 8],
   ['deepgram', 64],
 ])('a %s file of over %i MiB is refused', async (format, limit) => {
   const study = makeStudy({ study: { asr: { big: { ...VERBATIM, format } } } });
