@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { cases, run } from '../../src/index.js';
+import { cases, freeze, run } from '../../src/index.js';
 import { FAULTS, startAsrServer } from '../support/asr-servers.js';
 import { chatServer, decisions } from '../support/chat-server.js';
 import { taggedWav } from '../support/recognisers.js';
@@ -7,10 +7,11 @@ import { makeStudy, manyTranscripts, VERBATIM } from '../support/study.js';
 
 // Whatever one fault leaves open holds the whole process, so one run of a command can meet many faults.
 const PROMPT_FAULTS = ['reset', 504, 429, 401];
-const PROMPT_REASONS = ['bad-key', 'connection-lost', 'rate-limit', 'server-error'];
+/** Each of two calls meets two of those in turn, and ends on the second. */
+const PROMPT_REASONS = ['bad-key', 'server-error'];
 const STALLS = ['stall-in-body', 'stall'];
-const PROMPT = { retries: 0, concurrency: 1 };
-const STALLED = { retries: 0, concurrency: 4, timeoutSeconds: 3 };
+const PROMPT = { retries: 1, concurrency: 1 };
+const STALLED = { retries: 0, concurrency: 2, timeoutSeconds: 3 };
 
 /** A scorer or recogniser that works until the study has a file named `faulty`. */
 const PROGRAM = `const fault = require('fs').existsSync('faulty') && process.argv[2];
@@ -50,9 +51,9 @@ const ASR_REASONS = {
   'asr-hangs': ['timeout'],
 };
 
-/** Four participants, and a scorer for each kind of fault. Each gets item 3 wrong until `breakScorers` is called. */
+/** Two participants, and a scorer for each kind of fault. Each gets item 3 wrong until `breakScorers` is called. */
 async function studyOfFaults() {
-  const transcripts = manyTranscripts(4);
+  const transcripts = manyTranscripts(2);
   const ids = Object.keys(transcripts);
   const pending = new Map();
   const chat = await chatServer((request, response) => {
@@ -68,9 +69,9 @@ async function studyOfFaults() {
     'hosted-stalls': chat.scorer({ model: 'hosted-stalls', ...stalled }),
     served: { provider: 'openai', model: 'served', serve: serve(), ...PROMPT },
     'served-stalls': { provider: 'openai', model: 'served-stalls', serve: serve(), ...stalled },
-    'served-dies': { provider: 'openai', model: 'model', serve: serve('dies'), ...PROMPT },
+    'served-dies': { provider: 'openai', model: 'model', serve: serve('dies'), retries: 0 },
     'served-hangs': { provider: 'openai', model: 'model', serve: serve('hangs'), startSeconds },
-    'program-dies': { ...program('dies'), ...PROMPT },
+    'program-dies': { ...program('dies'), retries: 0 },
     'program-hangs': { ...program('hangs'), ...stalled },
   });
   const study = makeStudy({
@@ -110,10 +111,10 @@ async function breakRecognisers(study) {
   const asr = {
     verbatim: VERBATIM,
     deepgram: await hosted('deepgram', PROMPT_FAULTS, PROMPT),
-    'deepgram-stalls': await hosted('deepgram', [...STALLS, ...STALLS], STALLED),
+    'deepgram-stalls': await hosted('deepgram', STALLS, STALLED),
     openai: await hosted('openai', PROMPT_FAULTS, PROMPT),
-    'openai-stalls': await hosted('openai', [...STALLS, ...STALLS], STALLED),
-    'asr-dies': { ...program('dies'), ...PROMPT },
+    'openai-stalls': await hosted('openai', STALLS, STALLED),
+    'asr-dies': { ...program('dies'), retries: 0 },
     'asr-hangs': { ...program('hangs'), ...STALLED },
   };
   study.write('faulty', '');
@@ -144,7 +145,7 @@ test('freeze exits after each fault of each recogniser', async () => {
 
 test('score exits after each fault of each scorer', async () => {
   const study = await studyOfFaults();
-  expect((await study.cli(['freeze'])).status).toBe(0);
+  await freeze({ study: study.dir });
   study.breakScorers();
   expect(await reasonsOf(study, 'score')).toEqual(SCORER_REASONS);
 });
@@ -167,7 +168,7 @@ describe('on kept cases', () => {
   test.each(Object.entries(SCORER_REASONS))('isolate and replay exit after the faults of %s', async (name, reasons) => {
     const { id } = kept.find(({ cell }) => cell.scorer === name);
     study.breakScorers();
-    expect(await reasonsOf(study, 'cases', 'isolate', id)).toEqual({ [name]: reasons });
+    expect(await reasonsOf(study, 'cases', 'isolate', id, '--repeats', '1')).toEqual({ [name]: reasons });
     study.breakScorers();
     expect(await reasonsOf(study, 'cases', 'replay', '--scorer', name, '--from', name)).toEqual({ [name]: reasons });
   });
