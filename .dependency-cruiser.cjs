@@ -26,7 +26,14 @@ const only = (name, from, folders) => ({
   name,
   severity: 'error',
   from: { path: from },
-  to: { path: '^src/', pathNot: [`^src/(${folders.join('|')}|wording)/`, '^src/errors\\.ts$'] },
+  to: {
+    path: '^src/',
+    pathNot: [
+      `^src/(${folders.join('|')}|wording)/`,
+      '^src/errors\\.ts$',
+      ...(name === 'views' ? ['^src/formats/decode\\.ts$'] : []),
+    ],
+  },
 });
 
 module.exports = {

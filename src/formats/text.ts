@@ -1,13 +1,16 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import type Iconv from 'iconv-lite';
-import { codeOf, InputError } from '../errors.js';
+import { codeOf, InputError, type Problem } from '../errors.js';
+import { decodeBytes, iconv } from './decode.js';
 
 export const MIB = 1024 * 1024;
 const MAX_TEXT_BYTES = 64 * MIB;
 
-type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be' | 'utf-32le' | 'utf-32be' | 'windows-1252' | 'macintosh';
+const WESTERN = ['windows-1252', 'mac-roman'] as const;
+/** Offered to the detector so that such a file is refused, and not read as Western text. */
+const OTHER_SCRIPTS = ['windows-1251', 'shift_jis', 'gb18030', 'big5', 'euc-kr'];
+/** An accent or a quotation mark in UTF-8, as Windows-1252 and MacRoman show it. */
+const GARBLED_UTF8 = /[a-z](Ã[¡-¿]|√\S)|â€|‚Ä/;
 
 /** A text file in any usual encoding, with LF line ends and no byte order mark. */
 export async function readText(path: string, shownAs: string, maxBytes: number = MAX_TEXT_BYTES): Promise<string> {
@@ -15,15 +18,14 @@ export async function readText(path: string, shownAs: string, maxBytes: number =
 }
 
 export function decodeText(bytes: Uint8Array): string {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const encoding = encodingOf(buffer);
-  const text = encoding === 'utf-8' ? buffer.toString('utf8') : iconv().decode(buffer, encoding);
-  return text.replace(/^\uFEFF+/, '').replace(/\r\r\n|\r\n?/g, '\n');
+  return decodeBytes(bytes, WESTERN).text;
 }
 
 /** Text in the encoding, byte order mark and line ends of an earlier version of its file. */
 export function encodeLike(text: string, earlier: Buffer, shownAs: string): Buffer {
-  const encoding = encodingOf(earlier);
+  const named = decodeBytes(earlier, WESTERN).encoding;
+  // These two names leave the byte order to the mark, and iconv-lite would write its own.
+  const encoding = /^utf-(16|32)$/.test(named) ? `${named}${earlier[0] === 0xff ? 'le' : 'be'}` : named;
   const before = iconv().decode(earlier, encoding, { stripBOM: false });
   const whole =
     (before.startsWith('\uFEFF') ? '\uFEFF' : '') + text.replaceAll('\n', /\r\n?|\n/.exec(before)?.[0] ?? '\n');
@@ -35,7 +37,7 @@ export function encodeLike(text: string, earlier: Buffer, shownAs: string): Buff
 
 /** As `decodeText`, but refuses what is not plain text, and an encoding that could only be guessed at. */
 export function decodePlainText(bytes: Buffer, shownAs: string): string {
-  const text = decodeText(bytes);
+  const { text, encoding } = decodeBytes(bytes, [...WESTERN, ...OTHER_SCRIPTS]);
   const refuse = (code: string, message: string): never => {
     throw new InputError({
       code,
@@ -46,8 +48,8 @@ export function decodePlainText(bytes: Buffer, shownAs: string): string {
   };
   if (text.startsWith('{\\rtf')) refuse('not-text', 'This is rich text (RTF).');
   if (text.includes('\0')) refuse('not-text', 'The file holds zero bytes (NUL), so it is damaged or is not text.');
-  const encoding = encodingOf(bytes);
-  if (encoding === 'utf-8' ? !isUtf8(bytes) : !encoding.startsWith('utf') && !isWestern(bytes)) {
+  const isMixed = encoding === 'utf-8' ? !isUtf8(bytes) : !encoding.startsWith('utf') && GARBLED_UTF8.test(text);
+  if (isMixed || !/^(utf|windows-1252|macroman)/.test(encoding)) {
     refuse(
       'text-encoding',
       'The file mixes encodings, or is in an old one for another script, such as Windows-1251 or GBK.',
@@ -56,12 +58,14 @@ export function decodePlainText(bytes: Buffer, shownAs: string): string {
   return text;
 }
 
-/** Western accents stand alone or in pairs among plain letters. Other scripts, and stretches of UTF-8, come in runs. */
-function isWestern(bytes: Buffer): boolean {
-  const text = bytes.toString('latin1', 0, MIB);
-  const count = (pattern: RegExp): number => text.match(pattern)?.join('').length ?? 0;
-  const inRuns = count(/[\x80-\x9F\xA1-\xFF]{4,}/g);
-  return inRuns <= count(/[\x80-\xFF]/g) / 3 && count(/[a-z]\xC3[\xA1-\xBF]|\xE2\x80[\x93-\xA6]/g) === 0;
+/** An encoding older than Unicode cannot be told for certain, so the user is told which one was taken. */
+export async function encodingWarnings(path: string, shownAs: string): Promise<Problem[]> {
+  const bytes = await readBytes(path, shownAs, MAX_TEXT_BYTES);
+  const { encoding } = decodeBytes(bytes, WESTERN);
+  if (encoding.startsWith('utf')) return [];
+  const message = `The file is not Unicode, so it was read as ${encoding === 'macroman' ? 'MacRoman' : 'Windows-1252'}.`;
+  const cure = 'Save it as UTF-8, so that no accent or dash can be misread.';
+  return [{ severity: 'warning', code: 'encoding-guessed', file: shownAs, message, cure }];
 }
 
 /** A whole file, with a message for each usual reason that it cannot be read. */
@@ -104,44 +108,4 @@ export async function spellingOnDisk(path: string): Promise<string> {
   if (spellings.size === 1) return path;
   for (const spelling of spellings) if (await stat(spelling).catch(() => undefined)) return spelling;
   return path;
-}
-
-function encodingOf(bytes: Buffer): Encoding {
-  const start = bytes.toString('hex', 0, 4);
-  if (start === 'fffe0000') return 'utf-32le';
-  if (start === '0000feff') return 'utf-32be';
-  if (start.startsWith('fffe')) return 'utf-16le';
-  if (start.startsWith('feff')) return 'utf-16be';
-  const unmarked = unmarkedUtf16(bytes.subarray(0, 4096));
-  if (unmarked) return unmarked;
-  return start.startsWith('efbbbf') || isUtf8(bytes) ? 'utf-8' : singleByteEncoding(bytes);
-}
-
-/** Spaces, digits and line ends put a zero in every other byte, whatever the script. */
-function unmarkedUtf16(head: Buffer): Encoding | undefined {
-  if (!head.includes(0)) return undefined;
-  let even = 0;
-  let odd = 0;
-  for (let at = 0; at + 1 < head.length; at += 2) {
-    if (head[at] === 0) even++;
-    if (head[at + 1] === 0) odd++;
-  }
-  if (Math.max(even, odd) < head.length / 40 || Math.min(even, odd) > Math.max(even, odd) / 10) return undefined;
-  return odd > even ? 'utf-16le' : 'utf-16be';
-}
-
-/** Excel for Mac long saved MacRoman. It wins only where it makes more lower-case letters inside words. */
-function singleByteEncoding(bytes: Buffer): Encoding {
-  const letters = (encoding: Encoding): number => {
-    const text = iconv().decode(bytes.subarray(0, MIB), encoding);
-    return (
-      text.match(/(?<=\p{L})[à-öø-ÿßšœ]|[à-öø-ÿ](?=[a-z])|(?<=[a-z])’(?=[a-z])|[“”](?<=[a-z.]”|\s“)/gu)?.length ?? 0
-    );
-  };
-  return letters('macintosh') > letters('windows-1252') ? 'macintosh' : 'windows-1252';
-}
-
-/** Node 20's own decoder reads Windows-1252 as Latin-1, which loses €, œ and curly quotes. */
-function iconv(): typeof Iconv {
-  return createRequire(import.meta.url)('iconv-lite') as typeof Iconv;
 }

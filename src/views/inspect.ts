@@ -64,7 +64,7 @@ function inspect(format: TranscriptFormat, bytes: Uint8Array, speakers: ViewChoi
   const document = DOCUMENTS.find(([signature]) => signature.test(start));
   if (document)
     return [wrongFormat(format, document[1], 'Export the transcript as plain text, WebVTT, .docx or JSON.')];
-  const { text, guessed } = isZip ? { text: wordDocumentText(bytes), guessed: false } : decodeTranscript(bytes);
+  const { text, guessed } = isZip ? { text: wordDocumentText(bytes), guessed: false } : decodeTranscript(bytes, format);
   const mismatch = isZip ? undefined : findMismatch(format, text);
   if (mismatch) return [mismatch];
   if (text.trim() === '') {

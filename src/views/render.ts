@@ -24,7 +24,7 @@ export function renderView(format: TranscriptFormat, bytes: Uint8Array, choice: 
 
 /** An artifact as a person would read it, names and all. */
 export function transcriptText(format: TranscriptFormat, bytes: Uint8Array): string {
-  return format === 'docx' ? wordDocumentText(bytes) : decodeTranscript(bytes).text;
+  return format === 'docx' ? wordDocumentText(bytes) : decodeTranscript(bytes, format).text;
 }
 
 /** The views that a format can give. One file may give fewer: Whisper writes word timings only when asked. */

@@ -1,4 +1,7 @@
+import { resolve } from 'node:path';
+import { uniq } from 'es-toolkit/array/uniq';
 import { collectProblems, EvidenceError, hasErrors, type Problem } from '../errors.js';
+import { encodingWarnings } from '../formats/text.js';
 import { planFreezing } from '../plan/freeze-plan.js';
 import { findFreezeWork } from '../plan/freeze-work.js';
 import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
@@ -9,6 +12,7 @@ import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { crowdedSubgroups } from '../study/crowded-subgroups.js';
 import { countParticipants } from '../study/recording.js';
+import { type Study, STUDY_FILE } from '../study/study.js';
 import { batteryProblems } from './steps/battery-problems.js';
 import { type CohortLabel, cohortLabels } from './steps/cohort-labels.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
@@ -39,6 +43,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
   const { study } = opened;
   const problems = [...opened.problems, ...crowdedSubgroups(study)];
   const readable = !hasErrors(problems);
+  if (readable) problems.push(...(await guessedEncodings(study)));
   let evidenceAtFault = false;
   const attempt = <Planned>(step: () => Planned): Promise<Planned | undefined> =>
     collectProblems(problems, () => {
@@ -81,6 +86,12 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
       program ? { name, program: showProgram(program), agreed: hasConsent(study.dir, program) } : [],
     ),
   };
+}
+
+async function guessedEncodings({ dir, file, prompts }: Study): Promise<Problem[]> {
+  const written = uniq([STUDY_FILE, file.cohort, ...Object.values(file.tasks), ...prompts.keys()]);
+  const texts = written.filter((name) => !/\.xls[xm]$/i.test(name));
+  return (await Promise.all(texts.map((name) => encodingWarnings(resolve(dir, name), name)))).flat();
 }
 
 /** A broken protocol or form must not hide what is wrong with the audio, so every row is planned under a blank test. */

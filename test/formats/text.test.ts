@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { decodeText, readText } from '../../src/formats/text.js';
+import { decodeTranscript } from '../../src/views/decode.js';
 import { folderWith, problemsOf } from '../support/files.js';
 
 const TEXT = 'id,note\nZoë Müller,“cœur” à 5 €\nJosé,l’été\n';
@@ -22,6 +23,25 @@ test.each([
 test('an old Mac file, in MacRoman with CR alone, reads the same', () => {
   const text = 'id,site\nJosé,Zürich\nRenée,Besançon\n';
   expect(decodeText(iconv.encode(text.replaceAll('\n', '\r'), 'macintosh'))).toBe(text);
+});
+
+test.each(['mild–moderate', 'O’Brien', 'a “quiet” room', 'left—right', 'Zürich', 'groß'])(
+  'Windows-1252 whose only sign is in %s reads as typed',
+  async (value) => {
+    const text = `participant,task,audio,severity\nP1,test,,${value}\n`;
+    const bytes = iconv.encode(text.replaceAll('\n', '\r\n'), 'windows-1252');
+    expect(await readText(join(folderWith({ a: bytes }), 'a'), 'a')).toBe(text);
+    expect(decodeTranscript(bytes)).toEqual({ text, guessed: true });
+  },
+);
+
+test('a stray byte in a UTF-8 transcript spoils itself alone, and a Windows-1252 one is not taken for such', () => {
+  const stray = Buffer.concat([Buffer.from('Una araña, y un árbol.\n'), Buffer.from([0x9c])]);
+  expect(decodeTranscript(stray)).toEqual({ text: 'Una araña, y un árbol.\n\uFFFD', guessed: false });
+  // These two pairs of bytes happen to be valid UTF-8.
+  for (const text of ['Er sagte „groß“.', 'Il dit «\u00a0voilà\u00a0».']) {
+    expect(decodeTranscript(iconv.encode(text, 'windows-1252')).text).toBe(text);
+  }
 });
 
 test('a file is found whichever way the accents of its name are written', async () => {

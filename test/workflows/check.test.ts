@@ -155,3 +155,11 @@ describe('init', () => {
     expect(existsSync(root.path('study/protocols/animals.txt'))).toBe(true);
   });
 });
+
+test('a cohort in Windows-1252 reads as typed, and check says which encoding it took', async () => {
+  const cohort = Buffer.from('participant,task,audio,severity\r\nP1,naming,,mild\x96moderate\r\n', 'latin1');
+  const study = makeStudy({ files: { 'cohort.csv': cohort } });
+  const { problems, recordings } = await check({ study: study.dir, where: ['severity=mild–moderate'] });
+  expect(recordings).toBe(1);
+  expect(problems).toMatchObject([{ severity: 'warning', code: 'encoding-guessed', file: 'cohort.csv' }]);
+});
