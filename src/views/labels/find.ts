@@ -28,7 +28,9 @@ export function findLabels(all: readonly TranscriptLine[][], source: LabelSource
   const blocks = all.map((block) => block.filter(({ text }) => text !== ''));
   const shapes = source === 'recogniser' ? (['colon', 'bracket'] as const) : SHAPES;
   const openings = blocks.flatMap((block) => openingsOf(block, shapes));
-  const candidates = withoutSeries(openings.map((opening) => ({ ...opening, likeness: likenessOf(opening) })));
+  const candidates = withoutSeries(
+    openings.map((opening) => Object.assign(opening, { likeness: likenessOf(opening) })),
+  );
   const file = factsOf(blocks, source);
   const verdictUnderTag = judgeUnderTags(blocks, candidates);
   const readings = shapes.map((shape) => {
@@ -50,7 +52,9 @@ export function findLabels(all: readonly TranscriptLine[][], source: LabelSource
     const sure = accepted.filter((one) => reading === main || one.likeness === 'code' || layout.recurs(one));
     const isSure = new Set(sure);
     const taken = own.filter((one) => isSure.has(one) || isKnown(one));
-    return taken.map((one) => ({ ...one, doubtful: isSure.has(one) && !verdictUnderTag(one) && layout.doubts(one) }));
+    return taken.map((one) =>
+      Object.assign(one, { doubtful: isSure.has(one) && !verdictUnderTag(one) && layout.doubts(one) }),
+    );
   });
   const byLine = placeLabels([...labels, ...knownWithinLines(blocks.flat(), [...known])]);
   const isFree = (candidate: Candidate): boolean => !byLine.get(candidate.line)?.some(overlaps(candidate));
@@ -94,6 +98,7 @@ function withoutSeries(candidates: Candidate[]): Candidate[] {
   }
   const countsUp = (labels: string[]): boolean => labels.length > 2 && uniq(labels).length === labels.length;
   const counting = new Set([...series].flatMap(([name, labels]) => (countsUp(labels) ? name : [])));
+  if (counting.size === 0) return candidates;
   return candidates.map((one) => (counting.has(seriesOf(one)) ? { ...one, likeness: 'speech' } : one));
 }
 

@@ -20,6 +20,7 @@ export function judgeUnderTags(
       voices.set(line.tag, { ...voice, blocks: voice.blocks + 1 });
     }
   }
+  if (voices.size === 0) return () => undefined;
   const introductions = new Set<string>();
   const introduced = new Set<string | undefined>();
   const keyOf = ({ line, shape, label }: Candidate): string => JSON.stringify([line.tag, shape, label]);
