@@ -6,7 +6,6 @@ import { decodeBytes, iconv } from './decode.js';
 export const MIB = 1024 * 1024;
 const MAX_TEXT_BYTES = 64 * MIB;
 
-const WESTERN = ['windows-1252', 'mac-roman'] as const;
 /** Offered to the detector so that such a file is refused, and not read as Western text. */
 const OTHER_SCRIPTS = ['windows-1251', 'shift_jis', 'gb18030', 'big5', 'euc-kr'];
 /** An accent or a quotation mark in UTF-8, as Windows-1252 and MacRoman show it. */
@@ -18,12 +17,12 @@ export async function readText(path: string, shownAs: string, maxBytes: number =
 }
 
 export function decodeText(bytes: Uint8Array): string {
-  return decodeBytes(bytes, WESTERN).text;
+  return decodeBytes(bytes, westernFor(bytes)).text;
 }
 
 /** Text in the encoding, byte order mark and line ends of an earlier version of its file. */
 export function encodeLike(text: string, earlier: Buffer, shownAs: string): Buffer {
-  const named = decodeBytes(earlier, WESTERN).encoding;
+  const named = decodeBytes(earlier, westernFor(earlier)).encoding;
   // These two names leave the byte order to the mark, and iconv-lite would write its own.
   const encoding = /^utf-(16|32)$/.test(named) ? `${named}${earlier[0] === 0xff ? 'le' : 'be'}` : named;
   const before = iconv().decode(earlier, encoding, { stripBOM: false });
@@ -37,7 +36,7 @@ export function encodeLike(text: string, earlier: Buffer, shownAs: string): Buff
 
 /** As `decodeText`, but refuses what is not plain text, and an encoding that could only be guessed at. */
 export function decodePlainText(bytes: Buffer, shownAs: string): string {
-  const { text, encoding } = decodeBytes(bytes, [...WESTERN, ...OTHER_SCRIPTS]);
+  const { text, encoding } = decodeBytes(bytes, [...westernFor(bytes), ...OTHER_SCRIPTS]);
   const refuse = (code: string, message: string): never => {
     throw new InputError({
       code,
@@ -61,11 +60,16 @@ export function decodePlainText(bytes: Buffer, shownAs: string): string {
 /** An encoding older than Unicode cannot be told for certain, so the user is told which one was taken. */
 export async function encodingWarnings(path: string, shownAs: string): Promise<Problem[]> {
   const bytes = await readBytes(path, shownAs, MAX_TEXT_BYTES);
-  const { encoding } = decodeBytes(bytes, WESTERN);
+  const { encoding } = decodeBytes(bytes, westernFor(bytes));
   if (encoding.startsWith('utf')) return [];
   const message = `The file is not Unicode, so it was read as ${encoding === 'macroman' ? 'MacRoman' : 'Windows-1252'}.`;
   const cure = 'Save it as UTF-8, so that no accent or dash can be misread.';
   return [{ severity: 'warning', code: 'encoding-guessed', file: shownAs, message, cure }];
+}
+
+/** Only a Mac's programs end lines with CR alone. */
+function westernFor(bytes: Uint8Array): [string, ...string[]] {
+  return bytes.includes(0x0d) && !bytes.includes(0x0a) ? ['macroman'] : ['windows-1252', 'macroman'];
 }
 
 /** A whole file, with a message for each usual reason that it cannot be read. */

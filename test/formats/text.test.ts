@@ -21,7 +21,7 @@ test.each([
 });
 
 test('an old Mac file, in MacRoman with CR alone, reads the same', () => {
-  const text = 'id,site\nJosé,Zürich\nRenée,Besançon\n';
+  const text = 'id,site\nJosé,Zürich\nRenée,Besançon\nAnn,St Mary’s\n';
   expect(decodeText(iconv.encode(text.replaceAll('\n', '\r'), 'macintosh'))).toBe(text);
 });
 
