@@ -1,6 +1,11 @@
 import type { ProblemInput } from '../errors.js';
 import type { View, ViewChoice, ViewName } from './view.js';
 
+/** A JSON transcript is cut by naming the positions of the rows to show, among those of its whole view. */
+export interface RowChoice extends ViewChoice {
+  rows?: ReadonlySet<number>;
+}
+
 /** One transcript format. `Source` is the file's text, or its parsed JSON. */
 export interface Reader<Source> {
   /** Its name in messages. */
@@ -8,7 +13,9 @@ export interface Reader<Source> {
   views: readonly ViewName[];
   /** Whether a file could be in this format. */
   fits(source: Source): boolean;
-  render(source: Source, choice: ViewChoice): View;
+  render(source: Source, choice: RowChoice): View;
+  /** For each row of the `words` view, the position of its segment, where the file nests one in the other. */
+  segmentOfEachWord?(source: Source): number[] | undefined;
   /** Each use of a speaker's label, or of something like one. */
   labels?(source: Source): LabelUse[];
   /** What a researcher should know before this file reaches a prompt. */

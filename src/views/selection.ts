@@ -2,9 +2,10 @@ import { groupBy } from 'es-toolkit/array/groupBy';
 import { mapValues } from 'es-toolkit/object/mapValues';
 import { clockLike, secondsOfClock } from './clock.js';
 import type { JsonRecord } from './json.js';
+import type { RowChoice } from './reader.js';
 import { isCluster, speakerNumbers } from './speakers.js';
 import { unreadable } from './unreadable.js';
-import type { EditedPassage, Passage, View, ViewChoice } from './view.js';
+import type { EditedPassage, Passage, View } from './view.js';
 
 type Role = 'text' | 'start' | 'end' | 'speaker' | 'channel' | 'turn';
 
@@ -28,10 +29,11 @@ interface Selected {
 export class Selection {
   private readonly selected: Selected[] = [];
   private readonly labelled: { row: ViewRow; key: string; passage: Passage; label: string | number }[] = [];
+  private readonly outsideCut = new Set<ViewLayout>();
   private readonly omitted = new Set<Role>();
 
   constructor(
-    private readonly choice: ViewChoice,
+    private readonly choice: RowChoice,
     private readonly unitsPerSecond = 1,
   ) {
     if (choice.omit.includes('times')) this.omitted.add('start').add('end');
@@ -48,6 +50,10 @@ export class Selection {
     const row: ViewRow = {};
     const passage: Passage =
       channel === undefined || this.omitted.has('channel') ? { text: '' } : { text: '', channel };
+    if (this.choice.rows?.has(this.selected.length + this.outsideCut.size) === false) {
+      this.outsideCut.add(row);
+      return row;
+    }
     for (const [key, role] of Object.entries(fields)) {
       if (source[key] !== undefined && !this.omitted.has(role)) this.take(row, passage, key, role, source[key]);
     }
@@ -56,7 +62,8 @@ export class Selection {
   }
 
   /** Prints the layout as JSON, one row a line. Where any speaker has a name, all become numbers. */
-  view(layout: ViewLayout): View {
+  view(whole: ViewLayout): View {
+    const layout = this.outsideCut.size > 0 ? this.withinCut(whole) : whole;
     if (this.labelled.some(({ label }) => !isCluster(label))) {
       const numberOf = speakerNumbers();
       for (const { row, key, passage, label } of this.labelled) row[key] = passage.speaker = numberOf(label);
@@ -69,6 +76,17 @@ export class Selection {
       ...(byWord && { byWord }),
       redraw: (edited) => this.redraw(layout, edited),
     };
+  }
+
+  /** An utterance that loses all its words goes with them. A channel stays, since its place is its number. */
+  private withinCut(layout: ViewLayout): ViewLayout {
+    if (!Object.values(layout).some(Array.isArray)) return layout;
+    const isOutside = (part: ViewLayout): boolean =>
+      this.outsideCut.has(part) || (Array.isArray(part.words) && part.words.every(isOutside));
+    return mapValues(layout, (value, key) => {
+      if (!Array.isArray(value)) return value;
+      return value.filter((part) => key === 'channels' || !isOutside(part)).map((part) => this.withinCut(part));
+    });
   }
 
   private redraw(layout: ViewLayout, edited: readonly EditedPassage[]): string {

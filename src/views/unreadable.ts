@@ -17,3 +17,7 @@ export function unavailable(view: ViewName, why: string): InputError {
     cure: "Choose another view, or leave this ASR system out of the condition's asr list.",
   });
 }
+
+export function cutUnavailable(why: string, cure: string): InputError {
+  return new InputError({ code: 'cut-unavailable', message: `This transcript cannot be cut: ${why}.`, cure });
+}

@@ -24,6 +24,16 @@ export interface ViewChoice {
   omit: readonly ('speaker' | 'times')[];
   /** The ASR system's declaration that its plain text has speakers' labels. */
   speakers?: 'labelled';
+  /** Shows only the segments that touch this part of a session, each whole and with its own times. */
+  cut?: ViewCut;
+}
+
+/** Seconds on the transcript's clock. A side that is absent is open. */
+export interface ViewCut {
+  start?: number;
+  end?: number;
+  /** A `@G` or `@Bg` label. In CHAT it wins over the times, and other formats ignore it where there are times. */
+  section?: string;
 }
 
 /** What may be shown of one transcript. It holds allow-listed fields only. */
@@ -46,7 +56,7 @@ export interface EditedPassage extends Passage {
 /** One segment, utterance, cue, word or line. It is never stored and never put in a prompt. */
 export interface Passage {
   text: string;
-  /** Seconds from the start of the cut. */
+  /** Seconds on the transcript's own clock. */
   start?: number | null;
   end?: number | null;
   /** A cluster's number or a transcriber's role code, as the view shows it. */

@@ -1,4 +1,5 @@
 import { clockLike } from '../clock.js';
+import { segmentsInCut } from '../cut/touch.js';
 import { warnOfDoubts } from '../labels/uses.js';
 import type { Reader } from '../reader.js';
 import { shownSpeakers } from '../speakers.js';
@@ -21,7 +22,7 @@ const TURN_MARK = / ?\[SPEAKER_TURN\]/g;
 export function captionReader(
   format: 'vtt' | 'srt',
   decode: (text: string) => string,
-): Required<Omit<Reader<string>, 'title' | 'fits'>> {
+): Required<Omit<Reader<string>, 'title' | 'fits' | 'segmentOfEachWord'>> {
   const read = (source: string): ReturnType<typeof readVoices> => readVoices(parseCues(source, format), decode);
   return {
     views: ['native', 'text'],
@@ -34,11 +35,12 @@ export function captionReader(
   };
 }
 
-function renderCues(cues: readonly VoicedCue[], { view, omit }: ViewChoice): View {
+function renderCues(cues: readonly VoicedCue[], { view, omit, cut }: ViewChoice): View {
   const showTimes = view === 'native' && !omit.includes('times');
   const showSpeakers = view === 'native' && !omit.includes('speaker');
   const speakerOf = shownSpeakers();
-  const turns = cues.flatMap(({ cue, runs }) => turnsOf(runs, speakerOf).map((turn) => ({ ...turn, cue })));
+  const touching = segmentsInCut(cues, cut, ({ cue: { start, end } }) => ({ text: '', start, end }));
+  const turns = touching.flatMap(({ cue, runs }) => turnsOf(runs, speakerOf).map((turn) => ({ ...turn, cue })));
   const passages = turns.map(({ text: written, speaker, cue: { start, end } }): Passage => {
     const text = showSpeakers ? written : written.replace(TURN_MARK, '');
     return { text, ...(showTimes && { start, end }), ...(showSpeakers && speaker !== undefined && { speaker }) };

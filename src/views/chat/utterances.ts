@@ -40,6 +40,17 @@ export function parseUtterances(source: string): Utterance[] {
   return utterances;
 }
 
+/** The label of each gem, even one with no utterance in it. */
+export function sectionsOf(source: string): string[] {
+  return tiersOf(source).flatMap(({ text }) => gemsAfter(text, []).map(({ label }) => label));
+}
+
+/** Labels are typed by hand, so case and spacing do not count. */
+export function isSameSection(one: string, other: string): boolean {
+  const folded = (label: string): string => label.normalize('NFC').toLowerCase().replace(/\s/g, '');
+  return folded(one) === folded(other);
+}
+
 function tiersOf(source: string): Tier[] {
   const tiers: Tier[] = [];
   for (const [index, raw] of source.split('\n').entries()) {
@@ -66,7 +77,8 @@ function gemsAfter(tier: string, gems: Gem[]): Gem[] {
     case 'bg':
       return [...gems, { label, lazy: false }];
     case 'eg': {
-      const ended = gems.findLast((gem) => gem.label === label) ?? gems.findLast(({ lazy }) => !lazy && label === '');
+      const ended =
+        gems.findLast((gem) => isSameSection(gem.label, label)) ?? gems.findLast(({ lazy }) => !lazy && label === '');
       return gems.filter((gem) => gem !== ended);
     }
     default:

@@ -1,4 +1,5 @@
 import type { ProblemInput } from '../../errors.js';
+import { segmentsInCut } from '../cut/touch.js';
 import { type Labelling, splitAtLabels } from '../labels/find.js';
 import { usesOf, warnOfDoubts } from '../labels/uses.js';
 import type { LabelUse, Reader } from '../reader.js';
@@ -11,7 +12,8 @@ import { printStamp, splitLeadingStamp, timesOf } from './stamps.js';
 /** What is said from one label or time to the next. */
 interface Segment {
   text: string;
-  speaker?: string | number;
+  /** Its label, which may be a name. */
+  speaker?: string;
   /** Its time, as written. */
   stamp?: string;
 }
@@ -24,12 +26,15 @@ const NO_LABELS: ProblemInput = {
 };
 
 /** What labelled text and a Word document's text share. */
-export function dialogueReader(isDocument: boolean): Required<Omit<Reader<string>, 'title' | 'fits'>> {
+export function dialogueReader(
+  isDocument: boolean,
+): Required<Omit<Reader<string>, 'title' | 'fits' | 'segmentOfEachWord'>> {
   return {
     views: ['native', 'text'],
     render(source, choice) {
       const { spoken, labelling } = readDialogue(source, isDocument);
-      return printSegments(segmentsOf(spoken, labelling), choice);
+      const timed = ({ text, stamp }: Segment): Passage => ({ text, ...(stamp !== undefined && timesOf(stamp)) });
+      return printSegments(segmentsInCut(segmentsOf(spoken, labelling), choice.cut, timed), choice);
     },
     labels: (source) => readDialogue(source, isDocument).labelUses(),
     warn(source) {
@@ -64,14 +69,13 @@ function readDialogue(
 }
 
 function segmentsOf(lines: readonly DialogueLine[], labelling: Labelling): Segment[] {
-  const speakerOf = shownSpeakers();
   const segments: Segment[] = [];
   for (const line of lines) {
     for (const [position, { text: written, label }] of splitAtLabels(line, labelling).entries()) {
       const { text, stamp: leading } = label?.stamp ? { text: written } : splitLeadingStamp(written);
       const stamp = label?.stamp ?? leading ?? (position === 0 ? line.stamp : undefined);
       const open = segments.at(-1);
-      if (label) segments.push({ text, stamp, speaker: speakerOf(label.label) });
+      if (label) segments.push({ text, stamp, speaker: label.label });
       else if (open?.text === '' && !(stamp && open.stamp)) Object.assign(open, { text, stamp: stamp ?? open.stamp });
       else if (open && !stamp) open.text += `\n${text}`;
       else segments.push({ text, stamp });
@@ -83,9 +87,10 @@ function segmentsOf(lines: readonly DialogueLine[], labelling: Labelling): Segme
 function printSegments(segments: readonly Segment[], { view, omit }: ViewChoice): View {
   const showTimes = view === 'native' && !omit.includes('times');
   const showSpeakers = view === 'native' && !omit.includes('speaker');
+  const speakerOf = shownSpeakers();
   const passages = segments.map(({ text, speaker, stamp }): Passage => {
     const times = showTimes && stamp !== undefined && timesOf(stamp);
-    return { text, ...times, ...(showSpeakers && speaker !== undefined && { speaker }) };
+    return { text, ...times, ...(showSpeakers && speaker !== undefined && { speaker: speakerOf(speaker) }) };
   });
   const lineOf = ({ text, start, speaker, source }: EditedPassage): string => {
     const stamp = segments[source]?.stamp;

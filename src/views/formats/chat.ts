@@ -1,5 +1,5 @@
 import type { Part } from '../chat/main-tier.js';
-import { parseUtterances } from '../chat/utterances.js';
+import { utterancesInCut } from '../cut/chat.js';
 import type { Reader } from '../reader.js';
 import { shownSpeakers } from '../speakers.js';
 import type { Passage } from '../view.js';
@@ -20,10 +20,10 @@ export const chat: Reader<string> = {
   views: ['native', 'text'],
   fits: (source) =>
     /^(?:@(?:UTF8|Begin|PID|Font|Window|Languages|Participants)\b|\*[A-Z\d]{1,7}:\t)/.test(source.trimStart()),
-  render(source, { view, omit }) {
+  render(source, { view, omit, cut }) {
     const showTimes = view === 'native' && !omit.includes('times');
     const speakerOf = view === 'native' && !omit.includes('speaker') ? shownSpeakers() : undefined;
-    const lines = parseUtterances(source).map(({ code, parts, times }): Line => {
+    const lines = utterancesInCut(source, cut).map(({ code, parts, times }): Line => {
       const speaker = speakerOf && { speaker: speakerOf(code) };
       const timed = showParts(parts, speakerOf);
       const text = tidy(timed.replace(/•[^•]*•/g, ' '));

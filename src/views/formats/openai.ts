@@ -1,6 +1,6 @@
 import { isRecord, type JsonRecord } from '../json.js';
 import type { Reader } from '../reader.js';
-import { isFromApi, renderSegments } from './whisper.js';
+import { isFromApi, renderSegments, segmentOfEachWord } from './whisper.js';
 
 /** OpenAI's `json`, `verbose_json` and `diarized_json`. */
 export const openai: Reader<JsonRecord> = {
@@ -11,6 +11,7 @@ export const openai: Reader<JsonRecord> = {
     !['audio_url', 'acoustic_model', 'status', 'word_segments', 'chunks'].some((key) => key in reply) &&
     (isFromApi(reply) || !isFromPackage(reply)),
   render: renderSegments,
+  segmentOfEachWord,
 };
 
 function isFromPackage({ language, segments }: JsonRecord): boolean {

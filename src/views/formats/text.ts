@@ -1,5 +1,6 @@
 import { dialogueReader } from '../dialogue/dialogue.js';
 import { type LabelUse, type Reader, warnOfLines } from '../reader.js';
+import { cutUnavailable } from '../unreadable.js';
 
 /** `Name:` at the start of a line, perhaps after a time. */
 const LABEL = /^[\s\d:.,[\]()*>-]{0,40}(\p{L}[\p{L}\p{M}\p{N}_.,'’()[\]/ -]{0,48})(?::(?![\d/])|：)/u;
@@ -12,7 +13,11 @@ export const text: Reader<string> = {
   title: 'plain text',
   views: ['native', 'text'],
   fits: () => true,
-  render(source) {
+  render(source, { cut }) {
+    if (cut) {
+      const cure = 'Import one file for each task, or add "speakers: labelled" if its turns have labels and times.';
+      throw cutUnavailable('plain text has no times', cure);
+    }
     const lines = source === '' ? [] : source.replace(/\n$/, '').split('\n');
     return { text: source, passages: lines.map((line) => ({ text: line })) };
   },

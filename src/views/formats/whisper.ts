@@ -1,8 +1,8 @@
 import { listAt, textAt, type JsonRecord } from '../json.js';
-import type { Reader } from '../reader.js';
+import type { Reader, RowChoice } from '../reader.js';
 import { Selection, textView, type Fields } from '../selection.js';
 import { unavailable } from '../unreadable.js';
-import type { View, ViewChoice } from '../view.js';
+import type { View } from '../view.js';
 
 const SEGMENT: Fields = { start: 'start', end: 'end', speaker: 'speaker', text: 'text' };
 /** whisper-timestamped calls a word `text`. */
@@ -15,6 +15,7 @@ export const whisper: Reader<JsonRecord> = {
   fits: (file) =>
     typeof file.text === 'string' && Array.isArray(file.segments) && !isFromApi(file) && !('word_segments' in file),
   render: renderSegments,
+  segmentOfEachWord,
 };
 
 /** Whether it has keys that OpenAI's API writes and the Python package does not. */
@@ -23,7 +24,7 @@ export function isFromApi(file: JsonRecord): boolean {
 }
 
 /** The views of Whisper's shape, which its descendants share: `text`, `segments`, and words within or beside them. */
-export function renderSegments(file: JsonRecord, choice: ViewChoice): View {
+export function renderSegments(file: JsonRecord, choice: RowChoice): View {
   const segments = listAt(file, 'segments');
   if (choice.view === 'text') {
     return textView((typeof file.text === 'string' ? [file] : segments).map((each) => textAt(each, 'text')));
@@ -48,4 +49,12 @@ export function renderSegments(file: JsonRecord, choice: ViewChoice): View {
     return within.length > 0 ? selection.rows(within, WORD) : selection.rows([segment], SEGMENT);
   });
   return selection.view({ words: rows });
+}
+
+export function segmentOfEachWord(file: JsonRecord): number[] | undefined {
+  if (listAt(file, 'words').length > 0) return undefined;
+  return listAt(file, 'segments').flatMap((segment, position) => {
+    const words = listAt(segment, 'words');
+    return words.length > 0 ? words.map(() => position) : position;
+  });
 }

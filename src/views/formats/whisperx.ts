@@ -1,6 +1,6 @@
 import { isRecord, type JsonRecord } from '../json.js';
 import type { Reader } from '../reader.js';
-import { renderSegments } from './whisper.js';
+import { renderSegments, segmentOfEachWord } from './whisper.js';
 
 export const whisperx: Reader<JsonRecord> = {
   title: 'WhisperX JSON',
@@ -10,4 +10,5 @@ export const whisperx: Reader<JsonRecord> = {
     file.segments.every((segment) => isRecord(segment) && 'text' in segment) &&
     ('word_segments' in file || !('text' in file)),
   render: renderSegments,
+  segmentOfEachWord,
 };

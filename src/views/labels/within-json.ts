@@ -1,3 +1,4 @@
+import { clamp } from 'es-toolkit/math/clamp';
 import type { LabelUse } from '../reader.js';
 import { speakerNumbers } from '../speakers.js';
 import type { EditedPassage, Passage, View, ViewChoice } from '../view.js';
@@ -21,21 +22,30 @@ const CONTEXT_LETTERS = 12;
 /**
  * Treats labels that stand in a JSON transcript's text as speakers: names become numbers, and a view without speakers
  * has none. They are found among the native segments, since a `words` or `text` view has lost where those start.
+ * The view of a cut holds some `rows` of the `whole`, over all of which labels are recognised.
  */
-export function hideInlineLabels(view: View, native: () => View, choice: ViewChoice): View {
+export function hideInlineLabels(
+  view: View,
+  native: () => View,
+  choice: ViewChoice,
+  cut?: { whole: View; rows: ReadonlySet<number> },
+): View {
+  const whole = cut?.whole ?? view;
   const mayHoldLabels = ({ passages }: View): boolean => passages.some(({ text }) => SETS_OFF.test(text));
-  if (choice.view !== 'words' && !mayHoldLabels(view)) return view;
-  const segments = choice.view === 'native' ? view : native();
+  if (choice.view !== 'words' && !mayHoldLabels(whole)) return view;
+  const segments = choice.view === 'native' ? whole : native();
   if (!mayHoldLabels(segments)) return view;
   const { lines, labelling } = readLabels(segments);
   const labels = lines.flatMap((line) => labelling.byLine.get(line) ?? []);
   const showsSpeakers = choice.view !== 'text' && !choice.omit.includes('speaker');
   if (labels.length === 0 || (showsSpeakers && areCodes(labels))) return view;
   const numberOf = speakerNumbers();
-  const spans = locate(lines, labelling, view.passages.map(({ text }) => text).join('\n'));
+  const spans = locate(lines, labelling, whole.passages.map(({ text }) => text).join('\n'));
   return withPassages(
     view,
-    replaceSpans(view.passages, spans, (label) => (showsSpeakers ? `Speaker ${numberOf(label)}: ` : '')),
+    replaceSpans(view.passages, cut ? spansInRows(spans, whole.passages, cut.rows) : spans, (label) =>
+      showsSpeakers ? `Speaker ${numberOf(label)}: ` : '',
+    ),
   );
 }
 
@@ -103,6 +113,23 @@ function withPunctuation(text: string, { from, to, label }: Span): Span {
   const before = /(?:>>+\s?|(?<!\S)[-–—] ?)?[*[(（【<]*$/.exec(text.slice(Math.max(0, from - 8), from))?.[0] ?? '';
   const after = /^\p{M}*(?:\s?\?(?=[\])]))?\.?[\])）】>*:：]* */u.exec(text.slice(to, to + 16))?.[0] ?? '';
   return { from: from - before.length, to: to + after.length, label };
+}
+
+/** The spans' places once the other rows are gone. A label that the cut divides keeps the part inside it. */
+function spansInRows(spans: readonly Span[], passages: readonly Passage[], rows: ReadonlySet<number>): Span[] {
+  const moved = new Map<Span, Span>();
+  let [start, shownStart] = [0, 0];
+  for (const [position, { text }] of passages.entries()) {
+    if (rows.has(position)) {
+      const place = (at: number): number => shownStart + clamp(at - start, 0, text.length);
+      for (const span of spans.filter(({ from, to }) => from < start + text.length && to > start)) {
+        moved.set(span, { ...span, from: moved.get(span)?.from ?? place(span.from), to: place(span.to) });
+      }
+      shownStart += text.length + 1;
+    }
+    start += text.length + 1;
+  }
+  return [...moved.values()];
 }
 
 /** A label may run over several words. What replaces it goes to the first, and a word that is left empty goes. */
