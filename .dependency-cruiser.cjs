@@ -31,7 +31,7 @@ const only = (name, from, folders) => ({
     pathNot: [
       `^src/(${folders.join('|')}|wording)/`,
       '^src/errors\\.ts$',
-      ...(name === 'views' ? ['^src/formats/decode\\.ts$'] : []),
+      ...(name === 'views' ? ['^src/formats/(decode|libraries)\\.ts$'] : []),
     ],
   },
 });

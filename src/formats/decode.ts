@@ -1,10 +1,5 @@
-import { createRequire } from 'node:module';
 import { maxBy } from 'es-toolkit/array/maxBy';
-import type Iconv from 'iconv-lite';
-import type * as Jschardet from 'jschardet';
-
-// They take a tenth of a second to load, and most studies are UTF-8 throughout.
-const load = createRequire(import.meta.url);
+import { iconv, jschardet } from './libraries.js';
 
 const WIDE_UNICODE = ['utf-16', 'utf-16-le', 'utf-16-be', 'utf-32'];
 
@@ -29,7 +24,7 @@ export function decodeBytes(
 ): DecodedBytes {
   const asUtf8 = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString();
   if (isMostlyWhole(asUtf8, straysPerAccent)) return { text: withPlainLines(asUtf8), encoding: 'utf-8' };
-  const { chardet } = load('jschardet') as typeof Jschardet;
+  const { chardet } = jschardet();
   const options = { includeEncodings: [...WIDE_UNICODE, ...older], maxBytes: bytes.length + 1, ignoreThreshold: true };
   const likeliest = maxBy(chardet.detectAll(bytes, options), ({ encoding, confidence }) =>
     encoding === 'MacRoman' ? confidence * MAC_ROMAN_PRIOR : confidence,
@@ -37,10 +32,6 @@ export function decodeBytes(
   // It names no encoding for text with control characters, as CHAT's time marks are.
   const encoding = likeliest?.encoding?.toLowerCase() ?? older[0];
   return { text: withPlainLines(iconv().decode(bytes, encoding)), encoding };
-}
-
-export function iconv(): typeof Iconv {
-  return load('iconv-lite') as typeof Iconv;
 }
 
 /** jschardet rules UTF-8 out at one stray byte, and would garble every accent around it. */

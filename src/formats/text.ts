@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile, stat } from 'node:fs/promises';
 import { codeOf, InputError, type Problem } from '../errors.js';
-import { decodeBytes, iconv } from './decode.js';
+import { decodeBytes } from './decode.js';
+import { iconv } from './libraries.js';
 
 export const MIB = 1024 * 1024;
 const MAX_TEXT_BYTES = 64 * MIB;

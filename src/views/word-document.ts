@@ -1,6 +1,6 @@
-import { strFromU8, type UnzipFileInfo, unzipSync } from 'fflate/browser';
-import sax from 'sax';
+import type { UnzipFileInfo } from 'fflate';
 import type { InputError } from '../errors.js';
+import { fflate, sax } from '../formats/libraries.js';
 import { unreadable } from './unreadable.js';
 
 /** Word for the web calls it document2.xml. Comments, headers, footnotes and properties are other parts. */
@@ -19,7 +19,7 @@ const CHARACTERS = new Map([
 
 /** The text in a .docx file's body, as it reads with every tracked change accepted. A table's row is one line. */
 export function wordDocumentText(bytes: Uint8Array): string {
-  const parser = sax.parser(true);
+  const parser = sax().parser(true);
   const open: string[] = [];
   const pieces: string[] = [];
   let [unreadDepth, isHidden] = [0, false];
@@ -59,13 +59,13 @@ export function wordDocumentText(bytes: Uint8Array): string {
 function bodyOf(bytes: Uint8Array): string {
   const parts = unzip(bytes, ({ name, originalSize }) => BODY_PART.test(name) && originalSize <= MAX_BODY_BYTES);
   const [body, ...others] = Object.values(parts);
-  if (body && others.length === 0) return strFromU8(body);
+  if (body && others.length === 0) return fflate().strFromU8(body);
   throw damaged(`The file holds no Word document, or one of over ${MAX_BODY_BYTES / 2 ** 20} MiB once unzipped.`);
 }
 
 function unzip(bytes: Uint8Array, filter: (file: UnzipFileInfo) => boolean): Record<string, Uint8Array> {
   try {
-    return unzipSync(bytes, { filter });
+    return fflate().unzipSync(bytes, { filter });
   } catch {
     throw damaged('The Word document is damaged or cut short.');
   }
