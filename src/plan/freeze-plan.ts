@@ -65,6 +65,7 @@ export function planFreezing(
     repeats: study.file.repeats,
     columns: study.columns,
     subgroups: study.subgroups,
+    use: study.use,
     validInput: study.file.validInput,
     validInputTiming: timingOf(opened.store.files, study.file.validInput),
     filters,

@@ -16,6 +16,7 @@ import { DEFAULT_PROMPT, readStudy, type Study } from '../study/study.js';
 import type { ProviderSettings } from '../study/study-file.js';
 import { withStoredAlgorithms } from './baseline-versions.js';
 import { defineAsr, defineScorer, studySchema } from './providers.js';
+import { useProblems } from './use-problems.js';
 
 /** An ASR system or a scorer, with what the study calls it. */
 export type Named<System> = System & { name: string; provider: string };
@@ -70,8 +71,8 @@ export async function inspectStudy(options: StudyOptions, withdrawing?: string):
       if (template && promptFile === file) prompts.set(name, { template, view, omit, itemsPerCall });
     }
   }
-  problems.push(...viewProblems(study, asr), ...erasures);
   const questionsOn = memoize((form: Form) => new Questions(form));
+  problems.push(...viewProblems(study, asr), ...useProblems(study, scorers, questionsOn), ...erasures);
   return { study, store, sources: new SourceFiles(study.dir), asr, scorers, prompts, questionsOn, problems, erasures };
 }
 

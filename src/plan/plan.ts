@@ -13,6 +13,7 @@ import type { Recording, RecordingId } from '../study/recording.js';
 import type { Condition } from '../study/study.js';
 import type { ValidInput } from '../study/study-file.js';
 import type { Subgroup } from '../study/subgroups.js';
+import type { Use } from '../study/use.js';
 
 // A plan has three depths, each made from the one before: FreezePlan, ScorePlan and Plan.
 
@@ -35,6 +36,8 @@ export interface FreezePlan<Row extends PlannedRecording = PlannedRecording> {
   /** The cohort's columns that are not standard ones. */
   columns: string[];
   subgroups: Subgroup[];
+  /** The whole study's, so a filter may have left its cells out of this plan. */
+  use?: Use;
   validInput?: ValidInput;
   validInputTiming?: DeclarationTiming;
   filters: Filters;

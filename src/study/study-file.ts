@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { batterySchema } from '../protocol/schema.js';
 import { bandsSchema } from './bands.js';
+import { useSchema } from './use.js';
 
 /** Names go into `asr|scorer|condition`, file names and command lines. */
 const name = z
@@ -67,6 +68,7 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
       .default({ native: { view: 'native' } })
       .describe('The ways in which evidence is put to a scorer.'),
     batteries: z.record(name, batterySchema).optional().describe('Scores across the tasks of one visit.'),
+    use: useSchema.optional().describe('The system that scores a cohort, and what it leaves to a clinician.'),
     repeats: z.int().min(1).max(100).default(1).describe('Fresh calls for each recording and cell.'),
     allowHosts: z.array(host).default([]).describe('The only hosts that may be sent data. Loopback needs no entry.'),
     subgroups: z

@@ -17,6 +17,7 @@ import { readProtocol } from './protocol-file.js';
 import type { Recording } from './recording.js';
 import type { StudyFile } from './study-file.js';
 import { readSubgroups, type Subgroup } from './subgroups.js';
+import { readUse, type Use } from './use.js';
 
 export const STUDY_FILE = 'study.yaml';
 export const DEFAULT_PROMPT = 'prompts/default.md';
@@ -50,6 +51,7 @@ export interface Study {
   /** The cohort's headers that are not standard ones, as written. */
   columns: string[];
   subgroups: Subgroup[];
+  use?: Use;
 }
 
 /**
@@ -95,6 +97,7 @@ export async function readStudy(
   study.batteries = readBatteries(study, cohort?.columns, problems);
   await adoptPrompt(study, given.shippedPrompt, problems);
   await readConditions(study, problems);
+  study.use = readUse(study, problems);
   problems.push(...study.recordings.flatMap((recording) => rowProblems(study, recording)));
   if (cohort) problems.push(...validInputProblems(study));
   return study;
