@@ -13,6 +13,7 @@ asr:
   whisper: { provider: whisper, model: onnx-community/whisper-large-v3-turbo, language: en }
   # nova: { provider: deepgram, model: nova-3 }    # needs DEEPGRAM_API_KEY, and api.deepgram.com in allowHosts
   # verbatim: { provider: import, format: text, files: "transcripts/{participant}-{task}.txt", human: true }
+  # zoom: { provider: import, format: vtt, files: "zoom/{participant}.vtt", covers: session }    # one file for all tasks
 
 # The rows of the grid.
 scorers:

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
 import { type Clock, CLOCKS } from '../formats/audio/timeline.js';
 import { attemptSchema, failureSchema, resourcesSchema } from '../runtime/attempt.js';
+import { keyOf } from '../study/recording.js';
 import { TRANSCRIPT_FORMATS } from '../views/view.js';
 
 /** The version that new records are stamped with. Every earlier one is read too, and no path depends on it. */
@@ -109,6 +110,8 @@ export const freezeRecordSchema = z.compile(
     frozenAt: z.string(),
     /** The attempts of this run and of earlier ones, oldest first. */
     attempts: z.array(attemptSchema),
+    /** Where a session was transcribed for another of its tasks: that one. The cost and attempts are of that one call. */
+    copiedFrom: recordingIdSchema.optional(),
   }),
 );
 export type FreezeRecord = z.infer<typeof freezeRecordSchema>;
@@ -116,6 +119,16 @@ export type ArtifactRecord = FreezeRecord & { outcome: z.infer<typeof artifactSc
 
 export function hasArtifact(record: FreezeRecord): record is ArtifactRecord {
   return record.outcome.kind === 'artifact';
+}
+
+/** Its transcript is of the whole recording, in that recording's times, whatever the row's cut. */
+export function coversSession({ settings }: Pick<FreezeRecord, 'settings'>): boolean {
+  return settings.covers === 'session';
+}
+
+/** A map key that the records of one ASR system's one call share. */
+export function transcriptionKeyOf({ recording, copiedFrom }: FreezeRecord): string {
+  return keyOf(copiedFrom ?? recording);
 }
 
 /** Everything that makes a call this call. Its hash is the call's id. */
@@ -169,7 +182,13 @@ export const callRecordSchema = z.compile(
     /** The hash of the prompt with no evidence in it: the template, the protocol's wording, the view and the contract. */
     promptVersion: z.string(),
     /** A short hash of each thing, but for the artifact, that messages are made from. They say why a call is out of date. */
-    promptParts: z.object({ template: z.string(), protocol: z.string(), view: z.string(), context: z.string() }),
+    promptParts: z.object({
+      template: z.string(),
+      protocol: z.string(),
+      view: z.string(),
+      context: z.string(),
+      cut: z.string().optional(),
+    }),
     /** The messages, and whatever else was sent with them. */
     request: z.object({ messages: z.array(messageSchema), parameters: jsonObject }),
     outcome: z.discriminatedUnion('kind', [replySchema, refusalSchema]),

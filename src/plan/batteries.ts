@@ -113,6 +113,8 @@ function minutesOf({ asr, store }: OpenStudy, recording: Recording): number | un
     const { source, decoded } = store.readFreeze(recording, system) ?? {};
     return source?.kind === 'audio' && decoded ? [(source.start ?? 0) + decoded.seconds] : [];
   };
+  // A section's words do not show how long the task lasted, and the audio's length is the session's.
+  if (recording.section !== undefined && recording.end === undefined) return undefined;
   const { start = 0, end = [...asr.keys()].flatMap(frozenEnd)[0] } = recording;
   return end !== undefined && end > start ? (end - start) / 60 : undefined;
 }

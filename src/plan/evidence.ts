@@ -1,10 +1,17 @@
 import { EvidenceError, type Problem } from '../errors.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { folderNameOf, isHashName, recordPath, slotOf } from '../metadata/layout.js';
-import { type AudioSource, type FreezeRecord, freezeRecordSchema, hasArtifact } from '../metadata/records.js';
+import {
+  type AudioSource,
+  coversSession,
+  type FreezeRecord,
+  freezeRecordSchema,
+  hasArtifact,
+} from '../metadata/records.js';
 import { respeltIds } from '../metadata/respelt-ids.js';
 import { mixedAudio, settingsConflict, sourceConflict } from '../stage1-acquire/conflicts.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';
+import { type ViewSettings, viewSettingsOf } from '../stage1-acquire/view-settings.js';
 import { describeRecording, type Recording, type RecordingId } from '../study/recording.js';
 import type { Named, OpenStudy } from './open-study.js';
 import type { Evidence } from './plan.js';
@@ -34,7 +41,7 @@ export class FrozenEvidence {
     return this.systems.map((system) => {
       const record = this.records.get(slotOf(recording, system.name));
       this.checkSource(recording, system, record);
-      return record ? evidenceOf(record, system) : this.unfilled(recording, system);
+      return record ? evidenceOf(record, viewSettingsOf(system, recording)) : this.unfilled(recording, system);
     });
   }
 
@@ -92,11 +99,12 @@ export function audioRecordOf(opened: OpenStudy, recording: RecordingId): Freeze
     .find(Boolean);
 }
 
-/** The audio that each of the study's recognisers, whatever the filters say, has a transcript of. */
+/** The cut that each of the study's recognisers, whatever the filters say, has a transcript of. */
 export function heardSources(opened: OpenStudy, recording: RecordingId): (AudioSource & { asr: string })[] {
   return recognisersOf(opened).flatMap((asr) => {
     const record = opened.store.readFreeze(recording, asr);
-    return record && hasArtifact(record) && record.source.kind === 'audio' ? { ...record.source, asr } : [];
+    if (!record || !hasArtifact(record) || coversSession(record)) return [];
+    return record.source.kind === 'audio' ? { ...record.source, asr } : [];
   });
 }
 
@@ -113,9 +121,8 @@ function recognisersOf({ asr }: OpenStudy): string[] {
   return [...asr.values()].filter(({ kind }) => kind === 'recogniser').map(({ name }) => name);
 }
 
-function evidenceOf(record: FreezeRecord, { speakers }: AsrSystem): Evidence {
+function evidenceOf(record: FreezeRecord, settings: ViewSettings): Evidence {
   const { asr, outcome } = record;
-  if (outcome.kind === 'artifact')
-    return { asr, state: 'frozen', record: { ...record, outcome }, ...(speakers && { speakers }) };
+  if (outcome.kind === 'artifact') return { asr, state: 'frozen', record: { ...record, outcome }, ...settings };
   return { asr, state: 'failed', failure: { reason: outcome.reason, message: outcome.message }, final: true };
 }

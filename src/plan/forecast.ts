@@ -1,14 +1,19 @@
 import { readFileSync } from 'node:fs';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { memoize } from 'es-toolkit/function/memoize';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { collectProblems } from '../errors.js';
-import type { ArtifactRecord } from '../metadata/records.js';
+import { type ArtifactRecord, hasArtifact, transcriptionKeyOf } from '../metadata/records.js';
 import type { Part } from '../protocol/parts.js';
 import { hostOf } from '../runtime/http/hosts.js';
+import { secondsOfCut } from '../stage1-acquire/intake.js';
 import type { AsrSystem } from '../stage1-acquire/provider.js';
-import { type AsrWork, audioCostOf, type FreezeJob } from '../stage1-acquire/queue.js';
+import { type AsrWork, audioCostOf, rowsServedBy } from '../stage1-acquire/queue.js';
+import { sessionRecordOf } from '../stage1-acquire/sessions.js';
+import { viewSettingsOf } from '../stage1-acquire/view-settings.js';
 import { costOf, estimateReplyTokens } from '../stage2-score/cost.js';
 import { estimateTokens, NO_EVIDENCE } from '../stage2-score/question.js';
+import type { Recording } from '../study/recording.js';
 import { renderView } from '../views/render.js';
 import { type OpenStudy, partsOf, selected } from './open-study.js';
 import { evidenceBy, type PlannedRecording, type PlannedResult, recordingsOf, type ScorePlan } from './plan.js';
@@ -42,7 +47,8 @@ export interface ScorerForecast extends SystemForecast {
 /** The jobs must have been inspected, so that each knows its length. */
 export function forecastAsr(plan: ScorePlan, { name, system, jobs }: AsrWork): AsrForecast {
   const audioSeconds = sumBy(jobs, ({ seconds = 0 }) => seconds);
-  const done = evidenceBy(name, recordingsOf(plan)).filter(({ state }) => state === 'frozen').length;
+  const records = evidenceBy(name, recordingsOf(plan)).flatMap((slot) => (slot.state === 'frozen' ? slot.record : []));
+  const done = uniqBy(records, transcriptionKeyOf).length;
   const host = system.kind === 'recogniser' && system.url ? hostOf(system.url) : null;
   return { name, calls: jobs.length, done, audioSeconds, cost: audioCostOf(system, audioSeconds), host };
 }
@@ -53,9 +59,7 @@ export async function forecastScorers(
   plan: ScorePlan,
   toFreeze: AsrWork[],
 ): Promise<ScorerForecast[]> {
-  const jobsByAsr = new Map(
-    toFreeze.map(({ name, system, jobs }) => [name, new Map(jobs.map((job) => [job.recording, { system, job }]))]),
-  );
+  const jobsByAsr = new Map(toFreeze.map((work) => [work.name, upcomingTranscripts(opened, work)]));
   const tallies = selected(opened.scorers, plan.filters.scorer).map((scorer) => ({
     scorer,
     tally: { name: scorer.name, calls: 0, done: 0, promptTokens: 0, replyTokens: 0 },
@@ -87,20 +91,42 @@ export async function forecastScorers(
   }));
 }
 
+/** A transcript that the next run would freeze: its bytes where they exist, or else the length of the row's audio. */
+interface Upcoming {
+  system: AsrSystem;
+  read?: () => Uint8Array;
+  seconds?: number;
+}
+
+function upcomingTranscripts({ store }: OpenStudy, work: AsrWork): Map<Recording, Upcoming> {
+  const { system, jobs, stored } = work;
+  const upcoming = new Map<Recording, Upcoming>();
+  for (const job of jobs) {
+    const read = system.kind === 'import' ? () => readFileSync(job.file.path) : undefined;
+    for (const row of rowsServedBy(job)) {
+      const seconds = job.session && job.seconds ? secondsOfCut(row, job.seconds) : job.seconds;
+      upcoming.set(row, { system, read, seconds });
+    }
+  }
+  for (const { key, rows } of stored) {
+    for (const row of rows) {
+      const record = sessionRecordOf(store, work, key, row);
+      if (record && hasArtifact(record)) upcoming.set(row, { system, read: () => store.readArtifact(record) });
+    }
+  }
+  return upcoming;
+}
+
 async function guessPromptTokens(
   opened: OpenStudy,
   { recording, form }: PlannedRecording,
   { cell }: PlannedResult,
   part: Part | undefined,
-  { system, job }: { system: AsrSystem; job: FreezeJob },
+  { system, read, seconds = 0 }: Upcoming,
 ): Promise<number> {
   const { prompt } = partsOf(opened, cell);
-  const imported =
-    system.kind === 'import'
-      ? await collectProblems([], () =>
-          renderView(system.format, readFileSync(job.file.path), { ...prompt, speakers: system.speakers }),
-        )
-      : undefined;
-  const { messages } = opened.questionsOn(form).about(recording, prompt, imported ?? NO_EVIDENCE, part);
-  return estimateTokens(messages) + Math.ceil((job.seconds ?? 0) * TOKENS_PER_SECOND[prompt.view]);
+  const choice = { ...prompt, ...viewSettingsOf(system, recording) };
+  const view = read && (await collectProblems([], () => renderView(system.format, read(), choice)));
+  const { messages } = opened.questionsOn(form).about(recording, prompt, view ?? NO_EVIDENCE, part);
+  return estimateTokens(messages) + Math.ceil(seconds * TOKENS_PER_SECOND[prompt.view]);
 }

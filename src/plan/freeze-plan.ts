@@ -12,6 +12,7 @@ import { findDeparted, sortCohort } from './cohort.js';
 import { FrozenEvidence } from './evidence.js';
 import { type OpenStudy, selected } from './open-study.js';
 import type { FreezePlan, LeftOut, PlannedTask } from './plan.js';
+import { uncutSessions } from './uncut-sessions.js';
 
 /** The recordings and cells that a study asks for, and what is frozen. It throws where the two conflict. */
 export function planFreezing(
@@ -80,7 +81,15 @@ export function planFreezing(
       },
       unjudged,
     },
-    warnings: [...opened.problems, ...unmatchedValues(study, filters)],
+    warnings: [
+      ...opened.problems,
+      ...unmatchedValues(study, filters),
+      ...uncutSessions(
+        study,
+        systems,
+        tasks.flatMap(({ recordings }) => recordings),
+      ),
+    ],
   };
 }
 

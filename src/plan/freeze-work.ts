@@ -1,14 +1,17 @@
+import { memoize } from 'es-toolkit/function/memoize';
 import type { Problem } from '../errors.js';
 import type { Clock } from '../formats/audio.js';
 import { freezePath } from '../metadata/layout.js';
 import { clockOf } from '../metadata/records.js';
 import { lostFromSeals } from '../metadata/seal.js';
 import { audioConflict } from '../stage1-acquire/conflicts.js';
-import type { AsrWork, FreezeJob } from '../stage1-acquire/queue.js';
+import type { AsrSystem } from '../stage1-acquire/provider.js';
+import { type AsrWork, rowsServedBy } from '../stage1-acquire/queue.js';
 import { describeRecording, keyOf, type Recording, sortByKey } from '../study/recording.js';
 import { audioRecordOf, heardSources } from './evidence.js';
 import { type OpenStudy, selected } from './open-study.js';
 import { evidenceBy, type FreezePlan, recordingsOf } from './plan.js';
+import { type Slot, type SortedSlots, sortSessions } from './session-work.js';
 
 interface FreezeWork {
   systems: AsrWork[];
@@ -24,31 +27,57 @@ export async function findFreezeWork(opened: OpenStudy, plan: FreezePlan, isMine
   const { study, sources, store } = opened;
   const recordings = sortByKey(recordingsOf(plan), ({ recording }) => keyOf(recording));
   const work: FreezeWork = { systems: [], alreadyDone: 0, refused: 0, noInput: 0, conflicts: [] };
+  const note = (conflict?: Problem): void => {
+    if (conflict && !work.conflicts.some(({ place }) => place === conflict.place)) work.conflicts.push(conflict);
+  };
   for (const system of selected(opened.asr, plan.filters.asr)) {
-    const [untried, failed]: [FreezeJob[], FreezeJob[]] = [[], []];
-    for (const slot of evidenceBy(system.name, recordings).filter(isMine)) {
+    // One shard takes all of a participant's sessions, so that no two pay for one.
+    const ownsParticipant = memoize<(participant: string) => boolean>(isMine);
+    const slots = evidenceBy(system.name, recordings).filter(({ recording }) =>
+      system.covers ? ownsParticipant(recording.participant) : isMine(),
+    );
+    for (const slot of system.kind === 'recogniser' ? slots : []) {
       const { recording } = slot;
-      if (system.kind === 'recogniser') {
-        const record = slot.state === 'frozen' ? slot.record : audioRecordOf(opened, recording);
-        const conflict = record && (await audioConflict(study, sources, { recording, system, record }));
-        if (conflict && !work.conflicts.some(({ place }) => place === conflict.place)) work.conflicts.push(conflict);
-      }
-      const file = sources.fileOf(recording, system);
-      if (slot.state === 'frozen') work.alreadyDone++;
-      else if (slot.state === 'failed' && slot.final) work.refused++;
-      else if (slot.state === 'no-source' || !file) work.noInput++;
-      else (slot.state === 'pending' ? untried : failed).push({ recording, file, clock: clockFor(opened, recording) });
+      const record = slot.state === 'frozen' ? slot.record : audioRecordOf(opened, recording);
+      note(record && (await audioConflict(study, sources, { recording, system, record })));
     }
-    work.systems.push({ name: system.name, system, jobs: [...untried, ...failed] });
+    const sorted = system.covers ? await sortSessions(opened, system, slots, note) : sortRows(opened, system, slots);
+    work.alreadyDone += sorted.alreadyDone;
+    work.refused += sorted.refused;
+    work.noInput += sorted.noInput;
+    work.systems.push({
+      name: system.name,
+      system,
+      jobs: [...sorted.untried, ...sorted.failed],
+      stored: sorted.stored,
+    });
   }
-  const unfilled = work.systems.flatMap(({ name, jobs }) =>
-    jobs.map(({ recording }) => ({
+  const unfilled = work.systems.flatMap(({ name, jobs, stored }) =>
+    [...jobs.flatMap(rowsServedBy), ...stored.flatMap(({ rows }) => rows)].map((recording) => ({
       file: freezePath(recording, name),
       about: `${describeRecording(recording)} by ${name}`,
     })),
   );
   work.conflicts.push(...lostFromSeals(store, unfilled));
   return work;
+}
+
+function sortRows(opened: OpenStudy, system: AsrSystem, slots: Slot[]): SortedSlots {
+  const sorted: SortedSlots = { untried: [], failed: [], stored: [], alreadyDone: 0, refused: 0, noInput: 0 };
+  for (const slot of slots) {
+    const { recording } = slot;
+    const file = opened.sources.fileOf(recording, system);
+    if (slot.state === 'frozen') sorted.alreadyDone++;
+    else if (slot.state === 'failed' && slot.final) sorted.refused++;
+    else if (slot.state === 'no-source' || !file) sorted.noInput++;
+    else
+      sorted[slot.state === 'pending' ? 'untried' : 'failed'].push({
+        recording,
+        file,
+        clock: clockFor(opened, recording),
+      });
+  }
+  return sorted;
 }
 
 /** One row is one sound, so a recogniser that comes later hears the cut that the first one heard. */

@@ -14,6 +14,8 @@ import type { Condition } from '../study/study.js';
 import type { ValidInput } from '../study/study-file.js';
 import type { Subgroup } from '../study/subgroups.js';
 import type { Use } from '../study/use.js';
+import { renderView } from '../views/render.js';
+import type { View, ViewChoice } from '../views/view.js';
 
 // A plan has three depths, each made from the one before: FreezePlan, ScorePlan and Plan.
 
@@ -99,10 +101,16 @@ export interface ScoredRecording extends PlannedRecording {
   results: PlannedResult[];
 }
 
+/** `speakers` and `cut` are the system's and the row's, and every view of the artifact needs them. */
+export interface FrozenTranscript extends Pick<ViewChoice, 'speakers' | 'cut'> {
+  asr: string;
+  state: 'frozen';
+  record: ArtifactRecord;
+}
+
 /** Where one recording stands with one ASR system. */
 export type Evidence =
-  /** `speakers` is the system's declaration, which every view of the artifact needs. */
-  | { asr: string; state: 'frozen'; record: ArtifactRecord; speakers?: 'labelled' }
+  | FrozenTranscript
   /** Tried, and gave nothing. Unless it is `final`, the next run tries again. */
   | { asr: string; state: 'failed'; failure: Failure; final: boolean }
   | { asr: string; state: 'pending' }
@@ -191,4 +199,13 @@ export function evidenceBy(
   return recordings.flatMap(({ recording, evidence }) =>
     evidence.filter(({ asr }) => asr === name).map((own) => ({ ...own, recording })),
   );
+}
+
+/** What a condition shows of a row's frozen transcript. */
+export function viewOfFrozen(
+  { record, speakers, cut }: FrozenTranscript,
+  artifact: Uint8Array,
+  condition: ViewChoice,
+): View {
+  return renderView(record.outcome.transcriptFormat, artifact, { ...condition, speakers, cut });
 }

@@ -28,17 +28,35 @@ const SCORER_PROVIDERS: Record<string, ScorerProvider<ProviderSettings>> = {
   embedding: embeddingScorer,
 };
 
-export const studySchema = studyFileSchema(anyOf(ASR_PROVIDERS), anyOf(SCORER_PROVIDERS));
+const EVERY_ASR_SYSTEM = {
+  covers: z
+    .literal('session')
+    .optional()
+    .describe("One transcript holds the whole recording, and each row's cut chooses what its scorer is shown."),
+};
 
-export function defineAsr(settings: ProviderSettings): AsrSystem {
-  return ASR_PROVIDERS[settings.provider]!.define(settings);
+export const studySchema = studyFileSchema(anyOf(ASR_PROVIDERS, EVERY_ASR_SYSTEM), anyOf(SCORER_PROVIDERS));
+
+export function defineAsr({ covers, ...settings }: ProviderSettings): AsrSystem {
+  const system = ASR_PROVIDERS[settings.provider]!.define(settings);
+  return covers ? { ...system, covers, identity: { ...system.identity, covers } } : system;
 }
 
 export function defineScorer(settings: ProviderSettings): Scorer {
   return SCORER_PROVIDERS[settings.provider]!.define(settings);
 }
 
-function anyOf(providers: Record<string, { schema: z.ZodType<ProviderSettings> }>): z.ZodType<ProviderSettings> {
-  const schemas = Object.values(providers).map(({ schema }) => schema) as [z.ZodObject<{ provider: z.ZodString }>];
-  return z.discriminatedUnion('provider', schemas);
+type SettingsSchema = z.ZodObject<{ provider: z.ZodString }>;
+
+function anyOf(
+  providers: Record<string, { schema: z.ZodType<ProviderSettings> }>,
+  shared = {},
+): z.ZodType<ProviderSettings> {
+  const [first, ...rest] = Object.values(providers).map(({ schema }) => schema) as [
+    SettingsSchema,
+    ...SettingsSchema[],
+  ];
+  const extend = (schema: SettingsSchema): SettingsSchema =>
+    schema.safeExtend({ provider: schema.shape.provider, ...shared });
+  return z.discriminatedUnion('provider', [extend(first), ...rest.map(extend)]);
 }

@@ -1,14 +1,15 @@
 import { memoize } from 'es-toolkit/function/memoize';
 import { once } from 'es-toolkit/function/once';
 import { InputError } from '../errors.js';
-import type { ArtifactRecord, CallIdentity, Purpose } from '../metadata/records.js';
+import { type ArtifactRecord, type CallIdentity, coversSession, type Purpose } from '../metadata/records.js';
 import type { Part } from '../protocol/parts.js';
+import { type ViewSettings, viewSettingsOf } from '../stage1-acquire/view-settings.js';
 import type { PreparedCall } from '../stage2-score/call-record.js';
 import type { ConditionPrompt, HashedQuestion, Questions } from '../stage2-score/question.js';
 import type { Cell } from '../study/cell.js';
 import { describeRecording, idOf } from '../study/recording.js';
 import { renderView } from '../views/render.js';
-import type { View, ViewChoice } from '../views/view.js';
+import type { View } from '../views/view.js';
 import { type OpenStudy, partsOf } from './open-study.js';
 import type { PlannedRecording } from './plan.js';
 
@@ -25,6 +26,7 @@ interface CallChoice {
 /** Writes out the calls on one artifact. Planning and scoring both come through here, so they cannot differ. */
 export class RecordingCalls {
   private readonly questions: Questions;
+  private readonly settings: ViewSettings;
   private readonly artifact = once(() => this.opened.store.readArtifact(this.record));
 
   constructor(
@@ -33,6 +35,12 @@ export class RecordingCalls {
     private readonly record: ArtifactRecord,
   ) {
     this.questions = opened.questionsOn(planned.form);
+    // A case can outlive its ASR system's place in the study.
+    const stored = {
+      format: record.outcome.transcriptFormat,
+      covers: coversSession(record) ? ('session' as const) : undefined,
+    };
+    this.settings = viewSettingsOf(opened.asr.get(record.asr) ?? stored, planned.recording);
   }
 
   /** The part of each call that a scorer makes under a condition. */
@@ -66,7 +74,7 @@ export class RecordingCalls {
     return {
       identity: this.identity(choice, hashed),
       promptVersion: this.questions.versionOf(prompt).promptVersion,
-      promptParts: this.questions.promptPartsOf(recording, prompt),
+      promptParts: this.questions.promptPartsOf(recording, prompt, this.settings.cut),
       scorer,
       question,
       form,
@@ -74,18 +82,22 @@ export class RecordingCalls {
   }
 
   /** What a condition shows of the artifact. */
-  view(
-    condition: string,
-    { speakers }: Pick<ViewChoice, 'speakers'> = this.opened.asr.get(this.record.asr) ?? {},
-  ): View {
+  view(condition: string, otherwise: ViewSettings = {}): View {
     const { recording, asr, outcome } = this.record;
     const artifact = this.artifact();
     try {
-      return renderView(outcome.transcriptFormat, artifact, { ...this.promptOf(condition), speakers });
+      return renderView(outcome.transcriptFormat, artifact, {
+        ...this.promptOf(condition),
+        ...this.settings,
+        ...otherwise,
+      });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const about = `${describeRecording(recording)} by ${asr}`;
-      const where = this.opened.study.locate('conditions', condition);
+      const { study } = this.opened;
+      const row = { file: study.file.cohort, place: this.planned.recording.place };
+      const where =
+        this.settings.cut && error.code !== 'view-unavailable' ? row : study.locate('conditions', condition);
       throw new InputError(
         error.problems.map((problem) => ({ ...problem, ...where, message: `${about}: ${problem.message}` })),
       );

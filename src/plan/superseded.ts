@@ -19,6 +19,10 @@ type Reason = Pick<SupersededCalls, 'why' | 'detail' | 'mended'>;
 
 const EARLIER_PROMPT: Reason = { why: 'prompt', detail: 'an earlier prompt, on recordings outside this plan' };
 const OTHER_TRANSCRIPT: Reason = { why: 'prompt', detail: 'made on a transcript that is not the frozen one' };
+const MOVED_CUT: Reason = {
+  why: 'prompt',
+  detail: "the row's cut changed, so the scorer is shown another part of the session",
+};
 const MENDED_VIEW: Reason = {
   why: 'prompt',
   detail: 'this release of Earwitness mended how these transcripts are shown to the scorer',
@@ -99,7 +103,12 @@ function hasCurrentPrompt(opened: OpenStudy, { protocol }: PlannedTask, record: 
 function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity, promptParts }: CallRecord): Reason {
   const { scorer, prompt } = partsOf(opened, identity.cell);
   const questions = opened.questionsOn(planned.form);
-  const now = questions.promptPartsOf(planned.recording, prompt);
+  const evidence = planned.evidence.find(({ asr }) => asr === identity.cell.asr);
+  const now = questions.promptPartsOf(
+    planned.recording,
+    prompt,
+    evidence?.state === 'frozen' ? evidence.cut : undefined,
+  );
   const changed = INGREDIENTS.filter(([key]) => now[key] !== promptParts[key]).map(([, name]) => name);
   const settings = describeChanges(identity.settings, questions.settingsOf(scorer));
   const wording = changed.length > 0 && `${changed.join(' and ')} changed`;
@@ -107,6 +116,7 @@ function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity,
   if (wording || parts) return { why: 'prompt', detail: [wording, parts, settings].filter(Boolean).join('; ') };
   if (settings) return { why: 'settings', detail: settings };
   if (identity.repeat > opened.study.file.repeats) return { why: 'repeats' };
+  if (evidence?.state === 'frozen' && now.cut !== promptParts.cut) return MOVED_CUT;
   return whyEvidenceDiffers(opened, planned, identity);
 }
 

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { JsonObject } from '../artifacts/hash.js';
+import { coversSession } from '../metadata/records.js';
 import type { Runtime } from '../metadata/records.js';
 import type { Condition } from '../study/study.js';
 import { counted, decimal, listed, percent, whole } from '../wording/figures.js';
@@ -39,13 +40,18 @@ function describeFlow({ participants, tasks, omissions, filtered, study }: Repor
   ];
 }
 
-function describeTranscription({ usage, study, tasks, seals }: Report): Sentences {
+function describeTranscription({ usage, study, tasks, seals, warnings }: Report): Sentences {
   const systems = usage.filter(({ stage }) => stage === 'asr');
   const human = study.asr.filter((system) => system.human).map(({ name }) => name);
+  const sessions = systems.filter(coversSession).map(({ name }) => name);
   const decoders = uniq(systems.flatMap((system) => system.decoders));
   const seconds = Math.max(0, ...systems.map(({ audioSeconds }) => audioSeconds));
   return [
     `Recordings were transcribed, once each, by ${listed(systems.map(describeSystem))}.`,
+    sessions.length > 0 &&
+      `For ${listed(sessions)}, one transcript held the whole session, and scorers were shown each segment that touched the task’s cut.`,
+    warnings.some(({ code }) => code === 'whole-session') &&
+      'Where a task had no cut, they were shown the whole session.',
     human.length > 0 && `The study declares ${listed(human)} to be made by a person, and not by a recogniser.`,
     ...tasks.flatMap((task) =>
       subsetsOf(task).map(

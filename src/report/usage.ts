@@ -8,7 +8,7 @@ import { pick } from 'es-toolkit/object/pick';
 import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
 import { callsOf } from '../evaluation/outcomes/lookup.js';
 import type { CallSummary, Outcomes, Result } from '../evaluation/outcomes/outcomes.js';
-import type { Runtime, ServerRecord } from '../metadata/records.js';
+import { type Runtime, type ServerRecord, transcriptionKeyOf } from '../metadata/records.js';
 import type { Evidence, PlannedScorer, SupersededCalls } from '../plan/plan.js';
 import type { BaselineHints } from '../protocol/form.js';
 import type { Resources } from '../runtime/attempt.js';
@@ -87,7 +87,7 @@ function ownSettings({ baseline, settings }: PlannedScorer): JsonObject {
 
 function transcriptions(evidence: readonly Evidence[], asr: string): Call[] {
   const records = evidence.flatMap((found) => (found.asr === asr && found.state === 'frozen' ? found.record : []));
-  return records.map(({ frozenAt, attempts, decoded, ...record }) => ({
+  return uniqBy(records, transcriptionKeyOf).map(({ frozenAt, attempts, decoded, ...record }) => ({
     ...pick(record, ['modelVersion', 'cost', 'runtime', 'resources']),
     finishedAt: frozenAt,
     attempts: attempts.length,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { sha256 } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import { describeChanges } from '../metadata/changes.js';
-import { clockOf, fileHashesOf, type FreezeRecord } from '../metadata/records.js';
+import { clockOf, coversSession, fileHashesOf, type FreezeRecord } from '../metadata/records.js';
 import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import { counted } from '../wording/figures.js';
@@ -37,7 +37,8 @@ export function sourceConflict(study: Study, sources: SourceFiles, slot: FrozenS
     const changed = file?.bytes !== undefined && sha256(readFileSync(file.path)) !== record.source.sha256;
     return changed ? conflict(study, slot, 'import-changed', `the imported file ${file.name} changed`) : undefined;
   }
-  const changes = describeChanges(cutOf(record.source), cutOf(recording));
+  const times = system.covers || coversSession(record) ? { start: undefined, end: undefined } : {};
+  const changes = describeChanges(cutOf({ ...record.source, ...times }), cutOf({ ...recording, ...times }));
   return changes ? conflict(study, slot, 'cut-changed', `its cut changed: ${changes}`) : undefined;
 }
 
@@ -81,7 +82,7 @@ export function mixedAudio(
 /** Lossy formats decode differently in different versions of ffmpeg, so only one version's samples can be compared. */
 function heardOtherCuts(one: FreezeRecord, other: FreezeRecord): boolean {
   if (one.source.kind !== 'audio' || other.source.kind !== 'audio' || !one.decoded || !other.decoded) return false;
-  const comparable = one.decoded.decoder === other.decoded.decoder;
+  const comparable = one.decoded.decoder === other.decoded.decoder && coversSession(one) === coversSession(other);
   return (
     comparable && clockOf(one.source) !== clockOf(other.source) && one.decoded.pcmSha256 !== other.decoded.pcmSha256
   );

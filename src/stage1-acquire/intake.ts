@@ -7,11 +7,11 @@ import { inspectAudio } from '../formats/audio.js';
 import { readBytes } from '../formats/text.js';
 import { availableCores } from '../runtime/scheduler/limits.js';
 import { selects } from '../study/filters.js';
-import { describeRecording } from '../study/recording.js';
+import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import { inspectTranscript, maxTranscriptBytes } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
-import type { AsrWork, FreezeJob } from './queue.js';
+import { type AsrWork, type FreezeJob, rowsServedBy } from './queue.js';
 import { partsOf } from './sources.js';
 
 export interface IntakeInspection {
@@ -37,7 +37,7 @@ export async function inspectIntake(
     signal?.throwIfAborted();
     const paths = partsOf(reading.file).map(({ path }) => path);
     const jobs = jobsByReading[readingOf(reading)] ?? [];
-    const cuts = [...new Set(jobs.map(({ recording }) => recording))].map(({ start, end, channel, place }) => ({
+    const cuts = [...new Set(jobs.flatMap(rowsServedBy))].map(({ start, end, channel, place }) => ({
       start,
       end,
       channel,
@@ -46,8 +46,7 @@ export async function inspectIntake(
     const { problems, audio } = await inspectAudio(paths, reading.file.name, cuts, { clock: reading.clock });
     if (audio) {
       for (const [path, { pcmSha256 }] of zip(paths, audio.parts)) sounds.set(path, pcmSha256);
-      for (const job of jobs)
-        job.seconds = Math.min(job.recording.end ?? Infinity, audio.seconds) - (job.recording.start ?? 0);
+      for (const job of jobs) job.seconds = job.session ? audio.seconds : secondsOfCut(job.recording, audio.seconds);
     }
     onStep(++done, readings.length);
     return problems;
@@ -58,6 +57,10 @@ export async function inspectIntake(
     else problems.push(...tooLong(study, intake, intake.system.maxSeconds));
   }
   return { problems, sounds };
+}
+
+export function secondsOfCut({ start = 0, end = Infinity }: Recording, audioSeconds: number): number {
+  return Math.min(end, audioSeconds) - start;
 }
 
 async function inspectImports(study: Study, { name, system, jobs }: AsrWork, problems: Problem[]): Promise<void> {
@@ -74,7 +77,7 @@ async function inspectImports(study: Study, { name, system, jobs }: AsrWork, pro
   }
 }
 
-function tooLong(study: Study, { name, jobs }: AsrWork, maxSeconds = Infinity): Problem[] {
+function tooLong(study: Study, { name, system, jobs }: AsrWork, maxSeconds = Infinity): Problem[] {
   return jobs
     .filter(({ seconds = 0 }) => seconds > maxSeconds)
     .map(({ recording, seconds = 0 }) => ({
@@ -83,6 +86,6 @@ function tooLong(study: Study, { name, jobs }: AsrWork, maxSeconds = Infinity): 
       file: study.file.cohort,
       place: recording.place,
       message: `${describeRecording(recording)} lasts ${Math.round(seconds)} s, and "${name}" takes at most ${Math.floor(maxSeconds)} s.`,
-      cure: 'Cut it to the task with start and end.',
+      cure: `${system.covers ? 'Take "covers: session" off this system, and cut' : 'Cut'} it to the task with start and end.`,
     }));
 }

@@ -23,9 +23,13 @@ interface SystemBase {
   format: TranscriptFormat;
   /** The views that its replies can give. */
   views: readonly ViewName[];
+  /** Its replies are known to hold no times. */
+  untimed?: boolean;
   human: boolean;
   /** Its plain text has speakers' labels. That changes its views and not its artifacts, so it is no part of `identity`. */
   speakers?: 'labelled';
+  /** It transcribes the whole recording once, and a row's cut belongs to the view. */
+  covers?: 'session';
 }
 
 export interface ImportingSystem extends SystemBase {

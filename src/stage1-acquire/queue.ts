@@ -15,6 +15,7 @@ import type { CallLimits } from '../runtime/scheduler/limits.js';
 import type { CallQueue } from '../runtime/scheduler/queue.js';
 import { idOf, type Recording } from '../study/recording.js';
 import type { AsrSystem, Recogniser, Transcription } from './provider.js';
+import { heardPartOf, sessionRecordOf, type SessionRows, shareSession } from './sessions.js';
 import { partsOf, type SourceFile, type SourceFiles } from './sources.js';
 
 export interface FreezeJob {
@@ -22,8 +23,14 @@ export interface FreezeJob {
   file: SourceFile;
   /** The clock that cuts it, where it is audio. */
   clock: Clock;
-  /** The length of its cut, where it is audio. */
+  /** The length of what is heard, where it is audio. */
   seconds?: number;
+  /** Where the system covers the session: every row that this one call serves. */
+  session?: SessionRows;
+}
+
+export function rowsServedBy({ recording, session }: FreezeJob): Recording[] {
+  return session?.rows ?? [recording];
 }
 
 /** One ASR system's recordings that are still to be frozen. */
@@ -31,6 +38,8 @@ export interface AsrWork {
   name: string;
   system: AsrSystem;
   jobs: FreezeJob[];
+  /** Rows whose session is stored already, so that they need no call. */
+  stored: SessionRows[];
 }
 
 interface FreezeContext {
@@ -53,6 +62,10 @@ export function freezeQueue(
   { store, inventory, guard, sources, notify }: FreezeContext,
 ): CallQueue<Recogniser | undefined, FreezeJob, Transcript> {
   const { name, system, jobs } = work;
+  // Another run may have stored the session meanwhile, for another of its tasks.
+  const isStored = ({ recording, session }: FreezeJob): boolean =>
+    store.files.has(freezePath(recording, name)) ||
+    (session !== undefined && sessionRecordOf(store, work, session.key, recording) !== undefined);
   return {
     name,
     local: system.kind === 'recogniser' && system.local,
@@ -60,23 +73,29 @@ export function freezeQueue(
     jobs,
     open: async (signal) => (system.kind === 'import' ? undefined : system.open({ dir: store.dir, signal, notify })),
     close: async (recogniser) => recogniser?.close(),
-    wanted: ({ recording }) =>
-      !store.files.has(freezePath(recording, name)) && !store.files.isWithdrawn(recording.participant),
+    wanted: (job) => !isStored(job) && !store.files.isWithdrawn(job.recording.participant),
     callOf(job, recogniser) {
       const { participant } = job.recording;
       const slot = slotOf(job.recording, name);
+      const heard = { ...job, recording: heardPartOf(system, job.recording) };
       return {
         estimatedCost: audioCostOf(system, job.seconds) ?? 0,
         noteSend: (host) => store.noteSend({ participant, host, data: 'audio', system: name }),
         attempt: async (context) =>
-          recogniser ? transcribe(recogniser, job, sources, context) : { bytes: await readFile(job.file.path) },
-        noteFailure: (attempt) => store.writeAttempt(idOf(job.recording), slot, attempt),
+          recogniser ? transcribe(recogniser, heard, sources, context) : { bytes: await readFile(job.file.path) },
+        async noteFailure(attempt) {
+          for (const row of rowsServedBy(job)) await store.writeAttempt(idOf(row), slotOf(row, name), attempt);
+        },
         async receive(ending, attempts) {
           const allAttempts = [...inventory.attempts(participant, slot), ...attempts];
-          const record = await freezeRecordOf(work, job, { ending, attempts: allAttempts }, sources);
+          const record = await freezeRecordOf(work, heard, { ending, attempts: allAttempts }, sources);
           const artifact = ending.kind === 'reply' ? ending.reply.bytes : undefined;
           const changed = await guard.holdIfChanged(record, artifact);
-          return { cost: record.cost, changed, keep: () => store.fill(record, artifact) };
+          const keep = async (): Promise<void> => {
+            if (!job.session || !isStored(job)) await store.fill(record, artifact);
+            if (job.session) await shareSession(store, work, job.session);
+          };
+          return { cost: record.cost, changed, keep };
         },
       };
     },

@@ -42,13 +42,14 @@ export async function sharedAudio(
     const paths = partsOf(sources.findAudio(name)).map(({ path }) => path);
     return (await inspectAudio(paths, name, [])).audio?.parts.map(({ seconds }) => seconds) ?? [];
   });
+  const mayBeUncut = Object.values(study.file.asr).every(({ covers }) => covers);
   const earlier = new Map<string, Row[]>();
   const found: Problem[] = [];
   for (const row of await rowsOf(sources, recordings, sounds)) {
     const contents = uniq(row.files.map(({ content }) => content));
     const problems = [contents.length < row.files.length ? repeatedFile(row) : undefined];
     for (const other of uniq(contents.flatMap((content) => earlier.get(content) ?? []))) {
-      for (const [own, theirs] of await sharedUses(row, other, measure)) problems.push(clash(own, theirs));
+      for (const [own, theirs] of await sharedUses(row, other, measure)) problems.push(clash(own, theirs, mayBeUncut));
     }
     for (const content of contents) earlier.set(content, [...(earlier.get(content) ?? []), row]);
     const worst = problems.find((problem) => problem?.severity === 'error') ?? problems.find(Boolean);
@@ -133,7 +134,7 @@ function repeatedFile({ recording, name }: Row): Problem {
   };
 }
 
-function clash(use: Use, otherUse: Use): Problem | undefined {
+function clash(use: Use, otherUse: Use, mayBeUncut: boolean): Problem | undefined {
   const [row, other] = [use.recording, otherUse.recording];
   const apart = row.channel !== undefined && other.channel !== undefined && row.channel !== other.channel;
   const overlap = Math.min(use.end, otherUse.end) - Math.max(use.start, otherUse.start);
@@ -154,6 +155,7 @@ function clash(use: Use, otherUse: Use): Problem | undefined {
   }
   if (!sameSpeech) return undefined;
   if (isUncut(row) || isUncut(other)) {
+    if (mayBeUncut) return undefined;
     const cure = 'Give each its start and end, by hand or with `earwitness mark`.';
     return {
       severity: 'error',

@@ -1,5 +1,5 @@
 import type { Problem } from '../errors.js';
-import { describeRecording, type Recording } from '../study/recording.js';
+import { describeRecording, hasTimes, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import type { ImportingSystem } from './provider.js';
 import { partsOf, type SourceFiles } from './sources.js';
@@ -21,10 +21,20 @@ export function sharedImports(
       first.set(file.path, recording);
       return [];
     }
+    if (system.covers && isOneSession(other, recording)) return [];
     const message = `${describeRecording(other)} and ${describeRecording(recording)} would both import ${file.name}.`;
-    const cure = 'Give each recording a file of its own, and put {task} and {visit} in files.';
+    const whole = isOneSession(other, recording) ? ' If one file holds all the tasks, add "covers: session".' : '';
+    const cure = system.covers
+      ? 'A session is one recording of one visit. Give each a file of its own, and put {visit} or {audioName} in files.'
+      : `Give each recording a file of its own, and put {task} and {visit} in files.${whole}`;
     return [{ severity: 'error', code: 'shared-transcript', ...study.locate('asr', name, 'files'), message, cure }];
   });
+}
+
+/** Times in two different recordings cannot both be times in one transcript. */
+function isOneSession(one: Recording, other: Recording): boolean {
+  const hasTwoClocks = one.audio && other.audio && one.audio !== other.audio && [one, other].some(hasTimes);
+  return one.participant === other.participant && one.visit === other.visit && !hasTwoClocks;
 }
 
 /** A recording in several files has one transcript, named after the first. One for each file would be read in part. */

@@ -75,9 +75,15 @@ export class Questions {
     };
   });
 
-  promptPartsOf(recording: Recording, prompt: ConditionPrompt): CallRecord['promptParts'] {
+  promptPartsOf(recording: Recording, prompt: ConditionPrompt, cut?: ViewChoice['cut']): CallRecord['promptParts'] {
     const { template, protocol, view } = this.versionOf(prompt);
-    return { template, protocol, view, context: short(this.withContext(this.brief, recording).context) };
+    return {
+      template,
+      protocol,
+      view,
+      context: short(this.withContext(this.brief, recording).context),
+      ...(cut && { cut: short(cut) }),
+    };
   }
 
   private readonly termsOf = memoize(

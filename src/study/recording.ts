@@ -15,6 +15,8 @@ export interface Recording extends RecordingId {
   /** The cut, in seconds of the source audio. */
   start?: number;
   end?: number;
+  /** The CHAT section that holds the task. It is read only where an ASR system covers the session. */
+  section?: string;
   /** The channel to use, from 1. Absent: all are mixed. */
   channel?: number;
   language?: string;
@@ -67,4 +69,9 @@ export function columnOf(recording: Recording, header: string): string | undefin
 
 export function bandOf(recording: Recording, header: string): string | undefined {
   return recording.bands?.get(header.toLowerCase());
+}
+
+/** Whether the row has a start or an end. A start of 0 is no start. */
+export function hasTimes({ start, end }: Pick<Recording, 'start' | 'end'>): boolean {
+  return Boolean(start) || end !== undefined;
 }

@@ -50,6 +50,8 @@ const host = z
 /** What the settings of every ASR system and scorer have. */
 export interface ProviderSettings {
   provider: string;
+  /** Only an ASR system has it. */
+  covers?: 'session';
 }
 
 /** The schema of study.yaml. Each provider brings the schema of its own settings. */

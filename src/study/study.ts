@@ -12,6 +12,7 @@ import { formOf } from '../protocol/form.js';
 import type { Protocol } from '../protocol/protocol.js';
 import { readBatteries } from './batteries.js';
 import { inspectCohort } from './cohort/cohort.js';
+import { withSections } from './cohort/sections.js';
 import { contextProblems } from './context.js';
 import { readProtocol } from './protocol-file.js';
 import type { Recording } from './recording.js';
@@ -68,7 +69,7 @@ export async function readStudy(
     throw new InputError({ code: 'no-study', file: dir, message: `This folder has no ${STUDY_FILE}.`, cure });
   }
   const { value: file, placeOf } = await readYaml(resolve(dir, STUDY_FILE), given.schema, STUDY_FILE);
-  const cohort = await collectProblems(problems, () => inspectCohort(dir, file.cohort));
+  const cohort = await collectProblems(problems, async () => withSections(await inspectCohort(dir, file.cohort), file));
   const study: Study = {
     dir: resolve(dir),
     file,

@@ -15,6 +15,7 @@ import { countParticipants } from '../study/recording.js';
 import { type Study, STUDY_FILE } from '../study/study.js';
 import { batteryProblems } from './steps/battery-problems.js';
 import { type CohortLabel, cohortLabels } from './steps/cohort-labels.js';
+import { cutProblems } from './steps/cut-problems.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import { oldClockWarnings } from './steps/old-clock.js';
 import type { GridOptions, Interaction } from './steps/options.js';
@@ -62,11 +63,13 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     if (conflicts.length > 0) evidenceAtFault = true;
     asr = systems.filter(({ jobs }) => jobs.length > 0 || study.recordings.length === 0);
     problems.push(...conflicts, ...(await intakeProblems(opened, systems, options)), ...absentSources(opened, plan));
+    const cuts = await cutProblems(opened, plan, systems);
+    problems.push(...cuts, ...plan.warnings.filter(({ code }) => code === 'whole-session'));
     const rows = recordingsOf(plan).map(({ recording }) => recording);
     problems.push(...(await oldClockWarnings(opened, rows, options)));
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
     if (readable) problems.push(...batteryProblems(study, plan));
-    if (readable) await attempt(() => planScoring(opened, plan));
+    if (readable && !hasErrors(cuts)) await attempt(() => planScoring(opened, plan));
   }
   const called = systemsCalled(opened, { asr, scorers: plan?.scorers ?? [...opened.scorers.values()] });
   problems.push(...(await systemProblems(opened, called, options)));

@@ -8,7 +8,9 @@ import type { FreezePlan } from '../plan/plan.js';
 import type { Budget } from '../runtime/scheduler/budget.js';
 import { dealer, parseShard, shardLimits } from '../runtime/scheduler/shard.js';
 import { freezeQueue, IMPORT_LIMITS } from '../stage1-acquire/queue.js';
+import { shareSession } from '../stage1-acquire/sessions.js';
 import { filtersOf } from '../study/filters.js';
+import { cutProblems } from './steps/cut-problems.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import { oldClockWarnings } from './steps/old-clock.js';
 import type { RunOptions } from './steps/options.js';
@@ -45,7 +47,7 @@ export async function finishFreezing(
   const called = systemsCalled(opened, { asr: systems.filter(({ jobs }) => jobs.length > 0) });
   const found = [...(await intakeProblems(opened, systems, options)), ...absentSources(opened, plan)];
   const waiting = uniq(systems.flatMap(({ jobs }) => jobs.map(({ recording }) => recording)));
-  found.push(...(await oldClockWarnings(opened, waiting, options)));
+  found.push(...(await cutProblems(opened, plan, systems)), ...(await oldClockWarnings(opened, waiting, options)));
   const warnings = [...plan.warnings, ...(await requireReady(opened, called, options, found))];
   const context = { ...opened, ...start, notify: openContext(opened, options).notify };
   const queues = systems.map((work) => {
@@ -53,5 +55,9 @@ export async function finishFreezing(
     return freezeQueue(work, limits, context);
   });
   const result = await runStage(opened, start, queues, options);
+  for (const work of systems) {
+    const sessions = [...work.stored, ...work.jobs.flatMap(({ session }) => session ?? [])];
+    for (const session of sessions) await shareSession(opened.store, work, session);
+  }
   return { ...result, refused: result.refused + refused, alreadyDone, noInput, warnings };
 }

@@ -20,7 +20,7 @@ export interface InitOptions {
   battery?: string[];
   /** A folder of recordings to draft the cohort from. */
   from?: string;
-  /** How those recordings are named. By default, `{participant}_{task}`. */
+  /** How those recordings are named. By default, `{participant}_{task}`, or `{participant}` where no name fits that. */
   pattern?: string;
 }
 
@@ -29,6 +29,8 @@ export interface InitResult {
   /** `chosen` is false where no ready protocol has the task's name, and the naming test stands in to be rewritten. */
   tasks: { task: string; protocol: string; file: string; chosen: boolean }[];
   recordings: number;
+  /** Present where the names hold no task, so that each recording has an uncut row for every task. */
+  uncut?: true;
   /** Files in the folder of recordings whose names do not fit the pattern. */
   unmatched: string[];
   /** Files there that are left out as a sync tool's or a file manager's copies. */
@@ -69,7 +71,13 @@ export async function init(options: InitOptions): Promise<InitResult> {
   const draft =
     options.from === undefined
       ? undefined
-      : await draftCohort(options.from, options.pattern ?? '{participant}_{task}', dir, [...asked.keys()]);
+      : await draftCohort(
+          options.from,
+          options.pattern ?? '{participant}_{task}',
+          dir,
+          [...asked.keys()],
+          options.pattern === undefined ? '{participant}' : undefined,
+        );
   const ready = readyProtocols().map(({ name }) => name);
   const names = [...new Set([...(draft?.tasks ?? []), ...asked.keys()])];
   const tasks = (names.length > 0 ? names : [firstTask]).map((task) => {
@@ -96,7 +104,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
     ),
   );
   const { recordings = 0, unmatched = [], copies = [] } = draft ?? {};
-  return { dir, tasks, recordings, unmatched, copies };
+  return { dir, tasks, recordings, unmatched, copies, ...(draft?.uncut && { uncut: true }) };
 }
 
 /** The protocols that ship with Earwitness. Their items are our own. */

@@ -11,11 +11,13 @@ import {
   type ScoredRecording,
   type SupersededCalls,
 } from '../plan/plan.js';
+import type { Slot } from '../plan/session-work.js';
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { validateReply } from '../protocol/validate.js';
 import { incompleteReports } from '../report/folders.js';
 import type { Failure } from '../runtime/attempt.js';
+import { soundKeyOf } from '../stage1-acquire/sessions.js';
 import { type Cell, isSameCell } from '../study/cell.js';
 import type { GridOptions } from './steps/options.js';
 import { type JobStatus, latestJobs } from './steps/slurm-jobs.js';
@@ -44,6 +46,7 @@ export interface StatusResult {
 }
 
 type CallProgress = 'valid' | 'invalid' | 'failed' | 'pending' | 'waiting';
+type FailedSlot = Extract<Slot, { state: 'failed' }>;
 type NoteFailure = (name: string, failure: Failure, final: boolean) => void;
 
 /** How far the grid has got. It opens no reference. */
@@ -57,8 +60,19 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
     if (known) known.count++;
     else failures.push({ name, reason, message, final, count: 1 });
   };
+  const failedSessions = new Set<string>();
+  const noteTranscript = ({ asr, recording, failure, final }: FailedSlot): void => {
+    const system = opened.asr.get(asr);
+    if (system?.covers) {
+      const sound = soundKeyOf(system, opened.sources.fileOf(recording, system)?.path ?? '', recording);
+      const key = JSON.stringify([asr, recording.participant, sound]);
+      if (failedSessions.has(key)) return;
+      failedSessions.add(key);
+    }
+    note(asr, failure, final);
+  };
   return {
-    transcripts: plan.tasks.flatMap((task) => plan.asr.map(({ name }) => countTranscripts(task, name, note))),
+    transcripts: plan.tasks.flatMap((task) => plan.asr.map(({ name }) => countTranscripts(task, name, noteTranscript))),
     cells: plan.tasks.flatMap((task) => task.cells.map((cell) => countCalls(opened.store, task, cell, note))),
     parts: splitTasksOf(plan),
     failures,
@@ -85,12 +99,12 @@ function heldReplies(inventory: Inventory): Problem[] {
 function countTranscripts(
   { name, recordings }: PlannedTask,
   asr: string,
-  note: NoteFailure,
+  note: (slot: FailedSlot) => void,
 ): StatusResult['transcripts'][number] {
   const counts = { planned: recordings.length, frozen: 0, failed: 0, pending: 0, noSource: 0 };
   for (const slot of evidenceBy(asr, recordings)) {
     counts[slot.state === 'no-source' ? 'noSource' : slot.state]++;
-    if (slot.state === 'failed') note(asr, slot.failure, slot.final);
+    if (slot.state === 'failed') note(slot);
   }
   return { task: name, asr, ...counts };
 }

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { evaluate, freeze, score, status } from '../../src/index.js';
 import { startAsrServer } from '../support/asr-servers.js';
 import { taggedWav } from '../support/recognisers.js';
+import { sessionStudy } from '../support/sessions.js';
 import { makeStudy, VERBATIM } from '../support/study.js';
 
 const snapshot = (study) =>
@@ -34,6 +35,30 @@ describe('rule 1: written once', () => {
     for (const command of ['run', 'freeze', 'seal', 'verify']) expect((await study.cli([command])).status).toBe(0);
     expect(snapshot(study)).toEqual(expect.arrayContaining(before));
     expect(study.list('artifacts')).toEqual([artifact]);
+  });
+
+  test("a session's bytes are frozen for each task, and only a recogniser that heard the cut holds it still", async () => {
+    const { study, hosted, cutting, setRows, options } = await sessionStudy();
+    await freeze(options);
+    const before = snapshot(study);
+    const [first, second] = study.list('artifacts').map((file) => basename(file));
+    expect(second).toBe(first);
+    setRows(['a,0,1', 'b,3,6']);
+    await freeze(options);
+    expect(snapshot(study)).toEqual(before);
+    study.set({ asr: { hosted: cutting } });
+    await expect(freeze(options)).rejects.toThrow('covers was "session" and is now unset');
+    study.set({ asr: { hosted, cutting } });
+    await freeze(options);
+    setRows(['a,0,2', 'b,3,6']);
+    await expect(freeze(options)).rejects.toMatchObject({ problems: [{ code: 'cut-changed' }] });
+  });
+
+  test("a filter does not hide that a session's audio has changed since another task froze it", async () => {
+    const { study, options } = await sessionStudy();
+    await freeze({ ...options, task: ['a'] });
+    study.write('P1.wav', taggedWav({ seconds: 6, hertz: 300 }));
+    await expect(freeze({ ...options, task: ['b'] })).rejects.toMatchObject({ problems: [{ code: 'audio-changed' }] });
   });
 
   test('an artifact is checked on every read', async () => {

@@ -121,6 +121,43 @@ describe('rule 6: firewall', () => {
     expect(study.read('reports/report.html')).toContain('test_date');
   });
 
+  test("of a session, no marker in a section's name or in another task's speech reaches a message", async () => {
+    const chat = await chatServer((request) => replyOn(itemsAsked(request)));
+    const segments = [
+      { start: 1, end: 2, text: 'ZQbefore' },
+      { start: 9, end: 11, text: 'A kettle.' },
+      { start: 30, end: 31, text: 'ZQafter' },
+    ];
+    const reply = JSON.stringify({ text: 'ZQbefore A kettle. ZQafter', segments });
+    const { baseUrl } = await startAsrServer('openai', { reply });
+    const cues = segments.map(({ start, end, text }) => `0:0:${start}.0 --> 0:0:${end}.0\n<v SECRET>${text}\n\n`);
+    const imported = (format) => ({ provider: 'import', format, files: `{participant}.${format}`, covers: 'session' });
+    const study = makeStudy({
+      study: {
+        asr: {
+          ZQhosted: { provider: 'openai', model: 'whisper-1', baseUrl, covers: 'session' },
+          ZQvtt: imported('vtt'),
+          ZQchat: imported('chat'),
+        },
+        scorers: { ZQone: chat.scorer() },
+        conditions: { native: { view: 'native', itemsPerCall: 2 }, text: { view: 'text' } },
+      },
+      files: {
+        'cohort.csv': 'participant,task,audio,start,end,section\nZQperson,naming,ZQ.wav,10.125,20.875,ZQsection\n',
+        'ZQ.wav': taggedWav({ seconds: 32 }),
+        'ZQperson.vtt': `WEBVTT\n\n${cues.join('')}`,
+        'ZQperson.chat':
+          '@UTF8\n@Begin\n*PAR:\tZQbefore .\n@Bg:\tZQsection\n*PAR:\tA kettle .\n@Eg:\tZQsection\n*PAR:\tZQafter .\n@End\n',
+      },
+    });
+    await run({ study: study.dir });
+    expect(chat.requests).toHaveLength(9);
+    for (const request of chat.requests) {
+      expect(JSON.stringify(request.json.messages)).not.toMatch(/ZQ|SECRET|10\.125|20\.875/);
+      expect(transcriptOf(request)).toContain('A kettle');
+    }
+  });
+
   test('changing every reference score, or deleting the workbooks, changes no request byte', async () => {
     const { study, chat } = await markedStudy();
     const sent = async () => {

@@ -22,7 +22,8 @@ async function killAfter({ child, finished }, moment, milliseconds) {
 }
 
 /** Two `freeze` processes at a time, killed while they store replies that differ in every call. */
-export async function freezeUnderKills({ recordings, kills }) {
+export async function freezeUnderKills({ recordings, kills, covers = undefined }) {
+  const tasks = covers ? ['naming', 'second', 'third'] : ['naming'];
   const random = seeded(1);
   let calls = 0;
   const server = createServer(async (request, response) => {
@@ -36,10 +37,13 @@ export async function freezeUnderKills({ recordings, kills }) {
   const baseUrl = `http://127.0.0.1:${server.address().port}/v1`;
   const study = makeStudy({
     study: {
-      asr: { hosted: { provider: 'openai', model: 'gpt-transcribe', baseUrl, apiKeyEnv: 'RUN', concurrency: 1 } },
+      tasks: Object.fromEntries(tasks.map((task) => [task, 'protocols/naming.yaml'])),
+      asr: {
+        hosted: { provider: 'openai', model: 'gpt-transcribe', baseUrl, apiKeyEnv: 'RUN', concurrency: 1, covers },
+      },
     },
     files: {
-      'cohort.csv': `participant,task,audio\n${ids.map((id) => `${id},naming,${id}.wav\n`).join('')}`,
+      'cohort.csv': `participant,task,audio\n${ids.flatMap((id) => tasks.map((task) => `${id},${task},${id}.wav\n`)).join('')}`,
       ...Object.fromEntries(ids.map((id, index) => [`${id}.wav`, taggedWav({ hertz: 200 + index })])),
     },
   });
@@ -69,7 +73,9 @@ export async function freezeUnderKills({ recordings, kills }) {
       .map(({ outcome }) => outcome.sha256)
       .sort(),
   );
-  expect(artifacts).toHaveLength(recordings);
+  expect(artifacts).toHaveLength(recordings * tasks.length);
+  // Every reply differs, so a session's tasks agree only if one call served them all.
+  expect(new Set(artifacts.map((file) => basename(file))).size).toBe(recordings);
   expect(await study.cli(['verify', '--json'])).toMatchObject({ status: 0, json: { problems: [] } });
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { counted } from '../../wording/figures.js';
+import { counted, listed } from '../../wording/figures.js';
 import type { InitOptions, InitResult } from '../../workflows/init.js';
 import { collect, perform, studyCommand } from '../command.js';
 import { print, table } from '../print.js';
@@ -51,7 +51,7 @@ export function addModelsCommand(program: Command): void {
     );
 }
 
-function printInit({ dir, tasks, recordings, unmatched, copies }: InitResult): void {
+function printInit({ dir, tasks, recordings, unmatched, copies, uncut }: InitResult): void {
   const rows = tasks.map(({ task, file, protocol, chosen }) => [
     task,
     file,
@@ -64,10 +64,18 @@ function printInit({ dir, tasks, recordings, unmatched, copies }: InitResult): v
     const title = `Left out ${counted(copies.length, 'file')} named like a copy. Add a row for any that is a recording of its own:`;
     print(title, ...copies.map((file) => `  ${file}`), '');
   }
+  if (uncut) {
+    const names = listed(tasks.map(({ task }) => task));
+    print(
+      `The file names hold no task, so each recording has a row for ${names}. --protocol chooses the tasks.`,
+      'Where a recording holds more than one task, run `earwitness mark` to set where each starts and ends.',
+      '',
+    );
+  }
   print(
     'Next:',
     recordings > 0
-      ? `  1. Look over cohort.csv, which has ${counted(recordings, 'recording')}.`
+      ? `  1. Look over cohort.csv, which has ${counted(recordings, uncut ? 'row' : 'recording')}.`
       : '  1. List your recordings in cohort.csv.',
     "  2. Put your test's own items and rules in protocols/; the ready ones hold ours. `init --list` shows the others.",
     '  3. Choose ASR systems and scorers in study.yaml.',

@@ -1,9 +1,8 @@
 import { artifactFolder } from '../../metadata/layout.js';
-import type { FreezeRecord } from '../../metadata/records.js';
+import { coversSession, type FreezeRecord } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
-import type { PlannedRecording, ScorePlan } from '../../plan/plan.js';
+import { type PlannedRecording, type ScorePlan, viewOfFrozen } from '../../plan/plan.js';
 import { wordsOf } from '../../views/quotation.js';
-import { renderView } from '../../views/render.js';
 import type { Passage } from '../../views/view.js';
 import { counted } from '../../wording/figures.js';
 import { type AuditFinding, type Example, finding, MOST_EXAMPLES } from './findings.js';
@@ -27,6 +26,10 @@ interface Transcript {
   file: string;
   bytes: Buffer;
   human: boolean;
+  /** What of the file is this row's: all of it, a part of a session, or a session that may hold other tasks. */
+  extent: 'task' | 'cut' | 'session';
+  /** Where its 0 s lies in the whole recording. */
+  origin: number;
   /** The passages with words, each word after a space. Notes such as `[BLANK_AUDIO]` are no speech. */
   spoken: Passage[];
   words: string;
@@ -40,9 +43,11 @@ export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[
     const strays: (Strays & { asr: string; example: Example })[] = [];
     for (const planned of recordings) {
       const transcripts = transcriptsOf(planned, store, human);
-      const verbatim = transcripts.find((one) => one.human);
       for (const own of transcripts.filter((one) => !one.human)) {
         const { asr, recording } = own.record;
+        const verbatim = transcripts.find(
+          (one) => one.human && (one.extent === 'session') === (own.extent === 'session'),
+        );
         const [loop, silence] = [loopIn(own), speechInSilence(own, verbatim)];
         const example = { recording, file: own.file };
         if (loop && !(verbatim && loopIn(verbatim)))
@@ -74,18 +79,20 @@ export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[
   });
 }
 
-function transcriptsOf({ evidence }: PlannedRecording, store: Store, human: Set<string>): Transcript[] {
+function transcriptsOf({ recording, evidence }: PlannedRecording, store: Store, human: Set<string>): Transcript[] {
   return evidence.flatMap((found) => {
     if (found.state !== 'frozen') return [];
-    const { record, speakers } = found;
-    const { sha256, transcriptFormat } = record.outcome;
+    const { record, cut } = found;
+    const { sha256 } = record.outcome;
     const bytes = store.readArtifact(record);
-    const spoken = renderView(transcriptFormat, bytes, { view: 'native', omit: [], speakers })
+    const spoken = viewOfFrozen(found, bytes, { view: 'native', omit: [] })
       .passages.map((passage) => ({ ...passage, text: wordsOf(passage.text.replace(/[[(][^[\]()]*[\])]/g, ' ')) }))
       .filter(({ text }) => text !== '');
     const file = `${artifactFolder(record.recording, record.asr)}/${sha256}`;
     const words = spoken.map(({ text }) => text).join('');
-    return { record, file, bytes, human: human.has(record.asr), spoken, words };
+    const extent = cut ? 'cut' : coversSession(record) ? 'session' : 'task';
+    const origin = extent === 'task' ? (recording.start ?? 0) : 0;
+    return { record, file, bytes, human: human.has(record.asr), extent, origin, spoken, words };
   });
 }
 
@@ -109,7 +116,7 @@ function speechInSilence(own: Transcript, verbatim: Transcript | undefined): str
   if (verbatim?.words === '') return 'the human transcript is empty';
   if (CREDITS.test(own.words) || ALL_OF_A_SILENCE.test(own.words)) return 'a phrase that Whisper writes for silence';
   const doubts = [...own.bytes.toString().matchAll(/"no_speech_prob"\s*:\s*([\d.e+-]+)/g)];
-  if (doubts.some(([, chance]) => Number(chance) >= SURELY_SILENT))
+  if (own.extent !== 'cut' && doubts.some(([, chance]) => Number(chance) >= SURELY_SILENT))
     return 'the recogniser itself rates a segment as no speech';
   const late = own.spoken.filter(isTimed).find(({ start }) => start > (own.record.decoded?.seconds ?? Infinity));
   return late && `words at ${late.start} s, after the audio has ended`;
@@ -128,8 +135,10 @@ function straysIn(own: Transcript, verbatim: Transcript): Strays | undefined {
   const [timed, heard] = [own.spoken.filter(isTimed), verbatim.spoken.filter(isTimed)];
   if (timed.length === 0 || heard.length === 0) return undefined;
   if (own.words === verbatim.words) return { share: 0, unsaid: false };
+  const shift = own.origin - verbatim.origin;
   const alone = timed.filter(
-    ({ start, end }) => !heard.some((other) => other.start < end + SLACK_SECONDS && other.end > start - SLACK_SECONDS),
+    ({ start, end }) =>
+      !heard.some((other) => other.start < end + shift + SLACK_SECONDS && other.end > start + shift - SLACK_SECONDS),
   );
   const unsaid = alone.filter(({ text }) => !verbatim.words.includes(text)).length > alone.length / 2;
   return { first: alone[0]?.start, share: alone.length / timed.length, unsaid };

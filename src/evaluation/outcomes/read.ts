@@ -1,12 +1,18 @@
 import { memoize } from 'es-toolkit/function/memoize';
 import type { ArtifactRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
-import type { PlannedRecording, PlannedResult, PlannedTask, ScoredRecording, ScorePlan } from '../../plan/plan.js';
+import {
+  type PlannedRecording,
+  type PlannedResult,
+  type PlannedTask,
+  type ScoredRecording,
+  type ScorePlan,
+  viewOfFrozen,
+} from '../../plan/plan.js';
 import type { Part } from '../../protocol/parts.js';
 import type { References, TaskReferences } from '../../references/references.js';
 import type { Cell } from '../../study/cell.js';
 import { sessionKeyOf } from '../../study/recording.js';
-import { renderView } from '../../views/render.js';
 import type { View } from '../../views/view.js';
 import { attributeDisagreements } from '../statistics/attribution.js';
 import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
@@ -121,7 +127,5 @@ function render(plan: ScorePlan, { evidence, cell }: PlannedResult, reader: Evid
   if (evidence.state !== 'frozen') return undefined;
   const bytes = reader.artifact(evidence.record);
   const condition = plan.conditions.find(({ name }) => name === cell.condition)!;
-  return (
-    bytes && renderView(evidence.record.outcome.transcriptFormat, bytes, { ...condition, speakers: evidence.speakers })
-  );
+  return bytes && viewOfFrozen(evidence, bytes, condition);
 }

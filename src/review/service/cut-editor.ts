@@ -1,7 +1,9 @@
 import { sha256 } from '../../artifacts/hash.js';
 import { hasErrors, InputError } from '../../errors.js';
+import { coversSession } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
 import { inspectCohort } from '../../study/cohort/cohort.js';
+import { readsSections } from '../../study/cohort/sections.js';
 import { writeCuts } from '../../study/cohort/write.js';
 import { selects } from '../../study/filters.js';
 import { idOf, type Recording, sessionKeyOf } from '../../study/recording.js';
@@ -52,7 +54,12 @@ export class CutEditor {
     const take = present.frozen ? Math.max(...takes.map((row) => row.take)) + 1 : present.take || 1;
     const like =
       takes.find((row) => row.take === present.take) ?? rows.find((row) => !row.exclude && keyFor(row) === key)!;
-    await writeCuts(this.dir, this.study.cohort, [{ ...id, take, start, end, like: idOf(like) }]);
+    await writeCuts(
+      this.dir,
+      this.study.cohort,
+      [{ ...id, take, start, end, like: idOf(like) }],
+      readsSections(this.study),
+    );
     return this.session(key);
   }
 
@@ -91,7 +98,8 @@ export class CutEditor {
   }
 
   private isFrozen(row: Recording): boolean {
-    return Object.keys(this.study.asr).some((asr) => this.store.readFreeze(row, asr)?.source.kind === 'audio');
+    const records = Object.keys(this.study.asr).flatMap((asr) => this.store.readFreeze(row, asr) ?? []);
+    return records.some((record) => record.source.kind === 'audio' && !coversSession(record));
   }
 }
 

@@ -78,6 +78,7 @@ export const openaiProvider: AsrProvider<Settings> = {
       identity: { provider: 'openai', model, language, upload, options: chosen },
       format: 'openai',
       views: chosen.timestamp_granularities?.includes('word') ? ['native', 'words', 'text'] : ['native', 'text'],
+      untimed: chosen.response_format === 'json',
       human: false,
       local: false,
       url: baseUrl,

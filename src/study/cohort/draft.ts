@@ -17,6 +17,8 @@ interface CohortDraft {
   /** The tasks that the names hold, in order of appearance. */
   tasks: string[];
   recordings: number;
+  /** The names hold no task, so each recording has a row for every task. */
+  uncut: boolean;
   /** Recordings whose names do not fit the pattern, from the folder. */
   unmatched: string[];
   /** Recordings that are left out as a sync tool's or a file manager's copies. */
@@ -25,16 +27,18 @@ interface CohortDraft {
 
 /**
  * Drafts a cohort from the names of the recordings in a folder. The pattern may span folders, and may leave out the
- * extension. Each placeholder becomes a column. `tasks` are those that the study is known to have; the first
- * is used where the pattern names none.
+ * extension. Each placeholder becomes a column. `tasks` are those that the study is known to have. Where
+ * the pattern names none, each recording is a whole session, with a row for each. `otherwise` is the pattern to try
+ * where no name fits.
  */
 export async function draftCohort(
   folder: string,
   pattern: string,
   studyDir: string,
   tasks: readonly string[] = [],
+  otherwise?: string,
 ): Promise<CohortDraft> {
-  const [task = 'naming'] = tasks;
+  const everyTask = tasks.length > 0 ? tasks : ['naming'];
   const refuse = (message: string, cure: string): never => {
     throw new InputError({ code: 'cohort-pattern', message, cure });
   };
@@ -68,9 +72,12 @@ export async function draftCohort(
   const unmatched: string[] = [];
   for (const file of media.filter((name) => !copies.has(name))) {
     const found = matches(file);
-    if (found) rows.push({ ...found, task: found.task ?? task, audio: pathFrom(studyDir, resolve(folder, file)) });
+    const audio = pathFrom(studyDir, resolve(folder, file));
+    if (found)
+      rows.push(...(found.task === undefined ? everyTask : [found.task]).map((task) => ({ ...found, task, audio })));
     else unmatched.push(file);
   }
+  if (rows.length === 0 && otherwise) return draftCohort(folder, otherwise, studyDir, tasks);
   if (rows.length === 0) refuse(`No recording fits "${pattern}".`, `Their names are ${listSome(media, 5)}.`);
 
   // P1_naming and P2_Naming are one task. Two would also share a protocol file where case does not count.
@@ -85,6 +92,7 @@ export async function draftCohort(
     csv: /[^\n -~]/.test(csv) ? `\uFEFF${csv}` : csv,
     tasks: uniq(rows.map((row) => row.task)),
     recordings: rows.length,
+    uncut: !named.includes('task'),
     unmatched,
     copies: [...copies.keys()],
   };

@@ -8,6 +8,7 @@ import { readTable } from '../../formats/table.js';
 import { describeRecording, keyOf, type RecordingId } from '../recording.js';
 import { readRecordings } from './cohort.js';
 import { findColumns, type StandardColumn } from './columns.js';
+import { isSectionHeader } from './sections.js';
 
 interface CohortCut extends RecordingId {
   start: number;
@@ -17,7 +18,12 @@ interface CohortCut extends RecordingId {
 }
 
 /** Sets `start` and `end` in the cohort's file, adding rows and columns as needed. All else in it stays. */
-export async function writeCuts(dir: string, file: string, cuts: readonly CohortCut[]): Promise<void> {
+export async function writeCuts(
+  dir: string,
+  file: string,
+  cuts: readonly CohortCut[],
+  hasSections = false,
+): Promise<void> {
   if (cuts.length === 0) return;
   const path = resolve(dir, file);
   const { bytes, sheets } = await readTable(path, file);
@@ -26,6 +32,7 @@ export async function writeCuts(dir: string, file: string, cuts: readonly Cohort
   const listed = [...readRecordings(columns, file).recordings];
   const numbers = new Map(listed.map(([recording, row]) => [keyOf(recording), row.number]));
   const standard = new Map(columns.standard);
+  const section = columns.subgroups.find(({ name }) => isSectionHeader(name));
   const edits: CellEdits = new Map();
   let width = sheet.rows.reduce((most, { cells }) => Math.max(most, cells.findLastIndex(Boolean) + 1), 0);
   let lastRow = (sheet.rows.at(-1) ?? header).number;
@@ -47,6 +54,7 @@ export async function writeCuts(dir: string, file: string, cuts: readonly Cohort
         setAt(row, column, cell.number !== undefined && cell.text === String(cell.number) ? cell.number : cell.text);
     }
     if (cut.task !== task) set(row, 'form', '');
+    if (cut.task !== task && hasSections && section) setAt(row, section.column, '');
     set(row, 'exclude', '');
     set(row, 'task', cut.task);
     set(row, 'take', cut.take > 1 ? cut.take : '');

@@ -17,12 +17,12 @@ export async function intakeProblems(opened: OpenStudy, intakes: AsrWork[], opti
   const busy = intakes.filter(({ jobs }) => jobs.length > 0);
   const { problems, sounds } = await inspectIntake(study, busy, audioProgress(options), options.signal);
   const { current } = sortCohort(study, new Inventory(store.files).withdrawn);
-  if (busy.some(({ system }) => system.kind === 'recogniser'))
+  if (intakes.some(({ system, jobs, stored }) => system.kind === 'recogniser' && jobs.length + stored.length > 0))
     problems.push(
       ...(await sharedAudio(study, sources, current, new Map([...frozenSounds(opened, current), ...sounds]))),
     );
-  for (const { name, system, jobs } of busy) {
-    if (system.kind !== 'import') continue;
+  for (const { name, system, jobs, stored } of intakes) {
+    if (system.kind !== 'import' || jobs.length + stored.length === 0) continue;
     problems.push(...sharedImports(study, name, system, sources, current));
     const waiting = jobs.map(({ recording }) => recording);
     problems.push(...splitImports(study, name, system, sources, waiting));

@@ -1,6 +1,7 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { zip } from 'es-toolkit/array/zip';
 import { memoize } from 'es-toolkit/function/memoize';
+import { round } from 'es-toolkit/math/round';
 import { sha256 } from '../../../artifacts/hash.js';
 import { firstResults, outcomesByItem } from '../../../evaluation/outcomes/lookup.js';
 import {
@@ -10,14 +11,15 @@ import {
   type RecordingOutcomes,
   type TaskOutcomes,
 } from '../../../evaluation/outcomes/outcomes.js';
+import { coversSession } from '../../../metadata/records.js';
 import type { Store } from '../../../metadata/store.js';
+import { viewOfFrozen } from '../../../plan/plan.js';
 import { type Form, type Item, NOT_SAID } from '../../../protocol/form.js';
 import { scoresOfRating } from '../../../references/rating-scores.js';
 import type { Rating, SessionReference } from '../../../references/references.js';
 import { columnOf, idOf } from '../../../study/recording.js';
-import { renderView } from '../../../views/render.js';
 import { speakerNumbers } from '../../../views/speakers.js';
-import type { View } from '../../../views/view.js';
+import type { Passage, View } from '../../../views/view.js';
 import {
   itemIdOf,
   type RecordingReview,
@@ -138,12 +140,16 @@ function labelsOf({ labels, shape, items }: Form): RecordingReview['labels'] {
 function nativeView(row: RecordingOutcomes, asr: string, store: Store): View {
   const evidence = row.evidence.find((it) => it.asr === asr);
   if (evidence?.state !== 'frozen') return NO_VIEW;
-  const format = evidence.record.outcome.transcriptFormat;
-  return renderView(format, store.readArtifact(evidence.record), {
-    view: 'native',
-    omit: [],
-    speakers: evidence.speakers,
-  });
+  const view = viewOfFrozen(evidence, store.readArtifact(evidence.record), { view: 'native', omit: [] });
+  const { start: cutStart } = row.recording;
+  if (!cutStart || !coversSession(evidence.record)) return view;
+  // The clip is the row's cut, and a session's times are the whole recording's.
+  const inClip = (time: Passage['start']): Passage['start'] =>
+    typeof time === 'number' ? Math.max(0, round(time - cutStart, 3)) : time;
+  return {
+    ...view,
+    passages: view.passages.map((passage) => ({ ...passage, start: inClip(passage.start), end: inClip(passage.end) })),
+  };
 }
 
 /** Role codes would mark a transcript as a person's, so a blind reviewer gets numbers in their place. */

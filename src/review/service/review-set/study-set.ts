@@ -10,6 +10,7 @@ import {
 } from '../../../evaluation/outcomes/outcomes.js';
 import { drawSample, type SampleOptions } from '../../../evaluation/rulings/draw.js';
 import type { Draw } from '../../../evaluation/rulings/entries.js';
+import { coversSession } from '../../../metadata/records.js';
 import { Store } from '../../../metadata/store.js';
 import type { References } from '../../../references/references.js';
 import type { Cell } from '../../../study/cell.js';
@@ -60,11 +61,10 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
 
   private add(source: RecordingEvidence): void {
     const { key, task, row } = source;
-    const frozen = row.evidence.flatMap((it) => (it.state === 'frozen' ? it.record.source : []));
     this.recordings.set(key, {
       id: idOf(row.recording),
       cells: task.cells,
-      sound: { recording: row.recording, frozen: frozen.find((it) => it.kind === 'audio') },
+      sound: soundOf(row),
       review: () => this.reviews.get(key, () => buildRecordingReview(source, this.store)),
       exchanges: (position) => this.exchanges(source, position),
     });
@@ -79,6 +79,16 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
       return { part, messages: request.messages, reply: outcome.kind === 'reply' ? outcome.body : outcome.message };
     });
   }
+}
+
+/** The cut that a recogniser heard. Of a session that was heard whole, it is the row's. */
+function soundOf({ recording, evidence }: RecordingOutcomes): SoundFile {
+  const records = evidence.flatMap((it) => (it.state === 'frozen' ? it.record : []));
+  const [sessions, cuts] = partition(records, coversSession);
+  const [cut, whole] = [cuts, sessions].map((some) =>
+    some.map(({ source }) => source).find((it) => it.kind === 'audio'),
+  );
+  return { recording, frozen: cut ?? (whole && { ...whole, start: recording.start, end: recording.end }) };
 }
 
 /** Whether any cell decided against the reference. The other rows are only uncertain or invalid. */
