@@ -23,7 +23,7 @@ export function wordsInCut(words: View, native: View, cut: ViewCut): Set<number>
   const segmentsByChannel = placeByChannel(native);
   const allSegments = [...segmentsByChannel.values()].flat();
   const kept = [...placeByChannel(words)].flatMap(([channel, rows]) => {
-    const segments = segmentsByChannel.get(channel) ?? allSegments;
+    const segments = channel === '' ? allSegments : (segmentsByChannel.get(channel) ?? segmentsByChannel.get('') ?? []);
     const owners = ownersBySpelling(rows, segments);
     const touching = segments.filter((segment) => touches(segment, cut));
     const mayBeShown = (word: PlacedRow): boolean =>
@@ -73,7 +73,8 @@ function ownersBySpelling(
     const owner = segments[next - 1];
     if (owner) owners.set(word, owner);
   }
-  return owners;
+  const isSpeltOut = unspelt === '' && segments.slice(next).every((segment) => lettersOf(segment) === '');
+  return isSpeltOut ? owners : undefined;
 }
 
 function lettersOf(row: PlacedRow | undefined): string {
