@@ -9,10 +9,10 @@ const LONG_PAUSE = 2;
 const LONGEST_WORD = 2;
 
 /** A view's words, set off from each other by what the view shows of lines, cues and pauses. */
-export function tokenizeView({ passages, byWord }: View, algorithm: Algorithm): Token[] {
+export function tokenizeView({ passages, byWord, notation }: View, algorithm: Algorithm): Token[] {
   const oneWordCues = passages.every(({ text, start }) => start !== undefined && !/\s/.test(text.trim()));
   if (algorithm === 1) return tokenize(passages, oneWordCues ? GAP.space : GAP.passage);
-  const tokens = tokenize(passages, GAP.none);
+  const tokens = tokenize(passages, GAP.none, notation);
   return tokens.map((token, index) => {
     const before = tokens[index - 1];
     if (!before || token.gap === GAP.turn) return token;

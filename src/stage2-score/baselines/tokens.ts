@@ -1,4 +1,4 @@
-import type { Passage } from '../../views/view.js';
+import type { Passage, View } from '../../views/view.js';
 
 /** How firmly a unit is set off from the one before it. */
 export const GAP = { none: 0, space: 1, comma: 2, passage: 3, sentence: 4, turn: 5 } as const;
@@ -19,6 +19,9 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}
 const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*(?:['’ʼ]\p{L}[\p{L}\p{M}]*)?/gu;
 /** `[BLANK_AUDIO]` and `(birds chirping)` are not speech. */
 const NOT_SPEECH = /\[[^[\]]{0,80}\]|\([^()]{0,80}\)/g;
+/** CHAT's mark for an action without speech, and the number of a speaker who breaks in. */
+const CHAT_SILENCE = /(?<![\p{L}\p{N}])0(?![\p{L}\p{N}])/gu;
+const CHAT_SPEAKER = /\*\d+:/g;
 /** The French and Italian article in `l'échelle` is a word of its own. */
 const ELIDED = /^(?:[cdjlmnst]|qu|un|dell|all|nell)['’ʼ](?=[\p{L}\p{M}]{3})/iu;
 
@@ -26,14 +29,19 @@ const ELIDED = /^(?:[cdjlmnst]|qu|un|dell|all|nell)['’ʼ](?=[\p{L}\p{M}]{3})/i
  * Splits passages into words. Scripts with no spaces are split by the dictionary of `Intl.Segmenter`.
  * `passageGap` is the least gap at the end of a passage.
  */
-export function tokenize(passages: readonly Passage[], passageGap: number = GAP.passage): Token[] {
+export function tokenize(
+  passages: readonly Passage[],
+  passageGap: number = GAP.passage,
+  notation?: View['notation'],
+): Token[] {
   const tokens: Token[] = [];
   let gap: number = GAP.turn;
   for (const [index, passage] of passages.entries()) {
     const before = passages[index - 1];
     const turn = before?.speaker !== passage.speaker || before?.channel !== passage.channel;
     gap = Math.max(gap, turn ? GAP.turn : passageGap);
-    const text = passage.text.replace(NOT_SPEECH, (note) => ' '.repeat(note.length));
+    const unnoted = passage.text.replace(NOT_SPEECH, blank);
+    const text = notation === 'chat' ? withoutChatCodes(unnoted) : unnoted;
     let from = 0;
     for (const [start, word] of wordsIn(text)) {
       const end = start + word.length;
@@ -43,6 +51,16 @@ export function tokenize(passages: readonly Passage[], passageGap: number = GAP.
     gap = Math.max(gap, gapOf(text.slice(from)));
   }
   return tokens;
+}
+
+/** CHAT spells numbers out. Where a transcriber wrote numerals all the same, a 0 among them is a digit. */
+function withoutChatCodes(text: string): string {
+  const speech = text.replace(CHAT_SPEAKER, blank);
+  return /[1-9]/.test(speech) ? speech : speech.replace(CHAT_SILENCE, blank);
+}
+
+function blank(text: string): string {
+  return ' '.repeat(text.length);
 }
 
 export function isUnspaced(text: string): boolean {

@@ -58,5 +58,6 @@ function viewOf(original: View, edited: EditedPassage[]): View {
     text: original.redraw?.(edited) ?? edited.map(({ text }) => text).join('\n') + ending,
     passages: edited.map(({ source, ...passage }) => passage),
     ...(original.byWord && { byWord: true }),
+    ...(original.notation && { notation: original.notation }),
   };
 }

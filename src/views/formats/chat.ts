@@ -33,6 +33,7 @@ export const chat: Reader<string> = {
     return {
       text: lines.map(({ shown }) => shown).join('\n'),
       passages: lines.map(({ passage }) => passage),
+      notation: 'chat',
       redraw: (edited) => edited.map((one) => tierOf(one) + editedSpeech(one, lines[one.source]!)).join('\n'),
     };
   },
