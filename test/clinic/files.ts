@@ -91,7 +91,8 @@ function cohortRows(visit) {
 /** A hum of each visit's own, at a low rate to keep the files small. */
 function audioOf(visit) {
   const rate = 2000;
-  const hum = (seconds) => wavOf(Buffer.alloc(seconds * rate * 2, Buffer.from([0, visit.age, 0, 0, 0, 0, 0, 0])), { rate });
+  const hum = (seconds) =>
+    wavOf(Buffer.alloc(seconds * rate * 2, Buffer.from([0, visit.age, 0, 0, 0, 0, 0, 0])), { rate });
   const name = `audio/${nameOf(visit)}`;
   if (nameOf(visit) !== SPLIT.visit) return { [`${name}.wav`]: hum(285) };
   return { [`${name}a.wav`]: hum(SPLIT.at), [`${name}b.wav`]: hum(285 - SPLIT.at) };
@@ -120,7 +121,10 @@ export function deepgramReplyOf(turns) {
     const words = text.split(' ').map((word) => ({ word, start, end, speaker }));
     return { start, end, channel: 0, speaker, transcript: text, words };
   });
-  const whole = { transcript: turns.map(({ text }) => text).join(' '), words: utterances.flatMap(({ words }) => words) };
+  const whole = {
+    transcript: turns.map(({ text }) => text).join(' '),
+    words: utterances.flatMap(({ words }) => words),
+  };
   const metadata = { request_id: 'made-up', duration: turns.at(-1).end, channels: 1 };
   return JSON.stringify({ metadata, results: { channels: [{ alternatives: [whole] }], utterances } });
 }
@@ -143,7 +147,8 @@ async function namingWorkbook() {
   for (const visit of VISITS) {
     for (const rater of ['A', 'B']) {
       const points = firstRight(PICTURES, visit.named);
-      for (const dispute of DISPUTES.filter((one) => one.visit === nameOf(visit))) points[dispute.item - 1] = dispute[rater];
+      for (const dispute of DISPUTES.filter((one) => one.visit === nameOf(visit)))
+        points[dispute.item - 1] = dispute[rater];
       sheet.addRow([visit.id, visit.visit, rater, ...points]);
     }
   }

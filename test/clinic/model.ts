@@ -10,7 +10,10 @@ export function replyTo(prompt) {
   const isSaid = (target) => transcript.includes(target);
   const judged = (heard, decision) => ({ heard, reason: null, decision, confidence: 0.95 });
   if (prompt.includes('Five words')) {
-    const entries = WORDS.filter(isSaid).map((word) => ({ ...judged(word, 'correct'), target: WORDS.indexOf(word) + 1 }));
+    const entries = WORDS.filter(isSaid).map((word) => ({
+      ...judged(word, 'correct'),
+      target: WORDS.indexOf(word) + 1,
+    }));
     return JSON.stringify({ entries, outcome: entries.length > 0 ? 'listed' : 'nothing' });
   }
   const targets = prompt.includes('Long naming') ? PICTURES : UNITS;

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { freeze, verify } from '../../src/index.js';
 import { freezeUnderKills, scoreUnderFaults } from '../support/kills.js';
+import { sessionStudy } from '../support/sessions.js';
 import { makeStudy, manyTranscripts } from '../support/study.js';
 
 test('two freeze processes and kills leave exactly one whole artifact in each slot', () =>
@@ -41,6 +43,18 @@ test.each([2, 3])(
     expect(study.list('artifacts')).toHaveLength(1);
   },
 );
+
+// The files are the note of the send, and then for each task a pending record, the artifact and the record.
+test.each([3, 5, 7])('a session whose storing was killed at step %i is not paid for again', async (step) => {
+  const { study, server } = await sessionStudy();
+  study.write('break.cjs', BREAK);
+  const breaking = { node: ['--require', study.path('break.cjs')], env: { HOW: 'SIGKILL', FROM: String(step) } };
+  expect((await study.cli(['freeze'], breaking)).signal).toBe('SIGKILL');
+  expect(study.records('freeze')).toHaveLength(step < 5 ? 0 : 1);
+  await freeze({ study: study.dir });
+  expect(server.requests).toHaveLength(1);
+  expect(await verify({ study: study.dir })).toMatchObject({ artifacts: 2, problems: [] });
+});
 
 test.each([
   ['ENOSPC', /disk or your quota is full/],
