@@ -10,7 +10,7 @@ const SEGMENTS = [
   { id: 2, start: 4.2, end: 4.8, text: 'A violin.' },
 ];
 
-export const SESSION_REPLY = JSON.stringify({ text: 'A kettle. A ladder. A violin.', segments: SEGMENTS });
+const SESSION_REPLY = JSON.stringify({ text: 'A kettle. A ladder. A violin.', segments: SEGMENTS });
 
 /** A hosted recogniser that covers the session, on six seconds of audio. Each row is `task,start,end,take,channel,language`. */
 export async function sessionStudy(rows = ['a,0,2', 'b,4,6'], serverOptions = {}) {

@@ -8,8 +8,9 @@ import { planStudy } from '../../src/plan/whole-plan.js';
 import { readReferences } from '../../src/references/read.js';
 import { CutEditor } from '../../src/review/service/cut-editor.js';
 import { StudyReviewSet } from '../../src/review/service/review-set/study-set.js';
+import { startAsrServer } from '../support/asr-servers.js';
 import { taggedWav } from '../support/recognisers.js';
-import { SESSION_REPLY, sessionStudy, TWO_TASKS } from '../support/sessions.js';
+import { sessionStudy, TWO_TASKS } from '../support/sessions.js';
 import { makeStudy, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
 
 const CHAT = [
@@ -88,8 +89,12 @@ describe('a session is paid for once', () => {
   });
 
   test('a reply that was held for its model version serves every task once it is accepted', async () => {
-    const reply = (model) => JSON.stringify({ ...JSON.parse(SESSION_REPLY), model });
-    const { study, server, options } = await sessionStudy(undefined, { reply: reply('one') });
+    const { study, options } = await sessionStudy();
+    const server = await startAsrServer('deepgram');
+    const reply = (version) =>
+      JSON.stringify({ ...JSON.parse(server.reply), metadata: { model_info: { a: { name: 'nova', version } } } });
+    server.reply = reply('one');
+    study.set({ asr: { nova: { provider: 'deepgram', model: 'nova-3', baseUrl: server.baseUrl, covers: 'session' } } });
     await freeze(options);
     study.write('P2.wav', taggedWav({ seconds: 6, hertz: 300 }));
     study.write('cohort.csv', `${study.read('cohort.csv')}P2,P2.wav,a,0,2,,,\nP2,P2.wav,b,4,6,,,\n`);
