@@ -38,9 +38,11 @@ export interface Estimate<Value = number> {
  * `agreementPlannedBounds` `wrong` `wrong.lenient` `wrong.harsh` `decidedOnEmpty` `quotationAbsent` `sensitivity`
  * `specificity` `sensitivityAll` `specificityAll` `kappa` `kappaLinear` `kappaQuadratic` `ac1` `alphaNominal`
  * `alphaOrdinal` `alphaInterval` `facet.<name>` `nonInferiority.{delta,p,pHolm,verdict}` `attribution.<label>` `aurc`
- * `brier` `ece` `withoutConfidence` `stability` `repeats.alphaNominal` `adjudicated.*` `transcribed`.
+ * `brier` `ece` `withoutConfidence` `stability` `repeats.alphaNominal` `adjudicated.*` `transcribed`
+ * `loss.{scorer,recogniser,coverage}` `unansweredRightOnHuman` `ruledForScorer` `words.<change>`.
  * Of a cell and a score: `completePairs` `bias` `mae` `sd` `limitsOfAgreement` `icc` `ccc` `pearson` `biasBounds`
- * `maeBounds` `meanScorer` `meanReference` `cutoff.*` `withinSd` `completeParticipants`.
+ * `maeBounds` `meanScorer` `meanReference` `cutoff.*` `withinSd` `completeParticipants` `mae.{scorer,recogniser}`
+ * `bias.{scorer,recogniser}`, and in a subgroup `bias.{p,pHolm}`.
  */
 export interface Figure<Value = number> extends Cell, Estimate<Value> {
   task: string;
@@ -51,16 +53,19 @@ export interface Figure<Value = number> extends Cell, Estimate<Value> {
   figure: string;
 }
 
-export type ContrastOutcome = 'agreementAll' | 'coverage' | 'wrong';
-export type ContrastFamily = 'asr' | 'scorer' | 'condition' | 'interaction' | 'simple' | 'human';
+/** `bias` is of the main score, and is compared between subgroups alone. */
+export type ContrastOutcome = 'agreementAll' | 'coverage' | 'wrong' | 'bias';
+export type ContrastFamily = 'asr' | 'scorer' | 'condition' | 'interaction' | 'simple' | 'human' | 'subgroup';
 
 /** One row of `contrasts.csv`: the earlier declared level minus the later. */
 export interface Contrast {
   task: string;
   outcome: ContrastOutcome;
   family: ContrastFamily;
-  /** `a-b`, `a-b*c-d`, or two cells as `asr|scorer|condition-asr|scorer|condition`. */
+  /** `a-b`, `a-b*c-d`, two cells as `asr|scorer|condition-asr|scorer|condition`, or `cell:column=a-column=b`. */
   contrast: string;
+  /** In the family `subgroup`: the cell, and the two levels that it is compared between. */
+  between?: { cell: Cell; column: string; first: string; second: string };
   delta: number | null;
   lower: number | null;
   upper: number | null;
@@ -131,6 +136,10 @@ export interface CellEvaluation {
   counts: Record<Status, number>;
   /** Where the items that did not agree went. They add up to R - G. */
   lost: { recogniser: number; scorer: number; referenceSuspect: number; undetermined: number; unanswered: number };
+  /** Absent where its scorer read no human transcript in its condition, and on a human transcript's own cells. */
+  split?: LossSplit;
+  /** Each level of each subgroup column, in the order of the report. */
+  subgroups: SubgroupEvaluation[];
   /** Its calls that are not valid, commonest first. */
   faults: { status: 'invalid' | 'failed' | 'missing'; stage: 'asr' | 'scorer'; reason: string; calls: number }[];
   /** The direction of errors: answered items by the two sides' points. Empty on the basis `totals`. */
@@ -139,6 +148,36 @@ export interface CellEvaluation {
   riskCoverage: { confidence: number | null; coverage: number; risk: number }[];
   /** In the order of the task's `scores`. */
   scores: ScoreEvaluation[];
+}
+
+/** A cell's whole loss, unanswered items included, on the recordings that have a human transcript. */
+export interface LossSplit {
+  /** The ASR system that is the human transcript. */
+  human: string;
+  /** Present where only some recordings have one. */
+  transcribed?: Transcribed;
+  /** Rows of `figures`. Each numerator counts items, and the recogniser's may be negative. */
+  scorer: Figure;
+  recogniser: Figure;
+  /** The cell's coverage on those recordings. */
+  coverage: Figure;
+}
+
+/** One cell within one level of a cohort column. */
+export interface SubgroupEvaluation {
+  column: string;
+  /** Empty for those with a blank. */
+  level: string;
+  participants: number;
+  agreementAll: Figure;
+  coverage: Figure;
+  /** Of the main score. */
+  bias: Figure;
+  /** The test that the bias is 0, with Holm's adjustment over the cell's subgroups. */
+  biasPHolm: number | null;
+  /** Whether that is at most 0.05. */
+  isBiased: boolean;
+  split?: LossSplit;
 }
 
 export interface ScoreEvaluation {

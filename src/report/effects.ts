@@ -6,7 +6,7 @@ import { withSubset } from '../wording/figures.js';
 import { levelsOf } from './featured.js';
 import type { ReportTask } from './report.js';
 
-export const OUTCOMES: Record<ContrastOutcome, string> = {
+export const OUTCOMES: Partial<Record<ContrastOutcome, string>> = {
   agreementAll: 'Agreement over all',
   coverage: 'Coverage',
   wrong: 'Wrong decisions',
@@ -19,6 +19,7 @@ export const FAMILIES: Record<ContrastFamily, string> = {
   interaction: 'Interactions',
   simple: 'One cell against another',
   human: 'On the human-transcribed recordings',
+  subgroup: 'Subgroups',
 };
 
 const FACTORS = ['asr', 'scorer', 'condition'] as const;
@@ -40,7 +41,7 @@ export interface Effect extends Pair {
 export function effectsOf(task: ReportTask, contrasts: readonly Contrast[]): { effects: Effect[]; omitted: number } {
   const read = contrastReader(task);
   const all = new Map<string, Effect>();
-  for (const row of contrasts.filter((contrast) => contrast.task === task.task)) {
+  for (const row of contrasts.filter((contrast) => contrast.task === task.task && !contrast.between)) {
     const key = `${row.family} ${row.contrast}`;
     const outcomes = [...(all.get(key)?.outcomes ?? []), row];
     all.set(key, { family: row.family, ...read(row), outcomes });

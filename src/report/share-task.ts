@@ -8,6 +8,9 @@ import { sortByKey } from '../study/recording.js';
 import type { Pseudonyms } from './pseudonyms.js';
 import type { ReportRecording, ReportTask } from './report.js';
 
+/** A cohort column can be a name, a record number or a date of birth, so a level with fewer people may name them. */
+export const LEAST_SHARED_SUBGROUP = 5;
+
 /** One task of the copy for sharing. Like `sharedCopy`, it lists each field that it keeps. */
 export function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask {
   const { protocol, outcomes } = task;
@@ -50,7 +53,8 @@ function shareCell(cell: CellEvaluation, pseudonyms: Pseudonyms): CellEvaluation
       'figures',
       'nonInferiority',
     ]),
-    ...pick(cell, ['counts', 'lost', 'faults', 'confusion', 'riskCoverage']),
+    ...pick(cell, ['counts', 'lost', 'split', 'faults', 'confusion', 'riskCoverage']),
+    subgroups: cell.subgroups.filter(({ participants }) => participants >= LEAST_SHARED_SUBGROUP),
     scores: cell.scores.map(({ score, figures, totals }) => {
       const renamed = totals.map((total) => ({ ...pseudonyms(total), ...pick(total, ['scorer', 'reference']) }));
       return { score, figures, totals: sortByKey(renamed, sortKeyOf) };
@@ -80,7 +84,7 @@ function shareForm(form: Form, restricted: boolean): Form {
 
 function shareRecording(row: ReportRecording, form: Form, pseudonyms: Pseudonyms): ReportRecording {
   const plannedOf = memoize((planned: PlannedItem) =>
-    pick(planned, ['item', 'reference', 'first', 'second', 'leftOut']),
+    pick(planned, ['item', 'reference', 'first', 'second', 'ruling', 'leftOut']),
   );
   return {
     recording: { ...pseudonyms(row.recording), ...pick(row.recording, ['task', 'take']), columns: {}, place: '' },
@@ -118,5 +122,6 @@ function shareResult(result: Result, plannedOf: (planned: PlannedItem) => Planne
     calls: [callOf(firstCall), ...laterCalls.map(callOf)],
     items: result.items.map(shareItem),
     total: result.total && shareItem(result.total),
+    wordErrors: result.wordErrors?.map((error) => ({ ...pick(error, ['item', 'change', 'points', 'against']), word: null })),
   };
 }

@@ -7,10 +7,7 @@ import { counted } from '../wording/figures.js';
 import { pseudonymsOf } from './pseudonyms.js';
 import type { Report } from './report.js';
 import { describeFilters, type Remark } from './scope.js';
-import { shareTask } from './share-task.js';
-
-/** A cohort column can be a name, a record number or a date of birth, so a level with fewer people may name them. */
-const LEAST_SHARED_SUBGROUP = 5;
+import { LEAST_SHARED_SUBGROUP, shareTask } from './share-task.js';
 
 const WITHHELD = '[withheld]';
 
@@ -20,7 +17,7 @@ const KEPT = {
   study: ['title', 'notice', 'software', 'asr', 'scorers', 'conditions', 'repeats'],
   figure: ['task', 'score', 'subgroup', 'asr', 'scorer', 'condition', 'figure',
     'value', 'lower', 'upper', 'numerator', 'denominator', 'note'],
-  contrast: ['task', 'outcome', 'family', 'contrast', 'delta', 'lower', 'upper', 'p', 'pHolm', 'shown', 'note'],
+  contrast: ['task', 'outcome', 'family', 'contrast', 'between', 'delta', 'lower', 'upper', 'p', 'pHolm', 'shown', 'note'],
   promptVersion: ['task', 'version', 'current', 'calls', 'conditions', 'participants'],
   usage: ['stage', 'name', 'provider', 'settings', 'calls', 'retried', 'modelVersions', 'dates', 'latencyMs',
     'cost', 'priced', 'tokens', 'shortfalls', 'runtimes', 'resources', 'decoders', 'audioSeconds', 'perRecording'],
@@ -37,7 +34,7 @@ const KEPT = {
 export function sharedCopy(report: Report, filtered: LeftOut['filtered']): Report {
   const { audit, errorRates, review } = report;
   const pseudonyms = pseudonymsOf(report.tasks);
-  const { figures, omissions } = withoutSmallSubgroups(report);
+  const { figures, contrasts, omissions } = withoutSmallSubgroups(report);
   const filters = shareFilters(report.filters, report.participants);
   return {
     shared: true,
@@ -49,7 +46,7 @@ export function sharedCopy(report: Report, filtered: LeftOut['filtered']): Repor
       account: pick(battery.account, ['members', 'formulas', 'gaps', 'typed']),
     })),
     figures: figures.map((row) => pick(row, KEPT.figure)),
-    contrasts: report.contrasts.map((row) => pick(row, KEPT.contrast)),
+    contrasts: contrasts.map((row) => pick(row, KEPT.contrast)),
     filters,
     filtered: describeFilters(filters, filtered),
     omissions: [...report.omissions.map(unnamed), ...omissions],
@@ -106,13 +103,17 @@ function countWarnings(warnings: readonly Problem[]): Problem[] {
   });
 }
 
-function withoutSmallSubgroups({ figures }: Report): Pick<Report, 'figures' | 'omissions'> {
-  const keyOf = ({ task, subgroup }: Report['figures'][number]): string => JSON.stringify([task, subgroup]);
+function withoutSmallSubgroups({ figures, contrasts }: Report): Pick<Report, 'figures' | 'contrasts' | 'omissions'> {
+  const keyOf = ({ task, subgroup }: { task: string; subgroup: string }): string => JSON.stringify([task, subgroup]);
   const sizes = figures.filter(({ subgroup, figure }) => subgroup !== '' && figure === 'n');
   const small = new Set(sizes.filter(({ value }) => Number(value) < LEAST_SHARED_SUBGROUP).map(keyOf));
+  const namesSmall = ({ task, between }: Report['contrasts'][number]): boolean =>
+    between !== undefined &&
+    [between.first, between.second].some((level) => small.has(keyOf({ task, subgroup: `${between.column}=${level}` })));
   const text = `Left out of this copy: ${counted(small.size, 'subgroup')} with fewer than ${LEAST_SHARED_SUBGROUP} participants in a task.`;
   return {
     figures: figures.filter((row) => row.subgroup === '' || !small.has(keyOf(row))),
+    contrasts: contrasts.filter((row) => !namesSmall(row)),
     omissions: small.size > 0 ? [{ code: 'small-subgroups', count: small.size, text, details: [] }] : [],
   };
 }

@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit/math/sumBy';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import { pick } from 'es-toolkit/object/pick';
-import type { CellEvaluation } from '../evaluation/evaluation.js';
+import type { CellEvaluation, Estimate, LossSplit } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import { type Headline, headlineOf, NO_CAUSE } from './headline.js';
 import { methodsOf } from './methods.js';
@@ -38,6 +39,8 @@ export interface CellSummary extends Cell, Pick<CellEvaluation, 'counts' | 'lost
   coverage: number | null;
   wrong: number | null;
   wrongDecisions: number | null;
+  /** The whole loss as shares of the items with a reference. Absent without a human transcript. */
+  split?: Pick<LossSplit, 'human' | 'transcribed'> & Record<'scorer' | 'recogniser' | 'coverage', Estimate>;
   note: string;
 }
 
@@ -65,7 +68,7 @@ export function summaryOf(report: Report): Summary {
 function summariseTask(reported: ReportTask): TaskSummary {
   const { basis, participants, recordings, callsToRun } = reported;
   const { task, ...conclusion } = headlineOf(reported);
-  const cells = reported.cells.map(({ cell, agreementAll, coverage, wrong, counts, lost, unranked, transcribed }) => ({
+  const cells = reported.cells.map(({ cell, agreementAll, coverage, wrong, counts, lost, split, unranked, transcribed }) => ({
     ...cell,
     agreementAll: agreementAll.value,
     lower: agreementAll.lower,
@@ -75,9 +78,15 @@ function summariseTask(reported: ReportTask): TaskSummary {
     wrongDecisions: wrong.value === null ? null : wrong.numerator,
     counts,
     lost,
+    ...(split && { split: summariseSplit(split) }),
     unranked,
     ...(transcribed && { transcribed }),
     note: agreementAll.note,
   }));
   return { task, basis, participants, recordings, callsToRun, conclusion, cells };
+}
+
+function summariseSplit({ human, transcribed, ...figures }: LossSplit): CellSummary['split'] {
+  const estimates = mapValues(figures, (row) => pick(row, ['value', 'lower', 'upper', 'numerator', 'denominator', 'note']));
+  return { human, ...(transcribed && { transcribed }), ...estimates };
 }

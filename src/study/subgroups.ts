@@ -14,6 +14,8 @@ export interface Subgroup {
   column: string;
   /** The labels over the whole cohort, in the order of the report, so that no task or filter renames one. */
   levels: string[];
+  /** The study file names it under `subgroups`, so its levels are tested against each other. */
+  isDeclared?: true;
 }
 
 interface CohortOfStudy {
@@ -45,11 +47,12 @@ export function readSubgroups(study: CohortOfStudy, problems: Problem[]): Subgro
   }
   const chosen = file.subgroups?.flatMap((name, index) => headerOf(name, 'subgroups', index) ?? []);
   const included = recordings.filter(({ exclude }) => !exclude);
+  const origin = chosen && ({ isDeclared: true } as const);
   return uniq(chosen ?? [...study.columns, ...banded.keys()]).map((column) => {
     const bands = banded.get(column);
-    if (bands) return { column, levels: bands };
+    if (bands) return { column, levels: bands, ...origin };
     const levels = levelsOf(included, column);
     problems.push(...spellingWarnings(levels, column, file.cohort));
-    return { column, levels: levels.map(({ label }) => label) };
+    return { column, levels: levels.map(({ label }) => label), ...origin };
   });
 }

@@ -1,5 +1,5 @@
 import { type Cell, describeCell, isSameCell } from '../../study/cell.js';
-import type { CallOutcome, ItemOutcome, PlannedItem, RecordingOutcomes, Result } from './outcomes.js';
+import type { CallOutcome, ItemOutcome, PlannedItem, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
 
 type Results = Pick<RecordingOutcomes, 'results'>;
 
@@ -18,6 +18,12 @@ export function firstResult({ results }: Results, cell: Cell): Result {
 /** One cell's results, from repeat 1. */
 export function repeatsOf({ results }: Results, cell: Cell): Result[] {
   return results.filter((result) => isSameCell(result.cell, cell));
+}
+
+/** The same scorer and condition on a human transcript: the cell's own, or else the first that the study declares. */
+export function humanCellOf({ cells, human }: Pick<TaskOutcomes, 'cells' | 'human'>, cell: Cell): Cell | undefined {
+  if (human.includes(cell.asr)) return cell;
+  return cells.find(({ asr, scorer, condition }) => human.includes(asr) && scorer === cell.scorer && condition === cell.condition);
 }
 
 export function callsOf(results: readonly Result[]): CallOutcome[] {

@@ -20,8 +20,28 @@ export const ATTRIBUTIONS = [
   'undetermined.neither',
   'undetermined.insufficient',
 ] as const;
-/** Where to look first for a disagreement. It guides review and proves no cause. */
+/**
+ * Where to look first for a disagreement. It guides review and proves no cause. Nothing is labelled
+ * `referenceSuspect.unanimous`, since scorers share blind spots: released tables and stored cases hold the name.
+ */
 export type Attribution = (typeof ATTRIBUTIONS)[number];
+
+export const WORD_CHANGES = ['lost', 'added', 'misjudged', 'undetermined'] as const;
+/** The recogniser `lost` or `added` the word, or the scorer had it as it was said and `misjudged` it. */
+export type WordChange = (typeof WORD_CHANGES)[number];
+
+/** One word that moved a list's or a total's score. */
+export interface WordError {
+  /** A target, or a word of a fluency list. Null in a copy for sharing. */
+  word: string | null;
+  /** The target's number. Null in fluency. */
+  item: number | null;
+  change: WordChange;
+  /** The points that the cell gave it, less those that it should have. */
+  points: number;
+  /** What says so: the reference's items, the words that a person wrote down, or the scorer on the human transcript. */
+  against: 'reference' | 'written' | 'human';
+}
 
 /** What became of every planned item. Its shape comes from the plan, never from what came back. */
 export interface Outcomes {
@@ -94,6 +114,8 @@ export interface PlannedItem {
   first?: number | null;
   /** The second rater's points. They never fill a gap in the reference. */
   second: number | null;
+  /** The points that the reviewers ruled, where they do not differ. They change no reference. */
+  ruling?: number;
   /** Why it stays out of item figures: it is for practice, or a basal or stop rule filled it in the reference. */
   leftOut?: 'practice' | 'basal' | 'stop';
 }
@@ -113,6 +135,8 @@ export interface Result {
   total?: ItemOutcome;
   /** What a valid reply to a `list` protocol listed, in order. */
   entries?: ListEntry[];
+  /** On repeat 1 of a list or a total. Absent where nothing says which words should have counted. */
+  wordErrors?: WordError[];
   /** That reply says that more may have been said. */
   isListOpen?: true;
   scores: Scores;
@@ -210,6 +234,12 @@ export function agrees(task: Pick<TaskOutcomes, 'tolerance'>, points: number, re
   return Math.abs(points - reference) <= task.tolerance + 1e-9;
 }
 
+/** Whether an item was decided as the reference has it. */
+export function isRight(task: Pick<TaskOutcomes, 'tolerance'>, outcome: ItemOutcome | undefined): boolean {
+  if (!outcome || outcome.points === null || outcome.planned.reference === null) return false;
+  return agrees(task, outcome.points, outcome.planned.reference);
+}
+
 /** A score's one value, or null where it is not known to be one number. */
 export function exactly(range: ScoreRange | null): number | null {
   return range?.exact ? range.lower : null;
@@ -219,4 +249,10 @@ export function exactly(range: ScoreRange | null): number | null {
 export function mainScoreOf(scores: Scores): ScoreRange | null {
   const [main = null] = scores.values();
   return main;
+}
+
+/** A result's main score less the reference's, or null unless both are complete. */
+export function mainErrorOf({ referenceScores }: Pick<RecordingOutcomes, 'referenceScores'>, { scores }: Result): number | null {
+  const [own, reference] = [exactly(mainScoreOf(scores)), exactly(mainScoreOf(referenceScores))];
+  return own === null || reference === null ? null : own - reference;
 }

@@ -1,5 +1,5 @@
 import { sumBy } from 'es-toolkit/math/sumBy';
-import type { CellEvaluation, Figure } from '../evaluation.js';
+import type { CellEvaluation, Figure, SubgroupEvaluation } from '../evaluation.js';
 import { callsOf, firstResult } from '../outcomes/lookup.js';
 import type { CallOutcome } from '../outcomes/outcomes.js';
 import { type Group, transcribedOf } from './group.js';
@@ -9,7 +9,7 @@ import type { CellTally } from './item-figures.js';
 export type EvaluatedCell = CellTally & { evaluation: CellEvaluation };
 
 /** Gathers what a reader asks of one cell: its figures by name, where its items went, and whether it can be ranked. */
-export function evaluateCell(group: Group, found: CellFigures): CellEvaluation {
+export function evaluateCell(group: Group, found: CellFigures, subgroups: SubgroupEvaluation[]): CellEvaluation {
   const figures = byName(found.items);
   const { cell, counts, attributions, pairs } = found.tally;
   const { task, members, referenced } = group.transcribedBy(cell.asr);
@@ -35,6 +35,8 @@ export function evaluateCell(group: Group, found: CellFigures): CellEvaluation {
       undetermined: labelled('undetermined'),
       unanswered: referenced.total - pairs.answered.total,
     },
+    split: found.split,
+    subgroups,
     faults: faultsOf(calls),
     confusion: answered.map(({ reference, score, items }) => ({ reference, scorer: score, items: items.total })),
     riskCoverage: found.curve,

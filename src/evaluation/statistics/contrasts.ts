@@ -1,6 +1,6 @@
 import { zip } from 'es-toolkit/array/zip';
 import { type Cell, describeCell } from '../../study/cell.js';
-import type { Contrast, ContrastFamily, ContrastOutcome } from '../evaluation.js';
+import type { Contrast, ContrastFamily } from '../evaluation.js';
 import type { EvaluatedCell } from './cell-evaluation.js';
 import { type Crossing, type Factor, FACTORS } from './crossing.js';
 import { withNote } from './estimate.js';
@@ -11,6 +11,8 @@ import type { ParticipantValues } from './resampling.js';
 import { holm, signFlip, SIGNIFICANT } from './significance.js';
 
 export const CONTRAST_OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
+type CellOutcome = (typeof CONTRAST_OUTCOMES)[number];
+
 const OF_FORM = 'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
 /** Signed cells, and the number of combinations of levels that they average over. */
@@ -47,22 +49,25 @@ export function contrastsOf(group: Group, cells: readonly EvaluatedCell[], { lev
 
 /** One family's rows on one outcome, with Holm's adjustment. */
 export function testFamily(
-  outcome: ContrastOutcome,
+  outcome: CellOutcome,
   family: ContrastFamily,
   comparisons: CellComparison[],
 ): Contrast[] {
   const tests = comparisons.map((one) => ({ ...one, ...compareCells(one.group, outcome, one) }));
   const adjusted = holm(tests.map(({ p }) => p));
   return zip(tests, adjusted).map(([{ name, group, terms, notes, delta, lower, upper, p, note }, pHolm]) => {
-    const shown = pHolm !== null && pHolm <= SIGNIFICANT;
-    const row = { task: group.task.task, outcome, family, contrast: name, delta, lower, upper, p, pHolm, shown };
-    const verdict = pHolm === null || shown ? [] : ['no difference shown'];
+    const row = { task: group.task.task, outcome, family, contrast: name, delta, lower, upper, p, note };
     const ofForm = terms.some(({ evaluation }) => evaluation.unranked?.why === 'not-scorable') ? [OF_FORM] : [];
-    return withNote({ ...row, note }, [...verdict, ...ofForm, ...notes].join('; '));
+    return withNote(withVerdict(row, pHolm), [...ofForm, ...notes].join('; '));
   });
 }
 
-export function compareCells(group: Group, outcome: ContrastOutcome, { terms, averaged }: SignedCells): Difference {
+export function withVerdict({ note, ...row }: Omit<Contrast, 'pHolm' | 'shown'>, pHolm: number | null): Contrast {
+  const shown = pHolm !== null && pHolm <= SIGNIFICANT;
+  return withNote({ ...row, pHolm, shown, note }, pHolm === null || shown ? '' : 'no difference shown');
+}
+
+export function compareCells(group: Group, outcome: CellOutcome, { terms, averaged }: SignedCells): Difference {
   const { sample, planned, referenced } = group;
   const countOf = ({ pairs, decided, wrong }: EvaluatedCell): ParticipantValues =>
     ({ agreementAll: pairs.agreeing, coverage: decided, wrong })[outcome];

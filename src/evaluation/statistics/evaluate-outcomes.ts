@@ -9,7 +9,8 @@ import { crossingOf } from './crossing.js';
 import { groupOf } from './group.js';
 import { groupFigures } from './group-figures.js';
 import { humanContrasts } from './human-contrasts.js';
-import { subgroupFigures } from './subgroups.js';
+import { subgroupContrasts } from './subgroup-contrasts.js';
+import { evaluateSubgroups } from './subgroups.js';
 
 export interface StatisticsOptions {
   /** Blind rulings, for the tasks that have some. */
@@ -38,11 +39,16 @@ function evaluateTask(
   const rulings = blind?.find((sample) => sample.task === task.task);
   const found = groupFigures(group, '', rulings && adjudicatedFigures(task, rulings));
   const crossing = crossingOf(group);
-  const cells = found.cells.map((figures) => ({ ...figures.tally, evaluation: evaluateCell(group, figures) }));
+  const byLevel = evaluateSubgroups(task, subgroups, intervals);
+  const cells = found.cells.map((figures) => ({
+    ...figures.tally,
+    evaluation: evaluateCell(group, figures, byLevel.ofCell(figures.tally.cell)),
+  }));
   const contrasts = [...contrastsOf(group, cells, crossing), ...humanContrasts(group, cells)];
+  const betweenLevels = subgroupContrasts(task, subgroups, intervals);
   return {
-    figures: [...found.rows, ...subgroups.flatMap((subgroup) => subgroupFigures(task, subgroup, intervals))],
-    contrasts,
+    figures: [...found.rows, ...byLevel.rows],
+    contrasts: [...contrasts, ...betweenLevels.contrasts],
     summary: {
       task: task.task,
       outcomes: task,
@@ -52,7 +58,7 @@ function evaluateTask(
       figures: byName(found.task),
       cells: cells.map(({ evaluation }) => evaluation),
       ...conclude(group, cells, contrasts),
-      contrastNotes: crossing.notes,
+      contrastNotes: [...crossing.notes, ...betweenLevels.notes],
     },
   };
 }

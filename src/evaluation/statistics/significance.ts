@@ -2,6 +2,9 @@ import { sum } from './estimate.js';
 
 export const SIGNIFICANT = 0.05;
 
+/** The exact test takes time in proportion to the sizes that it is given. */
+const MOST_STEPS = 50;
+
 /** The exact two-sided sign-flip test of participants' whole-number differences. */
 export function signFlip(differences: ArrayLike<number>): number {
   const sizes = Float64Array.from(differences, Math.abs).filter(Boolean).sort();
@@ -15,6 +18,14 @@ export function signFlip(differences: ArrayLike<number>): number {
     split(mass, highest | 0, size | 0);
   }
   return Math.min(1, 2 * sum(mass));
+}
+
+/** The same test of any amounts. Their sizes are rounded to fiftieths of the greatest where they must be, which keeps it exact. */
+export function signFlipOfAmounts(amounts: Float64Array): number {
+  const greatest = amounts.reduce((most, amount) => Math.max(most, Math.abs(amount)), 0);
+  const isWhole = greatest <= MOST_STEPS && amounts.every(Number.isInteger);
+  const step = isWhole ? 1 : greatest / MOST_STEPS;
+  return signFlip(amounts.map((amount) => Math.sign(amount) * Math.round(Math.abs(amount) / step)));
 }
 
 /** Holm's adjustment of one family, in the order given. A test with no p counts as 1, and stays null. */

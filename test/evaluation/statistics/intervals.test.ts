@@ -95,7 +95,7 @@ describe('visits', () => {
 describe('subgroups', () => {
   const sites = (levels) => levels.map((site) => ({ columns: site === undefined ? {} : { site } }));
 
-  test('a level has the figures of its participants alone, with n and no tests', () => {
+  test('a level has the figures of its participants alone, with n and no test but of its bias', () => {
     const padded = (rows) => [[0, 0, 0], ...rows, [0, 0, 0]];
     const grid = { reference: padded(cohort.reference), cells: { [CELL]: padded(cohort.cells[CELL]) }, margin: 0.1 };
     const recordings = sites(['York', ...times(12, (index) => (index % 2 ? 'Besançon' : 'Besanc\u0327on')), undefined]);
@@ -103,7 +103,7 @@ describe('subgroups', () => {
     expect([...new Set(figures.map(({ subgroup }) => subgroup))]).toEqual(['', 'site=', 'site=Besançon', 'site=York']);
     expect(value('n', { subgroup: 'site=York' })).toBe(1);
     const untested = evaluateGrid(cohort).figures.filter(({ figure }) => !/nonInferiority\.[pv]/.test(figure));
-    expect(figures.filter(({ subgroup }) => subgroup === 'site=Besançon')).toEqual(
+    expect(figures.filter(({ subgroup, figure }) => subgroup === 'site=Besançon' && !figure.startsWith('bias.p'))).toEqual(
       untested.map((row) => ({ ...row, subgroup: 'site=Besançon' })),
     );
   });
