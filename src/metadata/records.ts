@@ -163,10 +163,16 @@ const replySchema = z.object({
   /** The part that must keep the contract. */
   content: z.string().nullable(),
   refusal: z.string().nullable(),
-  /** `length` means truncated. */
+  /** In the server's own words, which `faultOfFinish` reads. */
   finishReason: z.string().nullable(),
   modelVersion: z.string().nullable(),
-  tokens: z.object({ prompt: z.number().nullable(), completion: z.number().nullable() }),
+  tokens: z.object({
+    prompt: z.number().nullable(),
+    completion: z.number().nullable(),
+    /** Of the prompt's: those that the server read from its cache, and those that it wrote there. */
+    cached: z.number().optional(),
+    cacheWritten: z.number().optional(),
+  }),
   /** The server counted far fewer prompt tokens than were sent, so it may have cut the evidence. */
   promptShortfall: z.object({ sentAbout: z.number(), reported: z.number() }).optional(),
   /** For each decision in the reply, in order: the probability of each label that the server offered. */

@@ -1,4 +1,5 @@
 import { keysOf, LIST_OUTCOMES, type ListOutcome } from './contract.js';
+import { faultOfFinish } from './finish-reasons.js';
 import { type Form, UNCERTAIN } from './form.js';
 import { bearsOn, inPart, type Part } from './parts.js';
 import { parseStrictly } from './strict-json.js';
@@ -7,6 +8,7 @@ import { parseStrictly } from './strict-json.js';
 export const INVALID_REASONS = {
   refusal: 'The model refused, or a content filter stopped it.',
   truncated: 'The reply was cut off.',
+  unparsable: "The server could not parse the model's output.",
   'empty-content': 'The reply has no content.',
   'code-fence': 'The JSON is inside a code fence.',
   'text-around-json': 'There is other text before or after the JSON.',
@@ -71,8 +73,8 @@ export function validateReply(
   { content, refusal, finishReason }: RawReply,
   part?: Part,
 ): ValidReply | InvalidReply {
-  if (refusal || finishReason === 'content_filter' || finishReason === 'refusal') return invalid('refusal');
-  if (finishReason === 'length') return invalid('truncated');
+  const fault = refusal ? 'refusal' : faultOfFinish(finishReason);
+  if (fault) return invalid(fault);
   if (!content?.trim()) return invalid('empty-content');
   const parsed = parseStrictly(content);
   if ('fault' in parsed) return invalid(parsed.fault);

@@ -1,4 +1,3 @@
-import { z } from 'zod';
 import type { Reply } from '../metadata/records.js';
 import type { Brief } from '../protocol/brief.js';
 import { inPart } from '../protocol/parts.js';
@@ -8,14 +7,13 @@ import type { Question, Scorer } from './scorer.js';
 export const TOKENS_PER_DECISION = 50;
 const DECISIONS_IN_AN_OPEN_LIST = 20;
 
-export const priceSetting = z
-  .strictObject({ input: z.number().min(0), output: z.number().min(0) })
-  .describe('The price of a million tokens in, and of a million out.');
-
 /** Null where there is no price, or the server counted no tokens. */
-export function costOf({ price }: Scorer, { prompt, completion }: Reply['tokens']): number | null {
+export function costOf({ price }: Scorer, tokens: Reply['tokens'], { batch = false } = {}): number | null {
+  const { prompt, completion, cached = 0, cacheWritten = 0 } = tokens;
   if (!price || prompt === null || completion === null) return null;
-  return (prompt * price.input + completion * price.output) / 1e6;
+  const { input, output, cachedInput = input, cacheWrite = input } = (batch && price.batch) || price;
+  const uncached = Math.max(0, prompt - cached - cacheWritten);
+  return (uncached * input + cached * cachedInput + cacheWritten * cacheWrite + completion * output) / 1e6;
 }
 
 /** A guess at the length of a whole reply. A reasoning model's hidden tokens are not in it. */
@@ -28,7 +26,13 @@ export function estimateReplyTokens(scorer: Scorer, brief: Brief): number {
   return Math.min(tokensToAnswer(brief), scorer.maxReplyTokens ?? Infinity);
 }
 
-/** A guess at what a call will cost. 0 where there is no price. */
+/** A guess at what a call will cost, if it finds nothing in the server's cache. 0 where there is no price. */
 export function estimateCost(scorer: Scorer, { messages, brief }: Question): number {
-  return costOf(scorer, { prompt: estimateTokens(messages), completion: estimateReplyTokens(scorer, brief) }) ?? 0;
+  const tokens = { prompt: estimateTokens(messages), completion: estimateReplyTokens(scorer, brief) };
+  return Math.max(costOf(scorer, tokens) ?? 0, costOf(scorer, { ...tokens, cacheWritten: tokens.prompt }) ?? 0);
+}
+
+/** A guess at what a call will take of a limit on tokens. */
+export function estimateCallTokens(scorer: Scorer, { messages, brief }: Question): number {
+  return estimateTokens(messages) + estimateReplyTokens(scorer, brief);
 }

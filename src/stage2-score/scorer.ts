@@ -7,6 +7,7 @@ import type { Label } from '../protocol/form.js';
 import type { Resources } from '../runtime/attempt.js';
 import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
 import type { View } from '../views/view.js';
+import type { Price } from './price.js';
 
 /** A kind of scorer. Its module loads no SDK and no model until `open`. */
 export interface ScorerProvider<Settings = never> {
@@ -21,7 +22,7 @@ export interface Scorer extends Endpoint {
   /** The version of a baseline's matcher. */
   algorithm?: number;
   /** US dollars, or any one currency, per million tokens. */
-  price?: { input: number; output: number };
+  price?: Price;
   /** The most tokens that one reply may take, where the settings say. */
   maxReplyTokens?: number;
   /**

@@ -4,7 +4,7 @@ import { InputError } from '../../src/errors.js';
 import { briefOf } from '../../src/protocol/brief.js';
 import { buildProtocol, protocolSchema } from '../../src/protocol/protocol.js';
 import { CallFailure } from '../../src/runtime/failure.js';
-import { readCompletion } from '../../src/stage2-score/chat/completion.js';
+import { readChatReply } from '../../src/stage2-score/chat/completion.js';
 import { buildMessages } from '../../src/stage2-score/prompt/build.js';
 import { parseTemplate } from '../../src/stage2-score/prompt/template.js';
 import { NAMING } from '../support/study.js';
@@ -55,7 +55,8 @@ test('any body is a failed call, or a reply that is kept whole', () => {
   const property = fc.property(or(fc.record({ choices: or(fc.array(or(choice))), usage: fc.jsonValue() })), (value) => {
     const body = JSON.stringify(value);
     try {
-      expect(readCompletion(Buffer.from(body), { messages: [], brief }, true).reply.body).toBe(body);
+      const wire = { status: 200, body: Buffer.from(body) };
+      expect(readChatReply({ logprobs: true }, { messages: [], brief }, wire).reply.body).toBe(body);
       replies++;
     } catch (error) {
       if (!(error instanceof CallFailure)) throw error;

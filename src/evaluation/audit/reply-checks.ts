@@ -1,4 +1,5 @@
 import { sumBy } from 'es-toolkit/math/sumBy';
+import { faultOfFinish } from '../../protocol/finish-reasons.js';
 import { cellNamer, counted, whole } from '../../wording/figures.js';
 import type { CellEvaluation, TaskEvaluation } from '../evaluation.js';
 import { callsOf, firstResult, repeatsOf } from '../outcomes/lookup.js';
@@ -62,7 +63,7 @@ function evidenceChecks(task: TaskOutcomes, { cell, figures }: CellEvaluation): 
   return [
     {
       code: 'truncated',
-      shownBy: ({ summary }) => summary?.finishReason === 'length',
+      shownBy: ({ summary }) => faultOfFinish(summary?.finishReason) === 'truncated',
       describe: (calls) => `${name} had ${counted(calls, 'reply', 'replies')} cut off at the token limit.`,
     },
     {

@@ -3,13 +3,28 @@ import { CallFailure, type FailureKind } from '../failure.js';
 
 type HeaderValues = Record<string, string | string[] | undefined>;
 
+/** An HTTP reply, from a connection or from a line of a file. */
+export interface WireReply {
+  status: number;
+  headers?: HeaderValues;
+  body: Buffer;
+}
+
 const QUOTA =
-  /insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded|billing_hard_limit_reached|credit balance is too low|ASR_PAYMENT_REQUIRED/;
+  /insufficient_quota|credit_balance_exhausted|_(spend|usage)_limit_exceeded|billing_hard_limit_reached|credit balance is too low|ASR_PAYMENT_REQUIRED|spend_limit_reached|API usage limits|openrouter_\w+_(budget|limit)/;
 const CONTEXT_CODE = /context_length_exceeded|exceed_context_size/;
 const CONTEXT =
   /maximum context length|context (size|window)|prompt is too long|input token count.*exceeds|maximum model length/i;
 const BAD_KEY = /API_KEY_INVALID|API key not valid|invalid_api_key/;
 const FILTERED = /content_filter|ResponsibleAIPolicyViolation/;
+const FLAGGED = /"flagged_input"|content_policy_violation/;
+const SCHEMA_BOUNDS = /\b(minItems|maxItems)\b|'(minimum|maximum)'|too many states/;
+
+/** The body of a 2xx reply. Any other is a failed call. */
+export function requireSuccess({ status, body, headers = {} }: WireReply): Buffer {
+  if (status >= 200 && status < 300) return body;
+  throw failureOfReply(status, body, headers);
+}
 
 /**
  * Parses the body of a 2xx reply. HTML, nothing, or an error inside a 200 is a failed call.
@@ -57,6 +72,10 @@ export function failureOfNetwork(error: unknown, host: string): CallFailure {
 }
 
 function classify(status: number, text: string): [FailureKind, string, string] {
+  // OpenRouter says these two of one call, with statuses that elsewhere speak of the account.
+  if (status === 403 && FLAGGED.test(text)) return ['final', 'content-filter', 'A content filter refused the request'];
+  if (status === 402 && text.includes('in_flight_budget'))
+    return ['throttled', 'rate-limit', 'The calls in flight hold all of the credit'];
   if (status === 402 || QUOTA.test(text)) return ['fatal', 'quota', 'The quota or credit is spent'];
   if (status === 401 || status === 403 || BAD_KEY.test(text)) return ['fatal', 'bad-key', 'The key was refused'];
   if (status === 429) return ['throttled', 'rate-limit', 'The server asked for fewer calls'];
@@ -68,12 +87,15 @@ function classify(status: number, text: string): [FailureKind, string, string] {
     return ['failed', 'too-large', "The request is larger than a proxy, or the account's rate limit, allows"];
   if (status === 413) return ['final', 'too-large', 'The request is larger than the server takes'];
   if (status === 400 && FILTERED.test(text)) return ['final', 'content-filter', 'A content filter refused the request'];
+  if (status === 400 && SCHEMA_BOUNDS.test(text))
+    return ['failed', 'rejected', "The server refused the bounds in the contract's schema; give the scorer bounds: false"];
   if (status === 404)
     return [
       'fatal',
       'not-found',
       'The server knows no such model or path; check model, and baseUrl, which for most OpenAI-compatible servers ends in /v1',
     ];
+  if (status === 529) return ['transient', 'overloaded', 'The service is overloaded'];
   if (status >= 500 || status === 408 || status === 409) return ['transient', 'server-error', 'The server failed'];
   if (status < 400) return ['fatal', 'redirect', 'The server redirected the call; set baseUrl to its new address'];
   return ['failed', 'rejected', 'The server rejected the request'];
@@ -90,7 +112,8 @@ function errorIn(value: unknown): Record<string, unknown> | undefined {
 function identifiers(text: string): string {
   try {
     const error = errorIn(JSON.parse(text)) ?? {};
-    const names = [error.err_code, error.code ?? error.type, error.param].filter(
+    const code = typeof error.code === 'string' ? error.code : error.type;
+    const names = [error.err_code, code, error.status, error.param].filter(
       (name) => typeof name === 'string' && /^[A-Za-z_.]{1,40}$/.test(name),
     );
     return names.map((name) => `, ${String(name)}`).join('');

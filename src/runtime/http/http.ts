@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import type { Agent, Dispatcher } from 'undici';
 import type { AttemptContext } from '../call.js';
 import { CallFailure } from '../failure.js';
-import { failureOfNetwork, failureOfReply } from './failures.js';
+import { failureOfNetwork, requireSuccess, type WireReply } from './failures.js';
 import { hostOf, isAllowed } from './hosts.js';
 
 /** The largest reply that is read, unless a provider sets a smaller limit. */
@@ -10,23 +10,20 @@ export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
 const CREDENTIALS = ['authorization', 'api-key', 'x-api-key', 'cookie'];
 
-interface WireReply {
-  status: number;
-  headers: Dispatcher.ResponseData['headers'];
-  body: Buffer;
-}
-
 let agent: Promise<Agent> | undefined;
 
+type SdkCall = (guardedFetch: typeof fetch) => Promise<unknown>;
+
+/** The bytes of a 2xx reply to one SDK call. Any other reply throws a `CallFailure`. */
+export async function exchange(context: AttemptContext, call: SdkCall, maxBytes = MAX_REPLY_BYTES): Promise<Buffer> {
+  return requireSuccess(await wireExchange(context, call, maxBytes));
+}
+
 /**
- * Makes one SDK call through a `fetch` that reaches allowed hosts only, and returns the reply's bytes as they came.
- * Whatever the SDK makes of the reply is ignored. Anything but a 2xx throws a `CallFailure`.
+ * Makes one SDK call through a `fetch` that reaches allowed hosts only, and returns the reply as it came, whatever its
+ * status. What the SDK makes of the reply is ignored.
  */
-export async function exchange(
-  context: AttemptContext,
-  call: (guardedFetch: typeof fetch) => Promise<unknown>,
-  maxBytes = MAX_REPLY_BYTES,
-): Promise<Buffer> {
+export async function wireExchange(context: AttemptContext, call: SdkCall, maxBytes: number): Promise<WireReply> {
   let sent: Promise<WireReply> | undefined;
   const guardedFetch = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
     // The openai SDK fetches "data:," to learn whether this fetch understands FormData.
@@ -43,9 +40,7 @@ export async function exchange(
     if (!sent) throw error;
   }
   if (!sent) throw new Error('The SDK sent no request.');
-  const reply = await sent;
-  if (reply.status >= 200 && reply.status < 300) return reply.body;
-  throw failureOfReply(reply.status, reply.body, reply.headers);
+  return sent;
 }
 
 async function send(
@@ -64,7 +59,7 @@ async function send(
     }
     await context.beforeSend(hostOf(url), body instanceof Blob ? body.size : (body?.byteLength ?? 0));
     const reply = await transfer(url, { method, headers, body, signal: context.signal }, maxBytes);
-    const { location } = reply.headers;
+    const location = reply.headers?.location;
     // Only 307 and 308 keep the method and the body; any other redirect is a failed call.
     const follow = [307, 308].includes(reply.status) && redirects < MAX_REDIRECTS;
     if (!follow || typeof location !== 'string' || !URL.canParse(location, url.href)) return reply;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { apiKeyEnvSetting, baseUrlSetting } from '../../runtime/http/hosts.js';
 import { programSetting } from '../../runtime/processes/program.js';
 import { limitSettings } from '../../runtime/scheduler/limits.js';
-import { priceSetting } from '../cost.js';
+import { priceSetting } from '../price.js';
 
 const CHANGES_MESSAGES = 'every scorer must get the same messages';
 const CUTS_EVIDENCE = 'evidence is never cut to fit';
@@ -38,6 +38,10 @@ export const openAiSettingsSchema = z
       .enum(['none', 'json_schema', 'json_object', 'tool'])
       .default('none')
       .describe('How the server is asked to enforce the contract, which is in the messages whatever this says.'),
+    bounds: z
+      .boolean()
+      .optional()
+      .describe('Whether the enforced schema limits counts and numbers. By default, unless the service refuses that.'),
     logprobs: z.boolean().default(false).describe("Keep the labels' probabilities, where the server gives them."),
     params: params.default({}).describe('Sent as they are, such as temperature. Nothing else is.'),
     price: priceSetting.optional(),

@@ -9,8 +9,8 @@ import type { ScorerProvider } from '../scorer.js';
 export const openaiScorer: ScorerProvider<OpenAiSettings> = {
   schema: openAiSettingsSchema,
   define(settings) {
-    const { model, enforce, logprobs, serve, price } = settings;
-    const identity = { provider: 'openai', model, enforce, logprobs, params: settings.params as JsonObject };
+    const { model, enforce, bounds, logprobs, serve, price } = settings;
+    const identity = { provider: 'openai', model, enforce, bounds, logprobs, params: settings.params as JsonObject };
     const cap = settings.params.max_completion_tokens ?? settings.params.max_tokens;
     const keyVariable = serve ? settings.apiKeyEnv : openAiKeyVariable(settings);
     return {
