@@ -9,7 +9,7 @@ const mayImport = {
   formats: [],
   artifacts: [],
   runtime: [],
-  study: ['artifacts', 'formats', 'protocol'],
+  study: ['runtime', 'artifacts', 'formats', 'protocol'],
   metadata: ['runtime', ...inputs],
   'stage1-acquire': ['metadata', 'runtime', 'study', 'artifacts', 'formats', 'views'],
   'stage2-score': ['metadata', 'runtime', 'study', 'artifacts', 'protocol', 'views'],

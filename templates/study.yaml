@@ -21,6 +21,7 @@ scorers:
   # embedding: { provider: embedding, model: Xenova/all-MiniLM-L6-v2 }
   # local: { provider: openai, model: NAME, baseUrl: "http://127.0.0.1:11434/v1", enforce: json_schema }
   # hosted: { provider: openai, model: NAME, enforce: json_schema, params: { store: false } }    # api.openai.com
+  # claude: { provider: anthropic, model: NAME, enforce: json_schema }    # api.anthropic.com
 
 # What a scorer is shown of each transcript.
 conditions:
@@ -36,6 +37,7 @@ repeats: 1
 
 # The only hosts that may be sent audio or transcripts. Loopback needs no entry.
 allowHosts: []
+# proxy: http://proxy.example.org:3128    # where the network needs one; list its host above too
 
 # For `earwitness cases`: declare before the run what counts as an ordinary input.
 # validInput:

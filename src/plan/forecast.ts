@@ -42,6 +42,8 @@ export interface AsrForecast extends SystemForecast {
 export interface ScorerForecast extends SystemForecast {
   promptTokens: number;
   replyTokens: number;
+  /** Where cached tokens have a price: the cost if each prompt's opening is written to the cache once, and then read. */
+  costIfCached?: number;
 }
 
 /** The jobs must have been inspected, so that each knows its length. */
@@ -63,12 +65,13 @@ export async function forecastScorers(
   const tallies = selected(opened.scorers, plan.filters.scorer).map((scorer) => ({
     scorer,
     tally: { name: scorer.name, calls: 0, done: 0, promptTokens: 0, replyTokens: 0 },
+    cache: new CacheForecast(),
   }));
   for (const planned of recordingsOf(plan)) {
     // Every scorer gets the same messages, so they are rendered once.
     const callsOn = memoize((record: ArtifactRecord) => new RecordingCalls(opened, planned, record));
     const { brief } = opened.questionsOn(planned.form);
-    for (const { scorer, tally } of tallies) {
+    for (const { scorer, tally, cache } of tallies) {
       for (const { result, call } of callsBy(scorer.name, [planned])) {
         const { cell, evidence } = result;
         const freezing = jobsByAsr.get(cell.asr)?.get(planned.recording);
@@ -81,14 +84,36 @@ export async function forecastScorers(
         else if (evidence.state === 'frozen') {
           tally.promptTokens += estimateTokens(callsOn(evidence.record).question(cell.condition, call.part).messages);
         }
+        if (scorer.price?.cachedInput === undefined) continue;
+        cache.add(opened.questionsOn(planned.form).openingUnder(partsOf(opened, cell).prompt, call.part));
       }
     }
   }
-  return tallies.map(({ scorer, tally }) => ({
-    ...tally,
-    cost: costOf(scorer, { prompt: tally.promptTokens, completion: tally.replyTokens }),
-    host: scorer.url ? hostOf(scorer.url) : null,
-  }));
+  return tallies.map(({ scorer, tally, cache }) => {
+    const tokens = { prompt: tally.promptTokens, completion: tally.replyTokens };
+    const { cached, cacheWritten } = cache;
+    const url = scorer.forwardsTo ?? scorer.url;
+    return {
+      ...tally,
+      cost: costOf(scorer, tokens),
+      costIfCached: cached > 0 ? (costOf(scorer, { ...tokens, cached, cacheWritten }) ?? undefined) : undefined,
+      host: url ? hostOf(url) : null,
+    };
+  });
+}
+
+/** The tokens that a server's cache would take in and give back, if it forgot nothing. */
+class CacheForecast {
+  cached = 0;
+  cacheWritten = 0;
+  private readonly openings = new Set<string>();
+
+  add(opening: string): void {
+    this[this.openings.has(opening) ? 'cached' : 'cacheWritten'] += estimateTokens([
+      { role: 'user', content: opening },
+    ]);
+    this.openings.add(opening);
+  }
 }
 
 /** A transcript that the next run would freeze: its bytes where they exist, or else the length of the row's audio. */

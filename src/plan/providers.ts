@@ -6,6 +6,7 @@ import { importProvider } from '../stage1-acquire/providers/import.js';
 import { openaiProvider } from '../stage1-acquire/providers/openai.js';
 import { whisperProvider } from '../stage1-acquire/providers/whisper.js';
 import type { Scorer, ScorerProvider } from '../stage2-score/scorer.js';
+import { anthropicScorer } from '../stage2-score/scorers/anthropic.js';
 import { commandScorer } from '../stage2-score/scorers/command.js';
 import { embeddingScorer } from '../stage2-score/scorers/embedding.js';
 import { lexicalScorer } from '../stage2-score/scorers/lexical.js';
@@ -23,6 +24,7 @@ const ASR_PROVIDERS: Record<string, AsrProvider<ProviderSettings>> = {
 
 const SCORER_PROVIDERS: Record<string, ScorerProvider<ProviderSettings>> = {
   openai: openaiScorer,
+  anthropic: anthropicScorer,
   command: commandScorer,
   lexical: lexicalScorer,
   embedding: embeddingScorer,

@@ -29,7 +29,8 @@ export interface Usage {
   /** Null where no record has a price; `priced` of them have one. */
   cost: number | null;
   priced: number;
-  tokens: { prompt: number | null; completion: number | null };
+  /** `cached` is the part of the prompts' that a server read from its cache. */
+  tokens: { prompt: number | null; completion: number | null; cached?: number };
   /** Calls on which the server counted far fewer prompt tokens than were sent. */
   shortfalls: number;
   runtimes: Runtime[];
@@ -128,6 +129,7 @@ function summarise(
     tokens: {
       prompt: total(known((call) => call.tokens.prompt)),
       completion: total(known((call) => call.tokens.completion)),
+      cached: total(known((call) => call.tokens.cached)) ?? undefined,
     },
     shortfalls: calls.filter(({ promptShortfall }) => promptShortfall).length,
     runtimes: uniqBy(runtimes, (runtime) => JSON.stringify(runtime)),

@@ -72,17 +72,20 @@ function errorSheet({ errorRates: { cells } }: Report): Worksheet {
 }
 
 function usageSheet({ usage }: Report): Worksheet {
+  const hasCache = usage.some(({ tokens }) => tokens.cached !== undefined);
   const hasParts = usage.some(({ perRecording }) => perRecording);
   return {
     name: 'cost',
     header: [
       ...['stage', 'name', 'calls', 'retried', 'medianLatencyMs', 'p95LatencyMs', 'promptTokens', 'completionTokens'],
       ...['cost', 'pricedCalls', 'loadSeconds', 'peakMemoryBytes'],
+      ...(hasCache ? ['cachedTokens'] : []),
       ...(hasParts ? ['medianLatencyMsPerRecording', 'p95LatencyMsPerRecording', 'costPerRecording'] : []),
     ],
     rows: usage.map(({ stage, name, calls, retried, latencyMs, tokens, cost, priced, resources, perRecording }) => [
       ...[stage, name, calls, retried, latencyMs?.median, latencyMs?.p95, tokens.prompt, tokens.completion],
       ...[cost, priced, resources.loadSeconds, resources.peakMemoryBytes],
+      ...(hasCache ? [tokens.cached] : []),
       ...(perRecording ? [perRecording.latencyMs?.median, perRecording.latencyMs?.p95, perRecording.cost] : []),
     ]),
   };

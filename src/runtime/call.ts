@@ -1,3 +1,4 @@
+import type { ProxySettings } from './http/proxy.js';
 import type { CallLimits } from './scheduler/limits.js';
 
 /** What the scheduler gives a provider for one attempt. */
@@ -5,6 +6,7 @@ export interface AttemptContext {
   /** Fires at the deadline and on Ctrl-C. */
   signal: AbortSignal;
   allowHosts: readonly string[];
+  proxy?: ProxySettings;
   /** Awaited before any byte goes to a host, so that the send is on record even if the process dies. */
   beforeSend(host: string, bytes: number): Promise<void>;
 }
@@ -25,6 +27,8 @@ export interface Endpoint {
   local: boolean;
   /** Where it sends data. */
   url?: string;
+  /** Where that server is known to pass the data on. */
+  forwardsTo?: string;
   /** The variable that must hold its key. */
   keyVariable?: string;
   /** The program that it runs, which the user must agree to. */

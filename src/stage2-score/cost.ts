@@ -23,7 +23,7 @@ export function tokensToAnswer({ items, part }: Brief): number {
 
 /** The same, as far as the scorer's limit lets it run. */
 export function estimateReplyTokens(scorer: Scorer, brief: Brief): number {
-  return Math.min(tokensToAnswer(brief), scorer.maxReplyTokens ?? Infinity);
+  return Math.min(tokensToAnswer(brief), scorer.replyLimit?.tokens ?? Infinity);
 }
 
 /** A guess at what a call will cost, if it finds nothing in the server's cache. 0 where there is no price. */

@@ -10,6 +10,7 @@ import { contextOf } from '../study/context.js';
 import type { Recording } from '../study/recording.js';
 import type { View, ViewChoice } from '../views/view.js';
 import { buildMessages } from './prompt/build.js';
+import { openingOf } from './prompt/opening.js';
 import type { Template } from './prompt/template.js';
 import type { Question, Scorer } from './scorer.js';
 
@@ -49,7 +50,12 @@ export class Questions {
     const brief = this.withContext(terms.brief, recording);
     const messages = buildMessages(prompt.template, brief, view);
     const identity = { messages: hashMessages(messages), contract, ...(part && { part, itemsPerCall }) };
-    return { messages, brief, view, schema, identity };
+    return { messages, opening: this.openingUnder(prompt, part), brief, view, schema, identity };
+  }
+
+  /** How every recording's message starts under a condition. */
+  openingUnder(prompt: ConditionPrompt, part: Part | undefined): string {
+    return this.openingsUnder(prompt)(this.termsOf(part).brief);
   }
 
   /** The part of each call that a recording takes under a condition. */
@@ -93,6 +99,10 @@ export class Questions {
       return { brief, schema, contract: sha256OfValue(schema) };
     },
     { getCacheKey: (part) => JSON.stringify(part) },
+  );
+
+  private readonly openingsUnder = memoize(({ template }: ConditionPrompt) =>
+    memoize((brief: Brief) => openingOf(template, brief)),
   );
 
   private withContext(brief: Brief, recording: Recording): Brief {

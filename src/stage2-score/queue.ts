@@ -5,12 +5,14 @@ import type { CallRecord, Purpose } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
 import type { VersionGuard } from '../metadata/versions.js';
 import type { Form } from '../protocol/form.js';
+import type { AttemptContext } from '../runtime/call.js';
+import { hostOf } from '../runtime/http/hosts.js';
 import { describeMachine } from '../runtime/machine.js';
 import type { CallLimits } from '../runtime/scheduler/limits.js';
 import type { CallQueue, QueuedCall } from '../runtime/scheduler/queue.js';
 import type { RecordingId } from '../study/recording.js';
 import { callRecordOf, type PreparedCall } from './call-record.js';
-import { estimateCost } from './cost.js';
+import { estimateCallTokens, estimateCost } from './cost.js';
 import type { Answer, Scorer, ScorerSession } from './scorer.js';
 
 /** A call to make. */
@@ -79,8 +81,9 @@ function queuedCall(
   const { participant } = recording;
   return {
     estimatedCost: estimateCost(call.scorer, call.question),
+    estimatedTokens: estimateCallTokens(call.scorer, call.question),
     noteSend: (host) => store.noteSend({ participant, host, data: 'transcript', system: call.identity.cell.scorer }),
-    attempt: (context) => session.answer(call.question, context),
+    attempt: (context) => session.answer(call.question, notingForwarding(call.scorer, context)),
     noteFailure: (attempt) => store.writeAttempt(recording, id, attempt),
     async receive(ending, attempts) {
       const record = callRecordOf(call, {
@@ -90,7 +93,19 @@ function queuedCall(
       });
       const changed = await guard.holdIfChanged(record);
       if (!changed) onRecord(record, call.form);
-      return { cost: record.cost, changed, keep: () => store.fill(record) };
+      const used = ending.kind === 'reply' ? ending.reply.reply.tokens : undefined;
+      const tokens = (used?.prompt ?? 0) + (used?.completion ?? 0);
+      return { cost: record.cost, tokens, changed, keep: () => store.fill(record) };
     },
   };
+}
+
+/** Puts on record, after the server, the host to which it passes the prompt, so that a withdrawal names both. */
+function notingForwarding({ url, forwardsTo }: Scorer, context: AttemptContext): AttemptContext {
+  if (!forwardsTo) return context;
+  const beforeSend: AttemptContext['beforeSend'] = async (host, bytes) => {
+    await context.beforeSend(host, bytes);
+    if (!url || host === hostOf(url)) await context.beforeSend(hostOf(forwardsTo), bytes);
+  };
+  return { ...context, beforeSend };
 }

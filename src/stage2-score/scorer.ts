@@ -8,6 +8,7 @@ import type { Resources } from '../runtime/attempt.js';
 import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
 import type { View } from '../views/view.js';
 import type { Price } from './price.js';
+import type { ReplyHabit } from './reply-habits.js';
 
 /** A kind of scorer. Its module loads no SDK and no model until `open`. */
 export interface ScorerProvider<Settings = never> {
@@ -23,8 +24,8 @@ export interface Scorer extends Endpoint {
   algorithm?: number;
   /** US dollars, or any one currency, per million tokens. */
   price?: Price;
-  /** The most tokens that one reply may take, where the settings say. */
-  maxReplyTokens?: number;
+  /** The most tokens that one reply may take, where the settings say, and the key of `params` that says it. */
+  replyLimit?: { param: string; tokens: number };
   /**
    * The settings that decide its replies on this test, defaults filled in, with `provider`. A baseline adds its word
    * lists' hash and its algorithm's version. No URL, limit, price, key name or absolute path.
@@ -34,6 +35,8 @@ export interface Scorer extends Endpoint {
   cannotJudge?(brief: Brief, labels: readonly Label[]): string | undefined;
   /** Problems that can be found without a call, beyond keys, hosts and programs. */
   check?(context: OpenContext): Promise<Problem[]>;
+  /** The setting that cures a habit of its replies, on its server. */
+  cureFor?(habit: ReplyHabit, engine: JsonObject | undefined): string;
   /** Gets its weights, and says where they are. */
   pull?(context: OpenContext): Promise<string>;
   open(context: OpenContext): Promise<ScorerSession>;
@@ -42,6 +45,8 @@ export interface Scorer extends Endpoint {
 /** All that a scorer learns of a call. A baseline reads the brief and the view that the messages were rendered from. */
 export interface Question {
   messages: Message[];
+  /** The start of the first message that is the same for every recording. */
+  opening: string;
   brief: Brief;
   view: View;
   /** The contract as a JSON Schema, for a server that enforces it. */

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { batterySchema } from '../protocol/schema.js';
+import { hostSetting } from '../runtime/http/hosts.js';
+import { proxySetting } from '../runtime/http/proxy.js';
 import { bandsSchema } from './bands.js';
 import { useSchema } from './use.js';
 
@@ -40,13 +42,6 @@ const validInput = z.strictObject({
   reviewThreshold: z.number().min(0).max(1).optional().describe('The confidence that would pass without review.'),
 });
 
-const host = z
-  .string()
-  .regex(
-    /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i,
-    'Expected a host name alone, such as api.deepgram.com, with no https:// and no *',
-  );
-
 /** What the settings of every ASR system and scorer have. */
 export interface ProviderSettings {
   provider: string;
@@ -72,7 +67,11 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
     batteries: z.record(name, batterySchema).optional().describe('Scores across the tasks of one visit.'),
     use: useSchema.optional().describe('The system that scores a cohort, and what it leaves to a clinician.'),
     repeats: z.int().min(1).max(100).default(1).describe('Fresh calls for each recording and cell.'),
-    allowHosts: z.array(host).default([]).describe('The only hosts that may be sent data. Loopback needs no entry.'),
+    allowHosts: z
+      .array(hostSetting)
+      .default([])
+      .describe('The only hosts that may be sent data. Loopback needs no entry.'),
+    proxy: proxySetting.optional().describe('The HTTP proxy through which hosted systems are reached.'),
     subgroups: z
       .array(z.string())
       .optional()

@@ -8,6 +8,7 @@ import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
 import { type FreezePlan, recordingsOf } from '../plan/plan.js';
 import { planScoring } from '../plan/score-plan.js';
 import { buildProtocol, protocolSchema } from '../protocol/protocol.js';
+import { destinationsOf } from '../runtime/http/destinations.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { crowdedSubgroups } from '../study/crowded-subgroups.js';
@@ -84,7 +85,9 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
       context.length > 0 ? { task, columns: context } : [],
     ),
     labels: plan ? await cohortLabels(opened, plan) : [],
-    hosts: called.flatMap(({ name, url }) => (url ? { name, host: hostOf(url) } : [])),
+    hosts: called.flatMap((system) =>
+      destinationsOf(system, study.file.proxy).map(({ url }) => ({ name: system.name, host: hostOf(url) })),
+    ),
     programs: called.flatMap(({ name, program }) =>
       program ? { name, program: showProgram(program), agreed: hasConsent(study.dir, program) } : [],
     ),

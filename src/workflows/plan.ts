@@ -7,6 +7,7 @@ import { openStudy } from '../plan/open-study.js';
 import type { SupersededCalls } from '../plan/plan.js';
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
+import { type Destination, destinationsOf } from '../runtime/http/destinations.js';
 import { hostOf, isAllowed, isLoopback } from '../runtime/http/hosts.js';
 import { inspectIntake } from '../stage1-acquire/intake.js';
 import { audioProgress } from './steps/intake-problems.js';
@@ -22,7 +23,15 @@ export interface PlanResult {
   /** Of the systems that have a price. */
   cost: number;
   /** Who would be sent what. */
-  sends: { host: string; name: string; data: string; calls: number; leavesMachine: boolean; allowed: boolean }[];
+  sends: {
+    host: string;
+    role: Destination['role'];
+    name: string;
+    data: string;
+    calls: number;
+    leavesMachine: boolean;
+    allowed: boolean;
+  }[];
   outOfDate: SupersededCalls[];
   warnings: Problem[];
 }
@@ -39,12 +48,16 @@ export async function plan(options: GridOptions & Interaction = {}): Promise<Pla
   const context = uniq(planned.tasks.flatMap(({ protocol }) => protocol.context));
   const prompts = `transcripts and the protocols' items${context.length > 0 ? `, with ${context.join(', ')}` : ''}`;
   const forecasts = { asr, scorers };
-  const sends = systemsCalled(opened, forecasts).flatMap(({ section, name, url }) => {
+  const sends = systemsCalled(opened, forecasts).flatMap((system) => {
+    const { section, name } = system;
     const calls = forecasts[section].find((forecast) => forecast.name === name)?.calls;
-    if (!url || !calls) return [];
+    if (!calls) return [];
     const data = section === 'asr' ? 'audio' : prompts;
-    const allowed = isAllowed(url, opened.study.file.allowHosts);
-    return { host: hostOf(url), name, data, calls, leavesMachine: !isLoopback(url), allowed };
+    const { allowHosts, proxy } = opened.study.file;
+    return destinationsOf(system, proxy).map(({ url, role }) => {
+      const allowed = isAllowed(url, allowHosts);
+      return { host: hostOf(url), role, name, data, calls, leavesMachine: !isLoopback(url), allowed };
+    });
   });
   return {
     asr,

@@ -24,6 +24,21 @@ test('a rate limit spaces calls, backs off when throttled, honours Retry-After a
   expect([await wait(), await wait(), pace.limit.concurrency]).toEqual([2000, 1000, 8]);
 });
 
+test('a limit on tokens spaces calls by their size, and makes up for one that ran over', async () => {
+  const pace = new Pace({ ...limits, tokensPerMinute: 6000 });
+  const wait = async (tokens) => {
+    const before = clock.now;
+    await pace.turn(new AbortController().signal, tokens);
+    return clock.now - before;
+  };
+  expect([await wait(3000), await wait(10), await wait(600)]).toEqual([0, 30_000, 1000]);
+  pace.overran(400);
+  pace.overran(-500);
+  expect(await wait(0)).toBe(10_000);
+  const hosted = { limits: { ...limits, tokensPerMinute: 6000 }, local: false, url: 'http://localhost' };
+  expect(shardLimits(hosted, { index: 1, count: 4 }).tokensPerMinute).toBe(1500);
+});
+
 test('backoff doubles up to half a minute', () => {
   vi.spyOn(Math, 'random').mockReturnValue(1);
   expect([1, 2, 3, 20].map(backoffMs)).toEqual([500, 1000, 2000, 30_000]);

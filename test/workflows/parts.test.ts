@@ -153,7 +153,7 @@ describe('check', () => {
     tight.study.set({ conditions: pasted(found[0]) });
     expect(await warnings(tight)).toEqual([]);
     tight.study.write('protocols/naming.yaml', { ...NAMING, shape: 'list' });
-    expect(await warnings(tight)).toMatchObject([{ cure: 'Raise its max_tokens or max_completion_tokens.' }]);
+    expect(await warnings(tight)).toMatchObject([{ cure: `Raise ${key} in its params.` }]);
   });
 
   test.each([0, -1, 2.5, 'all'])('refuses an itemsPerCall of %s', async (size) => {

@@ -65,13 +65,28 @@ function printPlan({ asr, scorers, calls, parts, cost, sends, outOfDate, warning
     '',
     `${counted(calls, 'call')} to make${priced}.`,
     ...describeSplits(parts),
+    ...scorers.map(describeCaching),
     unpriced.length > 0 && `The study gives no price for ${unpriced.join(', ')}, so that cost is not counted.`,
     scorers.some(({ promptTokens }) => promptTokens > 0) && 'Tokens are estimates, without any reasoning tokens.',
-    ...sends.map(
-      (send) =>
-        `${send.host} would get ${send.data} in ${counted(send.calls, 'call')} (${send.name})${send.allowed ? '.' : ', but allowHosts does not list it.'}`,
-    ),
+    ...sends.map(describeSend),
     !sends.some(({ leavesMachine }) => leavesMachine) && 'Nothing would leave this machine.',
   );
   sumUpOutOfDate(outOfDate);
+}
+
+function describeSend({ host, role, data, calls, name, allowed }: PlanResult['sends'][number]): string {
+  const what = `${data} in ${counted(calls, 'call')}`;
+  const send = {
+    server: `${host} would get ${what} (${name})`,
+    proxy: `The proxy ${host} would carry ${what} (${name})`,
+    forwarded: `${name} is a cloud model, so ${host} would get ${what}`,
+  }[role];
+  return `${send}${allowed ? '.' : ', but allowHosts does not list it.'}`;
+}
+
+function describeCaching({ name, costIfCached }: PlanResult['scorers'][number]): string | false {
+  return (
+    costIfCached !== undefined &&
+    `If its server caches the opening that prompts share, ${name} costs about ${fixedMoney(costIfCached)}.`
+  );
 }

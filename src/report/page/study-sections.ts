@@ -9,13 +9,16 @@ import { bullets, figure, folded, remarks, stack, htmlTable } from './parts.js';
 export function costSection({ usage }: Report): HtmlContent {
   const rows = usage.map((system) => {
     const { name, stage, calls, retried, latencyMs, cost, priced, tokens, resources } = system;
+    const cached = tokens.cached ? ` (${whole(tokens.cached)} cached)` : '';
     return [
       stack(name, stage === 'asr' ? 'ASR system' : 'scorer'),
       stack(whole(calls), retried > 0 && `${whole(retried)} retried`),
       latencyMs && system.provider !== 'import'
         ? stack(duration(latencyMs.median), `95th percentile ${duration(latencyMs.p95)}`)
         : NOT_AVAILABLE,
-      tokens.prompt === null ? NOT_AVAILABLE : stack(`${whole(tokens.prompt)} in`, `${whole(tokens.completion)} out`),
+      tokens.prompt === null
+        ? NOT_AVAILABLE
+        : stack(`${whole(tokens.prompt)} in${cached}`, `${whole(tokens.completion)} out`),
       cost === null ? NOT_AVAILABLE : stack(money(cost), priced < calls && `${whole(priced)} calls priced`),
       resources.loadSeconds === undefined ? NOT_AVAILABLE : duration(resources.loadSeconds * 1000),
       resources.peakMemoryBytes === undefined ? NOT_AVAILABLE : `${whole(resources.peakMemoryBytes / 2 ** 20)} MiB`,

@@ -88,7 +88,11 @@ function classify(status: number, text: string): [FailureKind, string, string] {
   if (status === 413) return ['final', 'too-large', 'The request is larger than the server takes'];
   if (status === 400 && FILTERED.test(text)) return ['final', 'content-filter', 'A content filter refused the request'];
   if (status === 400 && SCHEMA_BOUNDS.test(text))
-    return ['failed', 'rejected', "The server refused the bounds in the contract's schema; give the scorer bounds: false"];
+    return [
+      'failed',
+      'rejected',
+      "The server refused the bounds in the contract's schema; give the scorer bounds: false",
+    ];
   if (status === 404)
     return [
       'fatal',

@@ -7,11 +7,20 @@ export const baseUrlSetting = z
     error: 'A URL cannot hold a user name or password; name the key with apiKeyEnv',
   });
 
-/** An `apiKeyEnv` setting: the name of a variable, never the key. */
-export const apiKeyEnvSetting = z
+/** The name of an environment variable, never the secret that it holds. */
+export const variableSetting = z
   .string()
-  .regex(/^[A-Za-z_]\w{0,63}$/, 'Expected the name of an environment variable, such as MY_KEY, and not the key itself')
-  .describe('The environment variable that holds the key.');
+  .regex(/^[A-Za-z_]\w{0,63}$/, 'Expected the name of an environment variable, such as MY_KEY, and not the key itself');
+
+export const apiKeyEnvSetting = variableSetting.describe('The environment variable that holds the key.');
+
+/** An entry of a list of hosts. */
+export const hostSetting = z
+  .string()
+  .regex(
+    /^([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i,
+    'Expected a host name alone, such as api.deepgram.com, with no https:// and no *',
+  );
 
 export function isLoopback(url: string | URL): boolean {
   const { hostname } = new URL(url);

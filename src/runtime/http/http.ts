@@ -1,16 +1,16 @@
 import { Readable } from 'node:stream';
-import type { Agent, Dispatcher } from 'undici';
+import type { Dispatcher } from 'undici';
 import type { AttemptContext } from '../call.js';
 import { CallFailure } from '../failure.js';
+import { dispatcherFor } from './dispatchers.js';
 import { failureOfNetwork, requireSuccess, type WireReply } from './failures.js';
 import { hostOf, isAllowed } from './hosts.js';
+import { failureOfProxy, proxyFor, type ProxySettings } from './proxy.js';
 
 /** The largest reply that is read, unless a provider sets a smaller limit. */
 export const MAX_REPLY_BYTES = 64 * 1024 * 1024;
 const MAX_REDIRECTS = 5;
 const CREDENTIALS = ['authorization', 'api-key', 'x-api-key', 'cookie'];
-
-let agent: Promise<Agent> | undefined;
 
 type SdkCall = (guardedFetch: typeof fetch) => Promise<unknown>;
 
@@ -52,13 +52,13 @@ async function send(
   const { method, headers, body, ...request } = await serialise(input, init);
   let url = request.url;
   for (let redirects = 0; ; redirects++) {
-    if (!isAllowed(url, context.allowHosts)) {
-      const what = redirects === 0 ? 'The host' : 'The server redirected to';
-      const message = `${what} ${hostOf(url)}, which allowHosts does not list, so nothing was sent there.`;
-      throw new CallFailure('fatal', 'host-not-allowed', message);
-    }
-    await context.beforeSend(hostOf(url), body instanceof Blob ? body.size : (body?.byteLength ?? 0));
-    const reply = await transfer(url, { method, headers, body, signal: context.signal }, maxBytes);
+    const proxy = proxyFor(url, context.proxy);
+    requireAllowed(context, url, redirects === 0 ? 'The call is to' : 'The server redirected to');
+    if (proxy) requireAllowed(context, proxy.url, 'The proxy is');
+    const bytes = body instanceof Blob ? body.size : (body?.byteLength ?? 0);
+    if (proxy) await context.beforeSend(hostOf(proxy.url), bytes);
+    await context.beforeSend(hostOf(url), bytes);
+    const reply = await transfer(url, { method, headers, body, signal: context.signal }, maxBytes, proxy);
     const location = reply.headers?.location;
     // Only 307 and 308 keep the method and the body; any other redirect is a failed call.
     const follow = [307, 308].includes(reply.status) && redirects < MAX_REDIRECTS;
@@ -67,6 +67,12 @@ async function send(
     if (next.origin !== url.origin) for (const name of CREDENTIALS) Reflect.deleteProperty(headers, name);
     url = next;
   }
+}
+
+function requireAllowed({ allowHosts }: AttemptContext, url: string | URL, opening: string): void {
+  if (isAllowed(url, allowHosts)) return;
+  const message = `${opening} ${hostOf(url)}, which allowHosts does not list, so nothing was sent there.`;
+  throw new CallFailure('fatal', 'host-not-allowed', message);
 }
 
 interface WireRequest {
@@ -92,13 +98,17 @@ async function serialise(input: string | URL | Request, init: RequestInit): Prom
   };
 }
 
-async function transfer(url: URL, request: WireRequest & { signal: AbortSignal }, limit: number): Promise<WireReply> {
-  // Node's own limits would end any call at 300 s. The attempt's deadline is the only one.
-  agent ??= import('undici').then(({ Agent }) => new Agent({ headersTimeout: 0, bodyTimeout: 0 }));
+async function transfer(
+  url: URL,
+  request: WireRequest & { signal: AbortSignal },
+  limit: number,
+  proxy: ProxySettings | undefined,
+): Promise<WireReply> {
+  const dispatcher = await dispatcherFor(proxy);
   try {
     const body = request.body instanceof Blob ? Readable.fromWeb(request.body.stream()) : request.body;
     const target = { origin: url.origin, path: url.pathname + url.search };
-    const reply = await (await agent).request({ ...target, ...request, body });
+    const reply = await dispatcher.request({ ...target, ...request, body });
     const chunks: Buffer[] = [];
     let size = 0;
     for await (const chunk of reply.body as AsyncIterable<Buffer>) {
@@ -111,6 +121,8 @@ async function transfer(url: URL, request: WireRequest & { signal: AbortSignal }
     return { status: reply.statusCode, headers: reply.headers, body: Buffer.concat(chunks) };
   } catch (error) {
     if (request.signal.aborted) throw request.signal.reason;
-    throw error instanceof CallFailure ? error : failureOfNetwork(error, hostOf(url));
+    if (error instanceof CallFailure) throw error;
+    if (!proxy) throw failureOfNetwork(error, url.host);
+    throw failureOfProxy(error, proxy, url) ?? failureOfNetwork(error, `${url.host} by way of ${hostOf(proxy.url)}`);
   }
 }

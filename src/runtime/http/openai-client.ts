@@ -1,4 +1,5 @@
 import type { OpenAI } from 'openai';
+import { variablesNamed, withoutVariables } from './sdk-variables.js';
 
 export const OPENAI_URL = 'https://api.openai.com/v1';
 
@@ -31,22 +32,11 @@ export async function openAiClients(endpoint: OpenAiEndpoint): Promise<(guardedF
     timeout: 2 ** 31 - 1,
     logLevel: 'off' as const,
   };
-  const hidden = Object.keys(process.env).filter((name) => /^(AZURE_)?OPENAI_/i.test(name));
+  const hidden = variablesNamed(/^(AZURE_)?OPENAI_/i);
   return (guardedFetch) =>
     withoutVariables(hidden, () =>
       apiVersion === undefined
         ? new sdk.OpenAI({ ...options, baseURL: baseUrl, fetch: guardedFetch })
         : new sdk.AzureOpenAI({ ...options, endpoint: baseUrl.replace(/\/+$/, ''), apiVersion, fetch: guardedFetch }),
     );
-}
-
-/** The SDK reads its variables while a client is made, and has no option that turns all of them off. */
-function withoutVariables<T>(names: string[], make: () => T): T {
-  const saved = names.map((name) => [name, process.env[name]] as const);
-  for (const name of names) Reflect.deleteProperty(process.env, name);
-  try {
-    return make();
-  } finally {
-    for (const [name, value] of saved) if (value !== undefined) process.env[name] = value;
-  }
 }

@@ -5,6 +5,7 @@ import { z } from 'zod';
 export interface CallLimits {
   concurrency: number;
   requestsPerMinute?: number;
+  tokensPerMinute?: number;
   /** One deadline for a whole attempt, the reply's body included. */
   timeoutSeconds: number;
   /** Further attempts, in one run, at a call that gave no reply. */
@@ -23,6 +24,7 @@ export function limitsOf(settings: Partial<CallLimits>, defaults: CallLimits): C
   return {
     concurrency: settings.concurrency ?? defaults.concurrency,
     requestsPerMinute: settings.requestsPerMinute ?? defaults.requestsPerMinute,
+    tokensPerMinute: settings.tokensPerMinute,
     timeoutSeconds: settings.timeoutSeconds ?? defaults.timeoutSeconds,
     retries: settings.retries ?? defaults.retries,
   };

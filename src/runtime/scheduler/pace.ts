@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { CallLimits } from './limits.js';
 
+const MINUTE_MS = 60_000;
 const MAX_SLOWDOWN = 16;
 const RECOVERY_PER_REPLY = 0.9;
 
@@ -15,11 +16,18 @@ export class Pace {
     this.limit = pLimit(limits.concurrency);
   }
 
-  /** Waits until the next call may start. */
-  async turn(signal: AbortSignal): Promise<void> {
+  /** Waits until a call of about so many tokens may start. */
+  async turn(signal: AbortSignal, tokens = 0): Promise<void> {
     while (performance.now() < this.nextStart) await sleep(this.nextStart - performance.now(), undefined, { signal });
-    const { requestsPerMinute } = this.limits;
-    if (requestsPerMinute) this.nextStart = performance.now() + (60_000 / requestsPerMinute) * this.slowdown;
+    const { requestsPerMinute = Infinity, tokensPerMinute = Infinity } = this.limits;
+    const gapMs = Math.max(MINUTE_MS / requestsPerMinute, (tokens * MINUTE_MS) / tokensPerMinute);
+    this.nextStart = performance.now() + gapMs * this.slowdown;
+  }
+
+  /** Makes up for the tokens that a call took beyond its estimate, as a model's thinking does. */
+  overran(tokens: number): void {
+    const { tokensPerMinute = Infinity } = this.limits;
+    this.nextStart += (Math.max(0, tokens) * MINUTE_MS) / tokensPerMinute;
   }
 
   throttled(retryAfterMs = 0): void {

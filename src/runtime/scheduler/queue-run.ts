@@ -111,7 +111,7 @@ export class QueueRun<Session, Job, Reply> {
   private async finish(job: Job, call: QueuedCall<Reply>): Promise<number> {
     const attempts: Attempt[] = [];
     let last: CallFailure | undefined;
-    for (let used = 0; await this.wait(last, attempts.length);) {
+    for (let used = 0; await this.wait(call, last, attempts.length);) {
       if (!this.queue.wanted(job)) {
         this.countDone();
         return 0;
@@ -136,11 +136,11 @@ export class QueueRun<Session, Job, Reply> {
   }
 
   /** False where the queue stopped meanwhile. */
-  private async wait(last: CallFailure | undefined, failures: number): Promise<boolean> {
+  private async wait(call: QueuedCall<Reply>, last: CallFailure | undefined, failures: number): Promise<boolean> {
     const { signal } = this.halt;
     try {
       if (last) await sleep(last.details.retryAfterMs ?? backoffMs(failures), undefined, { signal });
-      await this.pace.turn(signal);
+      await this.pace.turn(signal, call.estimatedTokens);
     } catch (error) {
       if (!signal.aborted) throw error;
     }
@@ -165,7 +165,8 @@ export class QueueRun<Session, Job, Reply> {
       start += performance.now() - before;
       attempt.sends.push({ host, bytes });
     };
-    const context = { signal: controller.signal, allowHosts: this.options.allowHosts, beforeSend };
+    const { allowHosts, proxy } = this.options;
+    const context = { signal: controller.signal, allowHosts, proxy, beforeSend };
     this.inFlight.add(controller);
     try {
       return { attempt, outcome: await call.attempt(context) };
@@ -186,6 +187,7 @@ export class QueueRun<Session, Job, Reply> {
     this.failuresInRow = 0;
     this.pace.answered();
     const receipt = await call.receive(ending, attempts);
+    this.pace.overran((receipt.tokens ?? 0) - (call.estimatedTokens ?? 0));
     // A server that reports no usage is still paid, so the estimate stands in.
     const cost = receipt.cost ?? (ending.kind === 'reply' ? call.estimatedCost : 0);
     this.highestCost = Math.max(this.highestCost ?? 0, cost);

@@ -20,6 +20,8 @@ export interface CallQueue<Session = unknown, Job = unknown, Reply = unknown> {
 export interface QueuedCall<Reply> {
   /** What it may cost. 0 where calls are free. */
   estimatedCost: number;
+  /** What it may take of a limit on tokens. */
+  estimatedTokens?: number;
   noteSend(host: string): Promise<void>;
   attempt(context: AttemptContext): Promise<Reply>;
   /** Stores an attempt that gave no reply. */
@@ -30,15 +32,16 @@ export interface QueuedCall<Reply> {
 
 export interface Receipt {
   cost: number | null;
+  /** In and out, as the server counted them. */
+  tokens?: number;
   /** Stores the outcome. Other calls go on meanwhile. */
   keep: () => Promise<void>;
   /** Set where another model version answered. The outcome is then not kept, and this system stops. */
   changed?: string;
 }
 
-export interface ScheduleOptions {
+export interface ScheduleOptions extends Pick<AttemptContext, 'allowHosts' | 'proxy'> {
   signal: AbortSignal;
-  allowHosts: readonly string[];
   budget: Budget;
   /** Called as each call ends, however it ends. */
   onSettled(queue: string, failed: boolean): void;

@@ -31,10 +31,11 @@ export function dealer({ index, count }: Shard): () => boolean {
 /** Shards share a remote service's limits. Each has its own local models. */
 export function shardLimits({ limits, url, local }: Endpoint, { count }: Shard): CallLimits {
   if (local || url === undefined) return limits;
-  const { concurrency, requestsPerMinute } = limits;
+  const { concurrency, requestsPerMinute, tokensPerMinute } = limits;
   return {
     ...limits,
     concurrency: Math.max(1, Math.floor(concurrency / count)),
     requestsPerMinute: requestsPerMinute && requestsPerMinute / count,
+    tokensPerMinute: tokensPerMinute && tokensPerMinute / count,
   };
 }

@@ -1,3 +1,4 @@
+import { isNotNil } from 'es-toolkit/predicate/isNotNil';
 import { z } from 'zod';
 import type { Reply } from '../../metadata/records.js';
 import { UNPARSABLE } from '../../protocol/finish-reasons.js';
@@ -25,7 +26,7 @@ const messageSchema = z.object({
     .catch(null),
   refusal: text,
   tool_calls: z
-    .array(z.object({ function: z.object({ arguments: z.union([z.string(), z.unknown().refine(Boolean)]) }) }))
+    .array(z.object({ function: z.object({ arguments: z.unknown().refine(isNotNil) }) }))
     .nullish()
     .catch(null),
 });

@@ -2,6 +2,8 @@ import { isLoopback } from '../../runtime/http/hosts.js';
 import { OPENAI_URL } from '../../runtime/http/openai-client.js';
 import type { OpenAiSettings } from './settings.js';
 
+type ChatAddress = Pick<OpenAiSettings, 'model' | 'serve' | 'baseUrl' | 'apiVersion'>;
+
 const OLLAMA_CLOUD = 'https://ollama.com';
 
 /** How each server is known: by its address or program, or by the fingerprint in its replies. The first match wins. */
@@ -21,7 +23,7 @@ const SIGNS = [
 export type ChatService = (typeof SIGNS)[number][0];
 
 /** Which of the servers that speak Chat Completions this is, where something tells. */
-export function chatServiceOf(settings: OpenAiSettings, fingerprint = ''): ChatService | undefined {
+export function chatServiceOf(settings: ChatAddress, fingerprint = ''): ChatService | undefined {
   const { serve, baseUrl = OPENAI_URL, apiVersion } = settings;
   if (apiVersion) return 'azure';
   const address = serve?.join(' ') ?? new URL(baseUrl).href;
@@ -29,7 +31,7 @@ export function chatServiceOf(settings: OpenAiSettings, fingerprint = ''): ChatS
 }
 
 /** Bounds keep a small model from skipping items, so they are left out only where they are known to be refused. */
-export function takesBounds(settings: OpenAiSettings): boolean {
+export function takesBounds(settings: ChatAddress): boolean {
   if (settings.serve) return true;
   const refusing: (ChatService | undefined)[] = ['anthropic', 'azure', 'gemini', 'openrouter'];
   // A gateway has an address of its own, and passes the schema on.
@@ -38,7 +40,7 @@ export function takesBounds(settings: OpenAiSettings): boolean {
 }
 
 /** Ollama runs a model whose name ends in `cloud` on its own hosts, wherever it is asked. */
-export function forwardingOf(settings: OpenAiSettings): string | undefined {
+export function forwardingOf(settings: ChatAddress): string | undefined {
   const { model, serve, baseUrl = OPENAI_URL } = settings;
   if (!/[-:]cloud$/i.test(model) || new URL(baseUrl).origin === OLLAMA_CLOUD) return undefined;
   const hasTag = model.includes(':');

@@ -24,9 +24,7 @@ export async function openChat(
     async answer(question, attempt) {
       server?.checkAlive();
       const send = (guardedFetch: typeof fetch): Promise<unknown> =>
-        clientFor(guardedFetch)
-          .chat.completions.create(chatRequest(settings, question))
-          .asResponse();
+        clientFor(guardedFetch).chat.completions.create(chatRequest(settings, question)).asResponse();
       const wire = await wireExchange(attempt, send, MAX_SCORER_REPLY_BYTES);
       const { reply, engine } = readChatReply(settings, question, wire);
       return { reply: weights ? { ...reply, modelVersion: weights } : reply, engine, resources: server?.resources() };

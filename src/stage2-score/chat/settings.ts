@@ -1,11 +1,7 @@
 import { z } from 'zod';
 import { apiKeyEnvSetting, baseUrlSetting } from '../../runtime/http/hosts.js';
 import { programSetting } from '../../runtime/processes/program.js';
-import { limitSettings } from '../../runtime/scheduler/limits.js';
-import { priceSetting } from '../price.js';
-
-const CHANGES_MESSAGES = 'every scorer must get the same messages';
-const CUTS_EVIDENCE = 'evidence is never cut to fit';
+import { CHANGES_MESSAGES, CUTS_EVIDENCE, paramsSetting, spendingSettings } from '../model-settings.js';
 
 /** Parameters that the study cannot set, with the reason. */
 const RESERVED = new Map([
@@ -17,13 +13,10 @@ const RESERVED = new Map([
   ['n', 'use repeats'],
 ]);
 
-const params = z.record(z.string(), z.unknown()).superRefine((given, context) => {
-  for (const [key, value] of Object.entries(given)) {
-    const turnsOff = (key === 'transforms' && JSON.stringify(value) === '[]') || (key === 'stream' && value === false);
-    const message = `${key} cannot be set here: ${RESERVED.get(key)}`;
-    if (RESERVED.has(key) && !turnsOff) context.addIssue({ code: 'custom', path: [key], message });
-  }
-});
+function whyReserved(key: string, value: unknown): string | undefined {
+  const turnsOff = (key === 'transforms' && JSON.stringify(value) === '[]') || (key === 'stream' && value === false);
+  return turnsOff ? undefined : RESERVED.get(key);
+}
 
 export const openAiSettingsSchema = z
   .strictObject({
@@ -43,9 +36,8 @@ export const openAiSettingsSchema = z
       .optional()
       .describe('Whether the enforced schema limits counts and numbers. By default, unless the service refuses that.'),
     logprobs: z.boolean().default(false).describe("Keep the labels' probabilities, where the server gives them."),
-    params: params.default({}).describe('Sent as they are, such as temperature. Nothing else is.'),
-    price: priceSetting.optional(),
-    ...limitSettings,
+    params: paramsSetting(whyReserved),
+    ...spendingSettings,
   })
   .superRefine(({ serve, baseUrl, apiVersion }, context) => {
     const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });

@@ -3,7 +3,8 @@ import { z } from 'zod';
 /** Groq's codes. */
 const CODES = ['json_validate_failed', 'tool_use_failed', 'output_parse_failed'];
 /** How llama.cpp's and Ollama's messages begin. What follows is the model's output, and is not searched. */
-const OPENINGS = /^(Failed to parse input at pos|The model produced output that does not match|error parsing tool call)/;
+const OPENINGS =
+  /^(Failed to parse input at pos|The model produced output that does not match|error parsing tool call)/;
 
 const text = z.string().optional().catch(undefined);
 const errorSchema = z.object({

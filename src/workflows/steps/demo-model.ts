@@ -5,8 +5,10 @@ import { InputError } from '../../errors.js';
 import { decodeText, encodeLike } from '../../formats/text.js';
 import { parseSyntax } from '../../formats/yaml/syntax.js';
 import { inspectStudy } from '../../plan/open-study.js';
+import { destinationsOf } from '../../runtime/http/destinations.js';
 import { apiKeyEnvSetting, baseUrlSetting, isAllowed, isLoopback } from '../../runtime/http/hosts.js';
 import { keepConsent } from '../../runtime/processes/consent.js';
+import { forwardingOf } from '../../stage2-score/chat/services.js';
 import type { OpenAiSettings } from '../../stage2-score/chat/settings.js';
 import { STUDY_FILE } from '../../study/study.js';
 import { agreed, type Interaction } from './options.js';
@@ -56,15 +58,19 @@ export async function addLanguageModel(dir: string, wanted: LanguageModel, inter
     const message = `The scorer "${name}" is there already, and is not this model.`;
     throw new InputError({ code: 'scorer-exists', file: STUDY_FILE, message, cure: 'Rename that scorer.' });
   }
-  const newHost = baseUrl && !isAllowed(baseUrl, allowHosts) ? await agreedHost(baseUrl, interaction) : undefined;
+  const destinations = destinationsOf({ url: baseUrl, forwardsTo: forwardingOf(wanted) });
+  const newHosts: string[] = [];
+  for (const { url } of destinations)
+    if (!isAllowed(url, allowHosts)) newHosts.push(await agreedHost(url, interaction));
   const moved = serve ? !present?.serve?.includes(serve[2]!) : present?.baseUrl !== baseUrl;
   const rekeyed = apiKeyEnv !== undefined && apiKeyEnv !== present?.apiKeyEnv;
   // Naming the file on the command line is the consent. A program that the study names in its place is still asked about.
   if (serve) keepConsent(dir, serve);
-  if (!newHost && !moved && !rekeyed) return;
+  if (newHosts.length === 0 && !moved && !rekeyed) return;
 
   editStudyFile(dir, (document) => {
-    if (newHost) document.set('allowHosts', document.createNode([...allowHosts, newHost], { flow: true }));
+    if (newHosts.length > 0)
+      document.set('allowHosts', document.createNode([...allowHosts, ...newHosts], { flow: true }));
     const scorer = present ? document.getIn(['scorers', name]) : document.createNode(newScorer(wanted));
     if (!isMap(scorer)) refuse(`The scorer "${name}" is an alias in ${STUDY_FILE}, so change it there.`);
     if (present && moved) {

@@ -7,6 +7,7 @@ import type { Form } from '../../protocol/form.js';
 import { validateReply } from '../../protocol/validate.js';
 import { parseShard, shardLimits } from '../../runtime/scheduler/shard.js';
 import { scoreQueue, type ScorerWork } from '../../stage2-score/queue.js';
+import { HabitWarnings } from './habit-warnings.js';
 import type { RunOptions } from './options.js';
 import { openContext, requireReady, systemsCalled } from './readiness.js';
 import { runStage, type StageResult, type StageStart } from './stage.js';
@@ -29,8 +30,9 @@ export async function makeCalls(
   const called = systemsCalled(opened, { scorers: busy });
   const warnings = await requireReady(opened, called, options, earlierAlgorithms(study, called));
   if (busy.some(({ jobs }) => jobs[0]?.purpose === 'grid')) await noteDeclaration(store.files, study.file.validInput);
-  const tally = new ReplyTally();
-  const context = { ...start, store, notify: openContext(opened, options).notify, onRecord: tally.add.bind(tally) };
+  const { notify } = openContext(opened, options);
+  const tally = new ReplyTally(new HabitWarnings(opened.scorers, notify));
+  const context = { ...start, store, notify, onRecord: tally.add.bind(tally) };
   const shard = parseShard(options.shard);
   const queues = busy.map((work) => scoreQueue(work, shardLimits(work.scorer, shard), context));
   const result = await runStage(opened, start, queues, options);
@@ -42,23 +44,28 @@ class ReplyTally {
   readonly invalid: InvalidReplies[] = [];
   private readonly shortfalls = new Map<string, number>();
 
-  add({ identity, outcome }: CallRecord, form: Form): void {
+  constructor(private readonly habits: HabitWarnings) {}
+
+  add(record: CallRecord, form: Form): void {
+    const { identity, outcome } = record;
     if (outcome.kind !== 'reply') return;
     const { scorer } = identity.cell;
     if (outcome.promptShortfall) this.shortfalls.set(scorer, (this.shortfalls.get(scorer) ?? 0) + 1);
     const verdict = validateReply(form, outcome, identity.part);
     if (verdict.status === 'valid') return;
+    this.habits.noteInvalid(record, verdict.reason);
     const known = this.invalid.find((entry) => entry.scorer === scorer && entry.reason === verdict.reason);
     if (known) known.calls++;
     else this.invalid.push({ scorer, reason: verdict.reason, calls: 1 });
   }
 
   warnings(): Problem[] {
-    return [...this.shortfalls].map(([scorer, calls]) => ({
+    const shortfalls = [...this.shortfalls].map(([scorer, calls]): Problem => ({
       severity: 'warning',
       code: 'prompt-shortfall',
       message: `In ${calls} calls, the server of "${scorer}" counted far fewer prompt tokens than were sent: it may have truncated the evidence.`,
       cure: 'Raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH), and score again under a new scorer name.',
     }));
+    return [...shortfalls, ...this.habits.warnings()];
   }
 }

@@ -2,8 +2,10 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { hasErrors, InputError, type Problem } from '../../errors.js';
 import type { OpenStudy } from '../../plan/open-study.js';
 import type { Endpoint, OpenContext } from '../../runtime/call.js';
-import { isAllowed, isLoopback } from '../../runtime/http/hosts.js';
+import { destinationsOf } from '../../runtime/http/destinations.js';
+import { isLoopback } from '../../runtime/http/hosts.js';
 import { hasConsent, keepConsent, showProgram } from '../../runtime/processes/consent.js';
+import { hostProblems } from './host-problems.js';
 import { agreed, type Interaction, type RunOptions } from './options.js';
 
 /** An ASR system or a scorer that is about to be called. */
@@ -65,15 +67,11 @@ export async function systemProblems(
 ): Promise<Problem[]> {
   const { study } = opened;
   const problems: Problem[] = [];
-  for (const { section, name, url, keyVariable, check } of systems) {
+  for (const system of systems) {
+    const { section, name, keyVariable, check } = system;
     const where = { severity: 'error', ...study.locate(section, name) } as const;
-    if (url && !isAllowed(url, study.file.allowHosts)) {
-      const { hostname } = new URL(url);
-      const data = section === 'asr' ? 'audio' : 'transcripts';
-      const message = `"${name}" would send ${data} to ${hostname}, which allowHosts does not list.`;
-      const cure = `If it may have this data, add ${hostname} to allowHosts.`;
-      problems.push({ ...where, code: 'host-not-allowed', message, cure });
-    }
+    const data = section === 'asr' ? 'audio' : 'transcripts';
+    problems.push(...hostProblems(study.file, system, data).map((problem) => ({ ...where, ...problem })));
     const key = keyVariable && process.env[keyVariable]?.trim();
     if (keyVariable && !/^[ -~]+$/.test(key ?? '')) {
       const state = key ? 'holds a character that no key has' : 'is not set';
@@ -86,7 +84,9 @@ export async function systemProblems(
 }
 
 function missingPrices({ study }: OpenStudy, systems: CalledSystem[]): Problem[] {
-  const unpriced = systems.filter(({ priced, url }) => !priced && url && !isLoopback(url));
+  const unpriced = systems.filter(
+    (system) => !system.priced && destinationsOf(system).some(({ url }) => !isLoopback(url)),
+  );
   return unpriced.map(({ section, name }) => ({
     severity: 'error',
     code: 'no-price',

@@ -6,6 +6,7 @@ import { type OpenStudy, selected } from '../../plan/open-study.js';
 import type { FreezePlan, PlannedTask } from '../../plan/plan.js';
 import { splitIntoParts } from '../../protocol/parts.js';
 import { TOKENS_PER_DECISION, tokensToAnswer } from '../../stage2-score/cost.js';
+import type { Scorer } from '../../stage2-score/scorer.js';
 import type { Condition } from '../../study/study.js';
 import { whole } from '../../wording/figures.js';
 
@@ -28,7 +29,7 @@ function problemsUnder(opened: OpenStudy, task: PlannedTask, condition: Conditio
 
   const [part] = splitIntoParts(form, itemsPerCall);
   const needed = tokensToAnswer({ ...opened.questionsOn(form).brief, part });
-  const limitOf = ({ maxReplyTokens = Infinity }: { maxReplyTokens?: number }): number => maxReplyTokens;
+  const limitOf = ({ replyLimit }: Scorer): number => replyLimit?.tokens ?? Infinity;
   const fitting = Math.floor(Math.min(...models.map(limitOf)) / TOKENS_PER_DECISION);
   const written = { ...study.file.conditions[name], itemsPerCall: Math.min(fitting, SUGGESTED_ITEMS_PER_CALL) };
   const line = new Document({ [name]: written }, { flow: true }).toString({ lineWidth: 0 }).trim().slice(2, -2);
@@ -42,7 +43,7 @@ function problemsUnder(opened: OpenStudy, task: PlannedTask, condition: Conditio
       code: 'reply-too-long',
       ...study.locate('scorers', scorer.name),
       message: `A reply on the task "${task.name}" under the condition "${name}" takes about ${whole(needed)} tokens, and "${scorer.name}" may write only ${whole(limitOf(scorer))}. A reply that is cut off is invalid.`,
-      cure: `Raise its max_tokens or max_completion_tokens.${canSplit ? ` Or ask for fewer items in each call, ${byLine}` : ''}`,
+      cure: `Raise ${scorer.replyLimit?.param} in its params.${canSplit ? ` Or ask for fewer items in each call, ${byLine}` : ''}`,
     }));
   }
   // A study that sets the key on any condition has made its choice.

@@ -78,6 +78,7 @@ export async function runStage(
   const reports = await runQueues(runnable, {
     signal: openContext(opened, options).signal,
     allowHosts: opened.study.file.allowHosts,
+    proxy: opened.study.file.proxy,
     budget,
     onSettled(queue, failed) {
       progress.done++;
