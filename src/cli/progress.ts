@@ -54,7 +54,7 @@ function startBar(total: number, payload: object): CliProgress.SingleBar {
   return bar;
 }
 
-function roughDuration(milliseconds: number): string {
+export function roughDuration(milliseconds: number): string {
   const seconds = Math.ceil(milliseconds / 1000);
   if (seconds < 90) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);

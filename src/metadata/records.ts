@@ -4,7 +4,7 @@ import type { JsonObject } from '../artifacts/hash.js';
 import { type Clock, CLOCKS } from '../formats/audio/timeline.js';
 import { attemptSchema, failureSchema, resourcesSchema } from '../runtime/attempt.js';
 import { keyOf } from '../study/recording.js';
-import { TRANSCRIPT_FORMATS } from '../views/view.js';
+import { IMPORT_FORMATS } from '../views/view.js';
 
 /** The version that new records are stamped with. Every earlier one is read too, and no path depends on it. */
 export const RECORD_FORMAT = 1;
@@ -85,7 +85,7 @@ const artifactSchema = z.object({
   kind: z.literal('artifact'),
   sha256: z.string(),
   bytes: z.number(),
-  transcriptFormat: z.enum(TRANSCRIPT_FORMATS),
+  transcriptFormat: z.enum(IMPORT_FORMATS),
 });
 
 /** Ties one recording and ASR system to its artifact. */

@@ -5,11 +5,12 @@ import { sumBy } from 'es-toolkit/math/sumBy';
 import { collectProblems } from '../errors.js';
 import { type ArtifactRecord, hasArtifact, transcriptionKeyOf } from '../metadata/records.js';
 import type { Part } from '../protocol/parts.js';
+import type { OpenContext } from '../runtime/call.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import { secondsOfCut } from '../stage1-acquire/intake.js';
-import type { AsrSystem } from '../stage1-acquire/provider.js';
-import { type AsrWork, audioCostOf, rowsServedBy } from '../stage1-acquire/queue.js';
-import { sessionRecordOf } from '../stage1-acquire/sessions.js';
+import type { AsrSystem, FreezeEstimate } from '../stage1-acquire/provider.js';
+import { type AsrWork, audioCostOf, audioInputOf, rowsServedBy } from '../stage1-acquire/queue.js';
+import { heardPartOf, sessionRecordOf } from '../stage1-acquire/sessions.js';
 import { viewSettingsOf } from '../stage1-acquire/view-settings.js';
 import { costOf, estimateReplyTokens } from '../stage2-score/cost.js';
 import { estimateTokens, NO_EVIDENCE } from '../stage2-score/question.js';
@@ -36,6 +37,8 @@ interface SystemForecast {
 
 export interface AsrForecast extends SystemForecast {
   audioSeconds: number;
+  /** Present for a local model that has recordings to freeze. */
+  estimate?: FreezeEstimate;
 }
 
 /** Tokens are estimates. */
@@ -53,6 +56,19 @@ export function forecastAsr(plan: ScorePlan, { name, system, jobs }: AsrWork): A
   const done = uniqBy(records, transcriptionKeyOf).length;
   const host = system.kind === 'recogniser' && system.url ? hostOf(system.url) : null;
   return { name, calls: jobs.length, done, audioSeconds, cost: audioCostOf(system, audioSeconds), host };
+}
+
+/** Undefined unless a local model has audio to hear. */
+export async function timeAsr(
+  { name, system, jobs }: AsrWork,
+  context: OpenContext,
+): Promise<FreezeEstimate | undefined> {
+  const cuts = jobs.flatMap((job) => {
+    const audio = audioInputOf({ ...job, recording: heardPartOf(system, job.recording) });
+    return job.seconds ? { ...audio, seconds: job.seconds } : [];
+  });
+  if (system.kind === 'import' || cuts.length === 0) return undefined;
+  return system.estimate?.(cuts, { ...context, notify: (message) => context.notify(`${name}: ${message}`) });
 }
 
 /** It counts the calls on transcripts that the next run would freeze first. */

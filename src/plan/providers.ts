@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { AsrProvider, AsrSystem } from '../stage1-acquire/provider.js';
 import { commandProvider } from '../stage1-acquire/providers/command.js';
+import { ctcProvider } from '../stage1-acquire/providers/ctc.js';
 import { deepgramProvider } from '../stage1-acquire/providers/deepgram.js';
 import { importProvider } from '../stage1-acquire/providers/import.js';
 import { openaiProvider } from '../stage1-acquire/providers/openai.js';
@@ -16,6 +17,7 @@ import { type ProviderSettings, studyFileSchema } from '../study/study-file.js';
 // Each key is the `provider` that its schema expects.
 const ASR_PROVIDERS: Record<string, AsrProvider<ProviderSettings>> = {
   whisper: whisperProvider,
+  ctc: ctcProvider,
   deepgram: deepgramProvider,
   openai: openaiProvider,
   command: commandProvider,

@@ -48,7 +48,16 @@ export interface RecognisingSystem extends SystemBase, Endpoint {
   /** Gets its weights, and says where they are. */
   pull?(context: OpenContext): Promise<string>;
   open(context: OpenContext): Promise<Recogniser>;
+  /** Times a local model on a little of these cuts, and says how long all would take. It downloads and keeps nothing. */
+  estimate?(cuts: readonly MeasuredCut[], context: OpenContext): Promise<FreezeEstimate>;
 }
+
+export interface MeasuredCut extends AudioInput {
+  seconds: number;
+}
+
+/** On this machine. */
+export type FreezeEstimate = { seconds: number; processes: number } | { seconds: null; reason: string };
 
 /** All that a recogniser learns of a recording. Nothing of the protocol or the participant fits in it. */
 export interface AudioInput {

@@ -14,7 +14,7 @@ import { describeMachine } from '../runtime/machine.js';
 import type { CallLimits } from '../runtime/scheduler/limits.js';
 import type { CallQueue } from '../runtime/scheduler/queue.js';
 import { idOf, type Recording } from '../study/recording.js';
-import type { AsrSystem, Recogniser, Transcription } from './provider.js';
+import type { AsrSystem, AudioInput, Recogniser, Transcription } from './provider.js';
 import { heardPartOf, sessionRecordOf, type SessionRows, shareSession } from './sessions.js';
 import { partsOf, type SourceFile, type SourceFiles } from './sources.js';
 
@@ -108,6 +108,10 @@ export function audioCostOf(system: AsrSystem, seconds?: number): number | null 
   return (seconds / 60) * system.pricePerMinute;
 }
 
+export function audioInputOf({ recording: { start, end, channel, language }, file, clock }: FreezeJob): AudioInput {
+  return { path: partsOf(file).map(({ path }) => path), start, end, channel, language, clock };
+}
+
 async function freezeRecordOf(
   { name, system }: AsrWork,
   { recording, file, clock }: FreezeJob,
@@ -149,7 +153,6 @@ async function transcribe(
   sources: SourceFiles,
   context: AttemptContext,
 ): Promise<Transcript> {
-  const { start, end, channel, language } = job.recording;
   // The record's hash must be of the sound that was heard, though a sync tool may replace the file at any moment.
   const requireUnchanged = async (): Promise<void> => {
     if (await sources.isUnchanged(job.file)) return;
@@ -160,8 +163,7 @@ async function transcribe(
       throw new CallFailure('failed', 'audio-unreadable', 'The audio file can no longer be read.');
     });
     await requireUnchanged();
-    const audio = { path: partsOf(job.file).map(({ path }) => path), start, end, channel, language, clock: job.clock };
-    const transcript = await recogniser.transcribe(audio, context);
+    const transcript = await recogniser.transcribe(audioInputOf(job), context);
     await requireUnchanged();
     return transcript;
   } catch (error) {

@@ -105,8 +105,7 @@ function findMismatch(format: TranscriptFormat, text: string): ProblemInput | un
 }
 
 function looksLike(declared: TranscriptFormat, found: TranscriptFormat): ProblemInput {
-  const name = found === 'whisper-windows' ? 'whisper' : found;
-  return wrongFormat(declared, formatTitleOf(found), `If it is the right file, set "format: ${name}".`);
+  return wrongFormat(declared, formatTitleOf(found), `If it is the right file, set "format: ${found}".`);
 }
 
 function wrongFormat(declared: TranscriptFormat, found: string, cure: string): ProblemInput {

@@ -1,6 +1,7 @@
 import { assemblyai } from './formats/assemblyai.js';
 import { aws } from './formats/aws.js';
 import { chat } from './formats/chat.js';
+import { ctcWindows } from './formats/ctc-windows.js';
 import { deepgram } from './formats/deepgram.js';
 import { docx } from './formats/docx.js';
 import { openai } from './formats/openai.js';
@@ -19,6 +20,7 @@ export const TEXT_READERS = { vtt, srt, chat, docx, text };
 
 export const JSON_READERS = {
   'whisper-windows': whisperWindows,
+  'ctc-windows': ctcWindows,
   aws,
   deepgram,
   assemblyai,

@@ -11,11 +11,12 @@ export const IMPORT_FORMATS = [
   'whisperx',
   'assemblyai',
   'aws',
+  // The artifacts of our own local recognisers.
+  'whisper-windows',
+  'ctc-windows',
 ] as const;
 
-/** `whisper-windows` is the artifact of our own local Whisper. */
-export const TRANSCRIPT_FORMATS = [...IMPORT_FORMATS, 'whisper-windows'] as const;
-export type TranscriptFormat = (typeof TRANSCRIPT_FORMATS)[number];
+export type TranscriptFormat = (typeof IMPORT_FORMATS)[number];
 
 export type ViewName = 'native' | 'words' | 'text';
 

@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Problem } from '../errors.js';
-import { type AsrForecast, forecastAsr, forecastScorers, type ScorerForecast } from '../plan/forecast.js';
+import { type AsrForecast, forecastAsr, forecastScorers, type ScorerForecast, timeAsr } from '../plan/forecast.js';
 import { findFreezeWork } from '../plan/freeze-work.js';
 import { openStudy } from '../plan/open-study.js';
 import type { SupersededCalls } from '../plan/plan.js';
@@ -12,7 +12,7 @@ import { hostOf, isAllowed, isLoopback } from '../runtime/http/hosts.js';
 import { inspectIntake } from '../stage1-acquire/intake.js';
 import { audioProgress } from './steps/intake-problems.js';
 import type { GridOptions, Interaction } from './steps/options.js';
-import { systemsCalled } from './steps/readiness.js';
+import { openContext, systemsCalled } from './steps/readiness.js';
 
 export interface PlanResult {
   asr: AsrForecast[];
@@ -36,13 +36,17 @@ export interface PlanResult {
   warnings: Problem[];
 }
 
-/** What the next run would do, cost and send. It calls nothing. */
+/** What the next run would do, cost and send. It sends and stores nothing. */
 export async function plan(options: GridOptions & Interaction = {}): Promise<PlanResult> {
   const opened = await openStudy(options);
   const planned = planStudy(opened, options);
   const { systems } = await findFreezeWork(opened, planned);
   const { problems } = await inspectIntake(opened.study, systems, audioProgress(options), options.signal);
-  const asr = systems.map((work) => forecastAsr(planned, work));
+  const asr: AsrForecast[] = [];
+  for (const work of systems) {
+    const estimate = await timeAsr(work, openContext(opened, options));
+    asr.push({ ...forecastAsr(planned, work), ...(estimate && { estimate }) });
+  }
   const scorers = await forecastScorers(opened, planned, systems);
 
   const context = uniq(planned.tasks.flatMap(({ protocol }) => protocol.context));

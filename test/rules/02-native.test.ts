@@ -25,11 +25,13 @@ test("rule 2, native: each provider's reply is kept byte for byte, and reaches t
   expect(text).toMatch(/umbrella/i);
   const chunks = windows.flatMap(({ output }) => output.chunks);
   expect(segments.map(({ text, speaker }) => [text, speaker])).toEqual(chunks.map(({ text }) => [text, null]));
+  const ctc = JSON.parse(frozen.ctc);
+  expect(ctc.words.map(({ word }) => word)).toEqual(ctc.windows[0].output.chunks.map(({ text }) => text));
 
   await succeed(study, 'score');
   const shown = chat.requests.map(transcriptOf);
   const showing = (part) => shown.filter((each) => each.includes(part));
-  expect(shown).toHaveLength(5);
+  expect(shown).toHaveLength(6);
   expect(JSON.parse(showing('"utterances"')[0]).utterances).toEqual([
     { start: 0.5, end: 1, channel: 0, speaker: 0, transcript: 'This?' },
     { start: 2, end: 2.25, channel: 0, speaker: null, transcript: 'Um,' },
@@ -37,6 +39,7 @@ test("rule 2, native: each provider's reply is kept byte for byte, and reaches t
     { start: 2.5, end: 3, channel: 0, transcript: 'kettle.' },
   ]);
   expect(JSON.parse(showing('mbrella')[0])).toEqual({ segments });
+  expect(JSON.parse(showing('UMBRELLA')[0])).toEqual({ words: ctc.words });
   expect(showing('00:01.000 --> 00:02.000\n\n')).toHaveLength(1);
   expect(shown.join()).not.toContain('SECRET');
 });

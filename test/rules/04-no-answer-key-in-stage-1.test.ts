@@ -19,7 +19,7 @@ test('rule 4, no answer key in stage 1: the same sound under other targets gives
     frozen.push(Object.fromEntries(frozenIn(study).map(({ asr, bytes }) => [asr, String(bytes)])));
     told += study.read('told.jsonl');
   }
-  expect(Object.keys(frozen[0])).toHaveLength(5);
+  expect(Object.keys(frozen[0])).toHaveLength(6);
   expect(frozen[1]).toEqual(frozen[0]);
 
   for (const { requests } of Object.values(servers)) {
@@ -35,6 +35,7 @@ test('rule 4, no answer key in stage 1: no provider has a setting that could car
   const { asr, files, servers } = await everyProvider();
   const biased = {
     whisper: { ...asr.whisper, prompt: 'kettle' },
+    ctc: { ...asr.ctc, hotwords: ['kettle'] },
     deepgram: { ...asr.deepgram, options: { keyterm: ['kettle'] } },
     openai: { ...asr.openai, options: { prompt: 'kettle' } },
     command: { ...asr.command, command: [...asr.command.command, '--prompt', 'kettle'] },

@@ -16,11 +16,7 @@ const named = (write) => ['Dr SECRET', 'Ann SECRET', 'Dr SECRET'].map((name) => 
 
 /** Each import's settings and file. */
 const IMPORTS = {
-  ...Object.fromEntries(
-    Object.entries(TRANSCRIPTS).flatMap(([format, file]) =>
-      format === 'whisper-windows' ? [] : [[format, { format, file }]],
-    ),
-  ),
+  ...Object.fromEntries(Object.entries(TRANSCRIPTS).map(([format, file]) => [format, { format, file }])),
   docx: { format: 'docx', file: TEAMS_DOCUMENT },
   labelled: { format: 'text', speakers: 'labelled', file: named((name) => `00:00:02 ${name}\nkettle\n`).join('') },
   lines: { format: 'srt', file: named((name) => `0:0:1.0 --> 0:0:2.0\n${name}\nkettle\n\n`).join('') },

@@ -5,6 +5,7 @@ import { shapeOf } from '../../src/formats/yaml/shape.js';
 import { Store } from '../../src/metadata/store.js';
 import { studySchema } from '../../src/plan/providers.js';
 import { startAsrServer } from './asr-servers.js';
+import { wav2vec2 } from './ctc.js';
 import { ROOT, temporaryFolder } from './study.js';
 import { TRANSCRIPTS } from './transcripts.js';
 
@@ -58,6 +59,7 @@ export async function everyProvider() {
   const servers = { deepgram: await startAsrServer('deepgram'), openai: await startAsrServer('openai') };
   const asr = {
     whisper: { provider: 'whisper', model: 'Xenova/whisper-tiny.en' },
+    ctc: await wav2vec2(),
     deepgram: { provider: 'deepgram', model: 'nova-3', baseUrl: servers.deepgram.baseUrl },
     openai: { provider: 'openai', model: 'whisper-1', baseUrl: servers.openai.baseUrl },
     command: { provider: 'command', command: [process.execPath, 'asr.cjs', '{audio}', '{output}'], format: 'whisperx' },

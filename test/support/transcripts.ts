@@ -130,6 +130,11 @@ export const REPLIES = {
     ],
     windows: [{ start: 0, end: 3, output: { text: 'SECRET' } }],
   },
+  'ctc-windows': {
+    text: 'this um kettle',
+    words: [word('this', 0.5, 1), word('um', 2, 2.25), word('kettle', 2.5, 3)],
+    windows: [{ start: 0, end: 3, output: { text: 'SECRET' } }],
+  },
 };
 
 /** JSON in a layout that parsing and printing again would not give back. */

@@ -10,9 +10,14 @@ const TEXT_FORMATS = IMPORT_FORMATS.filter((format) => format !== 'docx');
 const inspect = (format, source) => inspectTranscript(format, Buffer.from(source), 'p1.x');
 const codes = (format, source) => inspect(format, source).map(({ severity, code }) => `${severity} ${code}`);
 
+/** Our own artifacts have the shape of these too, and read rightly as them. */
+const ALSO_PASSES_AS = { 'whisper-windows': ['whisper', 'openai'], 'ctc-windows': ['openai'] };
+
 test.each(TEXT_FORMATS)('%s passes as itself, and under any other name is refused and named', (format) => {
   expect(inspect(format, TRANSCRIPTS[format])).toEqual([]);
-  for (const declared of IMPORT_FORMATS.filter((other) => other !== format)) {
+  for (const declared of IMPORT_FORMATS.filter(
+    (other) => other !== format && !ALSO_PASSES_AS[format]?.includes(other),
+  )) {
     expect(inspect(declared, TRANSCRIPTS[format])).toMatchObject([
       { severity: 'error', code: 'wrong-format', file: 'p1.x', cure: expect.stringContaining(`"format: ${format}"`) },
     ]);

@@ -6,6 +6,7 @@ import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, perform, studyCommand, withFilters } from '../command.js';
 import { fixedMoney, print, printProblems, table } from '../print.js';
 import { describeLabels } from '../print-labels.js';
+import { roughDuration } from '../progress.js';
 import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
 
 export function addCheckCommands(program: Command): void {
@@ -64,6 +65,7 @@ function printPlan({ asr, scorers, calls, parts, cost, sends, outOfDate, warning
     ...table(['scorer', 'to do', 'done', 'prompt tokens', 'reply tokens', 'cost'], scorerRows),
     '',
     `${counted(calls, 'call')} to make${priced}.`,
+    ...asr.map(describeEstimate),
     ...describeSplits(parts),
     ...scorers.map(describeCaching),
     unpriced.length > 0 && `The study gives no price for ${unpriced.join(', ')}, so that cost is not counted.`,
@@ -89,4 +91,11 @@ function describeCaching({ name, costIfCached }: PlanResult['scorers'][number]):
     costIfCached !== undefined &&
     `If its server caches the opening that prompts share, ${name} costs about ${fixedMoney(costIfCached)}.`
   );
+}
+
+function describeEstimate({ name, estimate }: PlanResult['asr'][number]): string | false {
+  if (!estimate) return false;
+  if (estimate.seconds === null) return `${name} could not be timed. ${estimate.reason}`;
+  const processes = counted(estimate.processes, 'process', 'processes');
+  return `${name} would take about ${roughDuration(estimate.seconds * 1000)} on this machine, in ${processes}.`;
 }

@@ -1,21 +1,15 @@
 import { readFile, stat } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type * as Onnx from 'onnxruntime-node';
+import { loadRuntime } from '../../runtime/models/transformers.js';
+import type { EngineSetup } from '../local/engine.js';
 import { FRAMES } from './mel.js';
-import type { GenerationConfig } from './model-config.js';
 import { editModel, type Graph } from './onnx.js';
-import { fuseAttention, HEAD_SIZE, shortlistTokens } from './shortcuts.js';
+import { fuseAttention, HEAD_SIZE, keepVocabularyQuantized } from './shortcuts.js';
 
-export interface WhisperSetup {
-  /** The library's entry, beside which its ONNX Runtime is found. */
-  entry: string;
-  dir: string;
+export interface WhisperSetup extends EngineSetup {
   encoderFile: string;
   decoderFile: string;
-  device: 'cpu' | 'cuda';
-  threads: number;
-  config: GenerationConfig;
 }
 
 /** Feeds tokens to the decoder after those that it has had, and gives the logits of the next. */
@@ -23,8 +17,8 @@ export type DecoderStep = (tokens: readonly number[]) => Promise<Float32Array>;
 
 export interface Graphs {
   runtimeVersion: string;
-  /** The graphs that run with a shortcut. */
-  editedFiles: string[];
+  /** The names of the edits that the graphs run with. */
+  shortcuts: string[];
   /** Encodes one window's features, and starts decoding them. */
   listen(features: Float32Array): Promise<DecoderStep>;
 }
@@ -36,20 +30,22 @@ type Feeds = Record<string, Onnx.Tensor>;
 
 /** Whisper's two ONNX graphs, driven directly. */
 export async function loadGraphs(setup: WhisperSetup, heads: number): Promise<Graphs> {
-  const { InferenceSession, Tensor, env } = createRequire(setup.entry)('onnxruntime-node') as typeof Onnx;
-  const options = { executionProviders: [setup.device], intraOpNumThreads: setup.threads, interOpNumThreads: 1 };
-  const editedFiles: string[] = [];
-  const load = async (file: string, shortcut: (graph: Graph) => boolean): Promise<Onnx.InferenceSession> => {
+  const { onnx, version } = loadRuntime(setup.entry);
+  const { InferenceSession, Tensor } = onnx;
+  const shortcuts: string[] = [];
+  const load = async (file: string, name: string, edit: (graph: Graph) => boolean): Promise<Onnx.InferenceSession> => {
     const path = join(setup.dir, file);
+    const options = { executionProviders: [setup.device], intraOpNumThreads: setup.threads, interOpNumThreads: 1 };
     const canEdit = setup.device === 'cpu' && (await stat(path)).size <= LARGEST_EDITED_BYTES;
-    const edited = canEdit ? editModel(await readFile(path), shortcut) : undefined;
-    // An export that we have not met may not take the edit, and then runs as it is.
-    const session = edited && (await InferenceSession.create(edited, options).catch(() => undefined));
-    if (session) editedFiles.push(file);
-    return session ?? InferenceSession.create(path, options);
+    const edited = canEdit ? editModel(await readFile(path), edit) : undefined;
+    if (!edited) return InferenceSession.create(path, options);
+    shortcuts.push(name);
+    // A large graph keeps its tensors in files beside it.
+    const extra = { session: { model_external_initializers_file_folder_path: dirname(path) } };
+    return InferenceSession.create(edited, { ...options, extra });
   };
-  const decoder = await load(setup.decoderFile, (graph) => shortlistTokens(graph, setup.config.eos_token_id));
-  const encoder = await load(setup.encoderFile, (graph) => fuseAttention(graph, heads));
+  const decoder = await load(setup.decoderFile, 'quantized-vocabulary', keepVocabularyQuantized);
+  const encoder = await load(setup.encoderFile, 'fused-attention', (graph) => fuseAttention(graph, heads));
   const emptyCache: Feeds = {};
   for (const input of decoder.inputMetadata) {
     if (!input.isTensor || !input.name.startsWith('past_key_values.')) continue;
@@ -80,7 +76,7 @@ export async function loadGraphs(setup: WhisperSetup, heads: number): Promise<Gr
       return data.subarray(data.length - dims[2]!);
     };
   };
-  return { runtimeVersion: env.versions.node ?? env.versions.common, editedFiles, listen };
+  return { runtimeVersion: version, shortcuts, listen };
 }
 
 function outputOf(cacheInput: string): string {

@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError, type ProblemInput } from '../../errors.js';
+import { languageCode } from '../local/language.js';
 
 export const CONFIG_FILES = [
   'config.json',
@@ -67,22 +68,4 @@ function isMultilingual(config: GenerationConfig): boolean {
 
 function languageToken(config: GenerationConfig, language = ''): number | undefined {
   return config.lang_to_id?.[`<|${languageCode(language)}|>`];
-}
-
-/** Where Whisper's code is not today's ISO 639 one. */
-const WHISPER_CODES = new Map(Object.entries({ nb: 'no', jv: 'jw', fil: 'tl' }));
-let codesByName: Map<string, string> | undefined;
-
-/** Whisper knows no regions, so `en-GB`, `eng` and `English` are all `en`. */
-export function languageCode(language: string): string {
-  const name = language.toLowerCase().replace(/[-_].*/, '');
-  const code = /^[a-z]{2,3}$/.test(name) ? new Intl.Locale(name).language : (codesByName ??= nameLanguages()).get(name);
-  return WHISPER_CODES.get(code ?? name) ?? code ?? name;
-}
-
-function nameLanguages(): Map<string, string> {
-  const names = new Intl.DisplayNames('en', { type: 'language', fallback: 'none' });
-  const letters = Array.from('abcdefghijklmnopqrstuvwxyz');
-  const codes = letters.flatMap((first) => letters.map((second) => new Intl.Locale(first + second).language));
-  return new Map([...codes, 'yue', 'haw'].map((code) => [names.of(code)?.toLowerCase() ?? code, code]));
 }

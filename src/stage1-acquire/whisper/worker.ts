@@ -1,4 +1,4 @@
-import { serveModel } from '../../runtime/models/model-worker.js';
+import { serveEngine } from '../local/engine.js';
 import { loadWhisper } from './engine.js';
 
-serveModel(loadWhisper);
+serveEngine(loadWhisper);

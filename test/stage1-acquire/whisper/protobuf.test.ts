@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { editModel } from '../../../src/stage1-acquire/whisper/onnx.js';
 import { parseMessage, writeMessage } from '../../../src/stage1-acquire/whisper/protobuf.js';
-import { shortlistTokens } from '../../../src/stage1-acquire/whisper/shortcuts.js';
+import { fuseAttention, keepVocabularyQuantized } from '../../../src/stage1-acquire/whisper/shortcuts.js';
 
 const number = fc.integer({ min: 1, max: 5000 });
 const field = fc.oneof(
@@ -30,23 +30,14 @@ test('any bytes are a message or are called damaged', () => {
   fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
-test('a graph of another shape, or with its tensors in other files, is left as it is', () => {
-  const modelWith = (location) =>
-    writeMessage([
-      [
-        7,
-        [
-          [
-            5,
-            [
-              [8, 'weights'],
-              [14, location],
-            ],
-          ],
-        ],
-      ],
-    ]);
-  expect(editModel(modelWith(0n), () => true)).toBeInstanceOf(Buffer);
-  expect(editModel(modelWith(1n), () => true)).toBeUndefined();
-  expect(editModel(modelWith(0n), (graph) => shortlistTokens(graph, 10))).toBeUndefined();
+test('a graph of another shape is left as it is, so that no record names an edit that was not made', () => {
+  const node = [
+    [1, 'features'],
+    [2, 'logits'],
+    [4, 'Relu'],
+  ];
+  const model = writeMessage([[7, [[1, node]]]]);
+  expect(editModel(model, () => true)).toBeInstanceOf(Buffer);
+  expect(editModel(model, (graph) => fuseAttention(graph, 6))).toBeUndefined();
+  expect(editModel(model, keepVocabularyQuantized)).toBeUndefined();
 });

@@ -62,7 +62,7 @@ describe('real Whisper on real audio', () => {
       modelVersion: expect.stringMatching(/^sha256:[0-9a-f]{64}$/),
       engine: { device: 'cpu', precision: { encoder: 'fp32', decoder: 'fp32' }, threads: 1 },
     });
-    expect(record.engine.shortcuts).toHaveLength(2);
+    expect(record.engine.shortcuts).toEqual(['fused-attention']);
     expect(record.resources.peakMemoryBytes).toBeLessThan(2 ** 30);
     expect(JSON.stringify(record) + bytes).not.toContain(homedir());
   });
@@ -124,14 +124,14 @@ test('a mistyped precision or device is refused, and so is a prompt', () => {
 });
 
 test('with a slow stand-in for the model, an hour takes no more memory than ten minutes', () => {
-  const module = JSON.stringify(pathToFileURL(join(ROOT, 'dist/stage1-acquire/whisper/transcribe.js')).href);
+  const module = JSON.stringify(pathToFileURL(join(ROOT, 'dist/stage1-acquire/local/transcribe.js')).href);
   const script = `import { transcribeCut } from ${module};
     let turn = Promise.resolve();
     const transcribe = (request) => (turn = turn
       .then(() => new Promise((done) => setTimeout(done, 15)))
       .then(() => (gc(), { output: { text: String(request.samples.length), chunks: [] }, resources: {} })));
     const cut = { path: process.argv[1], end: Number(process.argv[2]) };
-    const { decoded } = await transcribeCut({ size: 2, transcribe }, cut, { start: [], windowSeconds: 30 }, new AbortController().signal);
+    const { decoded } = await transcribeCut({ size: 2, transcribe }, cut, 30, new AbortController().signal);
     console.log(decoded.seconds);`;
   const path = join(temporaryFolder(), 'long.wav');
   writeFileSync(path, wavOf(Buffer.alloc(60 * 60 * 32_000)));

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { renderView, timeSpanOf, viewsOf } from '../../../src/views/render.js';
-import { TRANSCRIPT_FORMATS } from '../../../src/views/view.js';
+import { IMPORT_FORMATS } from '../../../src/views/view.js';
 import { sessionIn } from './sessions.js';
 
 const upTo = (max, min = 0) => fc.integer({ min, max });
@@ -21,7 +21,7 @@ const session = fc
 const cuts = fc.tuple(upTo(20), upTo(10, 1)).map(([start, length]) => ({ start, end: start + length }));
 const touches = ({ start, end }, cut) => start < cut.end && (start === end ? start >= cut.start : end > cut.start);
 
-describe.each(TRANSCRIPT_FORMATS)('%s', (format) => {
+describe.each(IMPORT_FORMATS)('%s', (format) => {
   const choices = viewsOf(format).flatMap((view) =>
     [[], ['times'], ['speaker']].map((omit) => ({ view, omit, speakers: 'labelled' })),
   );

@@ -46,6 +46,11 @@ const WRITERS = {
   openai: (all) => ({ text: whole(all), segments: all.map(segment), words: all.flatMap(wordsOf) }),
   whisper: (all) => ({ text: whole(all), segments: all.map(nested) }),
   'whisper-windows': (all) => ({ text: whole(all), segments: all.map(segment), windows: [{ text: whole(all) }] }),
+  'ctc-windows': (all) => ({
+    text: whole(all),
+    words: all.flatMap((one) => one.words.map((word) => ({ start: one.start, end: one.end, word }))),
+    windows: [{ text: whole(all) }],
+  }),
   'whisper-cpp': (all) => ({
     transcription: all.map((one) => ({ offsets: { from: one.start * 1000, to: one.end * 1000 }, text: said(one) })),
   }),

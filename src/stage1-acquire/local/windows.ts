@@ -6,7 +6,7 @@ export interface Window {
   samples: Int16Array;
 }
 
-/** Whisper's times are multiples of 20 ms, and so are the cuts. */
+/** The models' times are multiples of 20 ms, and so are the cuts. */
 const STEP = SAMPLE_RATE / 50;
 /** The quiet steps on each side of a short pause, as between words. A long one, as between turns, has twice as many. */
 const SIDE = 12;

@@ -1,32 +1,39 @@
-import { type AudioCut, decodeCut, SAMPLE_RATE } from '../../formats/audio.js';
-import type { Transcription } from '../provider.js';
+import { decodeCut, SAMPLE_RATE } from '../../formats/audio.js';
+import type { AudioInput, Transcription } from '../provider.js';
 import type { WindowOutput } from './engine.js';
-import type { WhisperPool } from './pool.js';
+import type { EnginePool } from './pool.js';
 import { type Window, WindowCutter } from './windows.js';
 
-interface HeardWindow {
+export interface HeardWindow {
+  /** Seconds from the start of the cut. */
   start: number;
   end: number;
   output: WindowOutput;
 }
 
+interface HeardCut extends Pick<Transcription, 'decoded' | 'engine' | 'resources'> {
+  windows: HeardWindow[];
+  /** The time that the model took over all of them. */
+  modelSeconds: number;
+}
+
 /** Streams a cut through the pool. It holds no more audio than the pool can work on, however long the cut is. */
 export async function transcribeCut(
-  pool: WhisperPool,
-  cut: AudioCut,
-  { start, windowSeconds }: { start: number[]; windowSeconds: number },
+  pool: EnginePool,
+  cut: AudioInput,
+  windowSeconds: number,
   outerSignal: AbortSignal,
-): Promise<Omit<Transcription, 'modelVersion'>> {
+): Promise<HeardCut> {
   const failed = new AbortController();
   const signal = AbortSignal.any([outerSignal, failed.signal]);
-  const windows: HeardWindow[] = [];
   const working = new Set<Promise<void>>();
-  const report: Pick<Transcription, 'engine' | 'resources'> = {};
+  const heard: Omit<HeardCut, 'decoded'> = { windows: [], modelSeconds: 0 };
   const hear = async ({ offset, samples }: Window): Promise<void> => {
-    const { output, engine, resources } = await pool.transcribe({ samples, start }, signal);
-    windows.push({ start: offset / SAMPLE_RATE, end: (offset + samples.length) / SAMPLE_RATE, output });
-    report.engine = engine;
-    if ((resources.peakMemoryBytes ?? 0) >= (report.resources?.peakMemoryBytes ?? 0)) report.resources = resources;
+    const { output, engine, seconds, resources } = await pool.transcribe({ samples, language: cut.language }, signal);
+    heard.windows.push({ start: offset / SAMPLE_RATE, end: (offset + samples.length) / SAMPLE_RATE, output });
+    heard.modelSeconds += seconds;
+    heard.engine = engine;
+    if ((resources.peakMemoryBytes ?? 0) >= (heard.resources?.peakMemoryBytes ?? 0)) heard.resources = resources;
   };
   const send = async (ready: Iterable<Window>): Promise<void> => {
     for (const window of ready) {
@@ -43,26 +50,23 @@ export async function transcribeCut(
     await send(cutter.finish());
     await Promise.all(working);
     signal.throwIfAborted();
-    return { bytes: artifactOf(windows.sort((a, b) => a.start - b.start)), decoded, ...report };
+    heard.windows.sort((a, b) => a.start - b.start);
+    return { ...heard, decoded };
   } catch (error) {
     failed.abort(error);
     throw error;
   }
 }
 
-/** Each window's output untouched, and the same segments again in seconds from the start of the cut. */
-function artifactOf(windows: HeardWindow[]): Buffer {
-  const segments = windows.flatMap((window) => {
+/** Every window's chunks, in seconds from the start of the cut. */
+export function chunksInCutTime(windows: HeardWindow[]): { start: number | null; end: number | null; text: string }[] {
+  return windows.flatMap((window) => {
     const shift = (time: number | null): number | null =>
       time === null ? null : Math.round((window.start + time) * 100) / 100;
     return window.output.chunks.map(({ timestamp: [start, end], text }) => ({
       start: shift(start),
       end: shift(end),
       text,
-      speaker: null,
     }));
   });
-  return Buffer.from(
-    `${JSON.stringify({ text: windows.map(({ output }) => output.text).join(''), segments, windows })}\n`,
-  );
 }

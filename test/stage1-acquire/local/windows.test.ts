@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { WindowCutter } from '../../../src/stage1-acquire/whisper/windows.js';
+import { WindowCutter } from '../../../src/stage1-acquire/local/windows.js';
 
 const RATE = 16_000;
 

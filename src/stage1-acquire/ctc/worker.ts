@@ -1,0 +1,4 @@
+import { serveEngine } from '../local/engine.js';
+import { loadCtc } from './engine.js';
+
+serveEngine(loadCtc);
