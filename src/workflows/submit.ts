@@ -7,7 +7,7 @@ import { type OpenStudy, openStudy } from '../plan/open-study.js';
 import { evidenceBy, recordingsOf } from '../plan/plan.js';
 import { packagePath } from '../runtime/package.js';
 import { consentEnvironment } from '../runtime/processes/consent.js';
-import { type Allocation, JOB_STAGES, type JobStage, scriptOf } from '../runtime/processes/slurm-script.js';
+import { type Allocation, JOB_STAGES, type JobDesign, type JobStage, sbatchOptionsOf, scriptOf } from '../runtime/processes/slurm-script.js';
 import type { Filters } from '../study/filters.js';
 import type { RunOptions } from './steps/options.js';
 import { openContext, requireReady, systemsCalled } from './steps/readiness.js';
@@ -47,14 +47,14 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
   const paidStages = new Set(called.filter(({ priced }) => priced).map(({ section }) => section)).size;
   const { ceiling } = budgetOf(options);
   const share = ceiling === Infinity ? [] : [`--max-cost=${ceiling / (shards * Math.max(1, paidStages))}`];
-  const nameOf = (stage: JobStage): string => `earwitness-${stage}-${submission.slice(-8)}`;
+  const designOf = (stage: JobStage): JobDesign => {
+    const name = `earwitness-${stage}-${submission.slice(-8)}`;
+    if (stage === 'evaluate') return { stage, name, log: `${folder}/evaluate.log`, args: flagsOf(plan.filters) };
+    return { stage, name, shards, log: `${folder}/${stage}-%a.log`, args: [...flagsOf(plan.filters), ...share] };
+  };
   const jobs = JOB_STAGES.map((stage): SubmitResult['jobs'][number] => {
-    const design =
-      stage === 'evaluate'
-        ? { log: `${folder}/evaluate.log`, args: flagsOf(plan.filters) }
-        : { shards, log: `${folder}/${stage}-%a.log`, args: [...flagsOf(plan.filters), ...share] };
-    const script = scriptOf({ stage, name: nameOf(stage), ...design }, options);
-    return { stage, id: null, shards: design.shards ?? 1, script };
+    const design = designOf(stage);
+    return { stage, id: null, shards: design.shards ?? 1, script: scriptOf(design, options) };
   });
   if (dryRun) return { dryRun, folder, jobs, warnings: plan.warnings };
 
@@ -63,20 +63,23 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
   for (const { pull } of called) await pull?.(openContext(opened, options));
   const { dir } = opened.study;
   const programs = called.flatMap(({ program }) => (program ? [program] : []));
-  const env = {
-    ...process.env,
+  const variables = {
     ...consentEnvironment(dir, programs),
     EARWITNESS_NODE: process.execPath,
     EARWITNESS_CLI: packagePath('dist', 'cli', 'main.js'),
   };
+  const scriptFile = (stage: JobStage): string => `${folder}/${stage}.sh`;
+  const sbatch = (stage: JobStage, ...flags: string[]): Promise<string> =>
+    slurm('sbatch', [...sbatchOptionsOf(designOf(stage), options), ...flags, scriptFile(stage)], { cwd: dir, variables });
+  for (const { stage, script } of jobs) await publish(opened.store.files.path(scriptFile(stage)), script);
+  // The last job may ask for another partition. Its refusal must come before the others are queued.
+  if (options.evaluatePartition !== undefined) await sbatch('evaluate', '--test-only');
   let after: string[] = [];
   for (const job of jobs) {
-    const file = `${folder}/${job.stage}.sh`;
-    await publish(opened.store.files.path(file), job.script);
-    const [id = ''] = (await slurm('sbatch', ['--parsable', ...after, file], { cwd: dir, env })).trim().split(';');
+    const [id = ''] = (await sbatch(job.stage, '--parsable', ...after)).trim().split(';');
     job.id = id;
     after = [`--dependency=afterany:${id}`];
-    await noteJob(opened.store.files, { submission, stage: job.stage, id, name: nameOf(job.stage) });
+    await noteJob(opened.store.files, { submission, stage: job.stage, id, name: designOf(job.stage).name });
   }
   return { dryRun, folder, jobs, warnings };
 }

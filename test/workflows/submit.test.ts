@@ -39,8 +39,25 @@ test('a dry run gives the three scripts with what was asked of Slurm, and writes
   }
   for (const script of [freeze, score])
     expect(script).toMatch(/--array=1-8\n[^]*--gres=gpu:a100:1\n[^]*TASK_ID\/8" --max-cost=0.5\n/);
-  expect(evaluate).not.toMatch(/array|gres|shard/);
+  expect(evaluate).not.toMatch(/array|shard/);
   expect(study.list()).toEqual(before);
+});
+
+test('the evaluation never asks for a GPU partition without a GPU', async () => {
+  const scripts = async (more) => {
+    const { jobs } = await submit({ study: makeStudy().dir, dryRun: true, partition: 'gpu', gpus: '1', ...more });
+    return jobs.map(({ script }) => script.match(/--(partition|gres|gpus|qos).*/g).join(' '));
+  };
+  expect(await scripts({})).toEqual(Array(3).fill('--partition=gpu --gres=gpu:1'));
+  expect(await scripts({ evaluatePartition: 'cpu', sbatch: ['--gpus-per-node=1', '--qos=long'] })).toEqual([
+    ...Array(2).fill('--partition=gpu --gres=gpu:1 --gpus-per-node=1 --qos=long'),
+    '--partition=cpu --qos=long',
+  ]);
+});
+
+test('an option that would leave the jobs without their environment is refused', async () => {
+  const submitted = submit({ study: makeStudy().dir, dryRun: true, sbatch: ['--export=NONE'] });
+  await expect(submitted).rejects.toThrow(/--export=NONE.*cannot be passed/);
 });
 
 test.skipIf(process.platform === 'win32')("users' text stays text in a job's script", async () => {

@@ -9,6 +9,7 @@ export function addSubmitCommand(program: Command): void {
     studyCommand(program, 'submit', 'freeze, score and evaluate on Slurm')
       .option('--shards <n>', 'how many parts to split each stage into (default: 4)', parseCount)
       .option('--partition <name>', "Slurm's partition")
+      .option('--evaluate-partition <name>', 'another partition for the evaluation, which then takes no GPU')
       .option('--account <name>', "Slurm's account")
       .option('--time <limit>', 'the time limit of each job, such as 4:00:00')
       .option('--mem, --memory <size>', 'the memory of each job, such as 8G')

@@ -32,6 +32,6 @@ export function limitsOf(settings: Partial<CallLimits>, defaults: CallLimits): C
 
 /** The cores that this process may use: Slurm's allocation where there is one. */
 export function availableCores(): number {
-  const allocated = Number(process.env.SLURM_CPUS_PER_TASK);
+  const allocated = Number(process.env.SLURM_CPUS_PER_TASK ?? process.env.SLURM_CPUS_ON_NODE);
   return Number.isInteger(allocated) && allocated > 0 ? allocated : availableParallelism();
 }

@@ -1,8 +1,8 @@
-import { totalmem } from 'node:os';
 import { InputError, type ProblemInput } from '../../errors.js';
 import type { OpenContext } from '../../runtime/call.js';
 import { findTransformers } from '../../runtime/models/transformers.js';
 import { availableCores } from '../../runtime/scheduler/limits.js';
+import { availableMemory } from '../../runtime/scheduler/memory-limit.js';
 import type { AudioInput, Recogniser, Transcription } from '../provider.js';
 import type { LocalModel } from './model.js';
 import { EnginePool } from './pool.js';
@@ -48,7 +48,6 @@ function refuseIf(problem: ProblemInput | undefined): void {
 
 /** A process takes about three times its weights and 400 MiB more. Together they may have half of the memory. */
 function processesThatFit(weightBytes: number, threads = 1): number {
-  const memory = Math.min(totalmem(), process.constrainedMemory() || Infinity);
-  const fit = memory / 2 / (3 * weightBytes + 400 * 2 ** 20);
+  const fit = availableMemory() / 2 / (3 * weightBytes + 400 * 2 ** 20);
   return Math.max(1, Math.floor(Math.min(fit, availableCores() / threads)));
 }

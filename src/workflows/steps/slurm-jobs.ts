@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { omitBy } from 'es-toolkit/object/omitBy';
 import { z } from 'zod';
 import { codeOf, InputError } from '../../errors.js';
 import { STUDY_FOLDERS } from '../../metadata/layout.js';
@@ -25,14 +26,26 @@ export interface JobStatus extends Pick<JobRecord, 'stage' | 'id'> {
 
 const ENDED = /^(COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|NODE_FAIL|BOOT_FAIL|DEADLINE|PREEMPTED)$/;
 
-/** Runs one of Slurm's commands. */
+/** Variables of the user's shell that no option of ours overrides. */
+const MISLEADING_VARIABLES = [
+  // These would make the evaluation an array, keep errors where no withdrawal finds them, and wait for the job's end.
+  /^SBATCH_(ARRAY_INX|ERROR|WAIT)$/,
+  // Filters would hide a running job.
+  /^SQUEUE_/,
+  // Submitted from inside an allocation, a job would take that one's size for its own.
+  /^SLURM_(CPUS_PER_TASK|MEM_PER_(NODE|CPU|GPU))$/,
+];
+
+/** Runs one of Slurm's commands. `variables` are added to its environment. */
 export async function slurm(
   program: string,
   args: string[],
-  options: { cwd?: string; env?: NodeJS.ProcessEnv } = {},
+  { cwd, variables }: { cwd?: string; variables?: Record<string, string> } = {},
 ): Promise<string> {
+  const inherited = omitBy(process.env, (_, name) => MISLEADING_VARIABLES.some((names) => names.test(String(name))));
+  const env = { ...inherited, ...variables };
   try {
-    return (await promisify(execFile)(program, args, { ...options, timeout: 120_000 })).stdout;
+    return (await promisify(execFile)(program, args, { cwd, env, timeout: 120_000 })).stdout;
   } catch (error) {
     if (codeOf(error) === 'ENOENT') {
       const cure = "Run this on the cluster's login node, or see the scripts with --dry-run.";
