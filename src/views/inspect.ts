@@ -1,8 +1,9 @@
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
 import { decodeTranscript } from './decode.js';
-import { isRecord, parseTranscriptJson } from './json.js';
+import { isRecord, type JsonRecord, parseTranscriptJson } from './json.js';
 import { labelsIn } from './labels/list.js';
 import { warnOfDoubts } from './labels/uses.js';
+import type { Reader } from './reader.js';
 import { isTextFormat, JSON_READERS, TEXT_READERS, textReaderOf } from './readers.js';
 import { renderView, formatTitleOf, viewsOf } from './render.js';
 import { IMPORT_FORMATS, type TranscriptFormat, type ViewChoice } from './view.js';
@@ -74,11 +75,16 @@ function inspect(format: TranscriptFormat, bytes: Uint8Array, speakers: ViewChoi
   openEveryView(format, bytes);
   const warnings = isTextFormat(format)
     ? (textReaderOf(format, speakers).warn?.(text) ?? [])
-    : warnOfDoubts(labelsIn(format, bytes), 'segment');
+    : [...warnOfDoubts(labelsIn(format, bytes), 'segment'), ...warnOfJson(JSON_READERS[format], text)];
   if (!guessed) return warnings;
   const message = 'The file is not Unicode, so it was read as Windows-1252.';
   const cure = 'If it is in another encoding, save it as UTF-8 before you freeze.';
   return [...warnings, { severity: 'warning', code: 'encoding-guessed', message, cure }];
+}
+
+function warnOfJson(reader: Reader<JsonRecord>, text: string): ProblemInput[] {
+  const value = reader.warn && parseTranscriptJson(text);
+  return (isRecord(value) ? reader.warn?.(value) : undefined) ?? [];
 }
 
 function findMismatch(format: TranscriptFormat, text: string): ProblemInput | undefined {

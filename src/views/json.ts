@@ -1,3 +1,4 @@
+import { memoize } from 'es-toolkit/function/memoize';
 import { unreadable } from './unreadable.js';
 
 export type JsonRecord = Record<string, unknown>;
@@ -46,4 +47,10 @@ export function textAt(parent: JsonRecord, key: string): string {
   const value = parent[key] ?? '';
   if (typeof value !== 'string') throw unreadable(`"${key}" is not text.`);
   return value;
+}
+
+/** Makes a function that respells an object's own keys. A file has few keys and repeats them for every word. */
+export function keyRespeller(spell: (key: string) => string): (record: JsonRecord) => JsonRecord {
+  const spellOnce = memoize(spell);
+  return (record) => Object.fromEntries(Object.entries(record).map(([key, value]) => [spellOnce(key), value]));
 }

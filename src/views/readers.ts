@@ -1,10 +1,15 @@
 import { assemblyai } from './formats/assemblyai.js';
 import { aws } from './formats/aws.js';
+import { azure } from './formats/azure.js';
 import { chat } from './formats/chat.js';
 import { ctcWindows } from './formats/ctc-windows.js';
 import { deepgram } from './formats/deepgram.js';
 import { docx } from './formats/docx.js';
+import { elevenlabs } from './formats/elevenlabs.js';
+import { google } from './formats/google.js';
 import { openai } from './formats/openai.js';
+import { revai } from './formats/revai.js';
+import { speechmatics } from './formats/speechmatics.js';
 import { srt } from './formats/srt.js';
 import { labelledText, text } from './formats/text.js';
 import { vtt } from './formats/vtt.js';
@@ -22,6 +27,11 @@ export const JSON_READERS = {
   'whisper-windows': whisperWindows,
   'ctc-windows': ctcWindows,
   aws,
+  revai,
+  azure,
+  speechmatics,
+  google,
+  elevenlabs,
   deepgram,
   assemblyai,
   'whisper-cpp': whisperCpp,

@@ -1,21 +1,25 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
+import { round } from 'es-toolkit/math/round';
 import { mapValues } from 'es-toolkit/object/mapValues';
-import { clockLike, secondsOfClock } from './clock.js';
+import { checkField, type FieldRole, type Fields, type FieldValue, secondsOfField, timeLike } from './fields.js';
 import type { JsonRecord } from './json.js';
 import type { RowChoice } from './reader.js';
-import { isCluster, speakerNumbers } from './speakers.js';
-import { unreadable } from './unreadable.js';
+import { isChannelNumber, isCluster, speakerNumbers } from './speakers.js';
 import type { EditedPassage, Passage, View } from './view.js';
 
-type Role = 'text' | 'start' | 'end' | 'speaker' | 'channel' | 'turn';
+export type { Fields };
 
-/** An allow-list: the keys that may be shown, in the order shown, each with what it holds. */
-export type Fields = Readonly<Record<string, Role>>;
-
-type Value = string | number | boolean | null;
-type ViewRow = Record<string, Value>;
+type ViewRow = Record<string, FieldValue>;
 export interface ViewLayout {
-  [key: string]: Value | ViewLayout[] | undefined;
+  [key: string]: FieldValue | ViewLayout[] | undefined;
+}
+
+/** Where a row shows a speaker's or a channel's label. */
+interface Labelled {
+  row: ViewRow;
+  key: string;
+  passage: Passage;
+  label: string | number;
 }
 
 /** A row as it is shown, with the passage that holds the same evidence. */
@@ -28,15 +32,16 @@ interface Selected {
 /** Builds the view of a JSON transcript. Nothing gets into it but through an allow-list. */
 export class Selection {
   private readonly selected: Selected[] = [];
-  private readonly labelled: { row: ViewRow; key: string; passage: Passage; label: string | number }[] = [];
+  private readonly labelled: Record<'speaker' | 'channel', Labelled[]> = { speaker: [], channel: [] };
   private readonly outsideCut = new Set<ViewLayout>();
-  private readonly omitted = new Set<Role>();
+  private readonly omitted = new Set<FieldRole>();
 
   constructor(
     private readonly choice: RowChoice,
     private readonly unitsPerSecond = 1,
+    private readonly isOwnCluster = isCluster,
   ) {
-    if (choice.omit.includes('times')) this.omitted.add('start').add('end');
+    if (choice.omit.includes('times')) this.omitted.add('start').add('end').add('duration');
     // A channel or a turn mark tells speakers apart as well as a label does.
     if (choice.omit.includes('speaker')) this.omitted.add('speaker').add('channel').add('turn');
   }
@@ -55,19 +60,18 @@ export class Selection {
       return row;
     }
     for (const [key, role] of Object.entries(fields)) {
-      if (source[key] !== undefined && !this.omitted.has(role)) this.take(row, passage, key, role, source[key]);
+      if (source[key] === undefined || this.omitted.has(role)) continue;
+      this.take(row, passage, key, role, checkField(key, role, source[key]));
     }
     this.selected.push({ row, fields, passage });
     return row;
   }
 
-  /** Prints the layout as JSON, one row a line. Where any speaker has a name, all become numbers. */
+  /** Prints the layout as JSON, one row a line. Where any speaker has a name, all become numbers, as do channels. */
   view(whole: ViewLayout): View {
     const layout = this.outsideCut.size > 0 ? this.withinCut(whole) : whole;
-    if (this.labelled.some(({ label }) => !isCluster(label))) {
-      const numberOf = speakerNumbers();
-      for (const { row, key, passage, label } of this.labelled) row[key] = passage.speaker = numberOf(label);
-    }
+    this.numberNames('speaker', this.isOwnCluster);
+    this.numberNames('channel', isChannelNumber);
     const passages = this.selected.map(({ passage }) => passage);
     const byWord = this.choice.view === 'words' || listsWords(layout);
     return {
@@ -76,6 +80,17 @@ export class Selection {
       ...(byWord && { byWord }),
       redraw: (edited) => this.redraw(layout, edited),
     };
+  }
+
+  /** The view of a format that has words and no segments. */
+  wordView(whole: ViewLayout): View {
+    return { ...this.view(whole), byWord: true };
+  }
+
+  private numberNames(role: 'speaker' | 'channel', isCode: (label: string | number) => boolean): void {
+    if (this.labelled[role].every(({ label }) => isCode(label))) return;
+    const numberOf = speakerNumbers();
+    for (const { row, key, passage, label } of this.labelled[role]) row[key] = passage[role] = numberOf(label);
   }
 
   /** An utterance that loses all its words goes with them. A channel stays, since its place is its number. */
@@ -105,61 +120,42 @@ export class Selection {
     const spelling = Object.keys(row).findLast((key) => fields[key] === 'text');
     for (const [key, value] of Object.entries(row)) {
       const role = fields[key];
-      if (!role || role === 'turn' || role === 'channel' || passage[role] === before[role]) continue;
+      if (!role || role === 'turn' || role === 'channel') continue;
+      const [now, was] = role === 'duration' ? [lengthOf(passage), lengthOf(before)] : [passage[role], before[role]];
+      if (now === was) continue;
       if (role === 'speaker') edited[key] = passage.speaker ?? null;
-      else if (role !== 'text') edited[key] = this.written(Number(passage[role]), value);
+      else if (role !== 'text') edited[key] = timeLike(value, Number(now), this.unitsPerSecond);
       else edited[key] = key === spelling ? passage.text : passage.text.toLowerCase().replace(/\p{P}+$/u, '');
     }
     return edited;
   }
 
-  private written(seconds: number, like: Value): Value {
-    if (typeof like === 'string' && like.includes(':')) return clockLike(like, seconds);
-    const time = Number((seconds * this.unitsPerSecond).toFixed(3));
-    return typeof like === 'string' ? String(time) : time;
-  }
-
-  private take(row: ViewRow, passage: Passage, key: string, role: Role, value: unknown): void {
-    if (!holds(role, value)) throw unreadable(`A "${key}" field holds ${EXPECTED[role]}.`);
+  private take(row: ViewRow, passage: Passage, key: string, role: FieldRole, value: FieldValue): void {
     row[key] = value;
     if (typeof value === 'boolean' || role === 'turn') return;
-    if (role === 'start' || role === 'end') passage[role] = value === null ? null : this.seconds(value);
-    else if (role === 'speaker') {
-      passage.speaker = value;
-      if (value !== null) this.labelled.push({ row, key, passage, label: value });
-    } else if (value === null) return;
-    else if (role === 'channel') passage.channel = value;
-    else passage.text = String(value);
+    const seconds = (): number | null => (value === null ? null : secondsOfField(value, this.unitsPerSecond));
+    if (role === 'start' || role === 'end') passage[role] = seconds();
+    else if (role === 'duration') passage.end = endAfter(passage.start, seconds());
+    else if (role === 'text') passage.text = value === null ? passage.text : String(value);
+    else if (value !== null) {
+      passage[role] = value;
+      this.labelled[role].push({ row, key, passage, label: value });
+    } else if (role === 'speaker') passage.speaker = null;
   }
+}
 
-  private seconds(time: string | number): number {
-    return (typeof time === 'string' ? secondsOfClock(time) : undefined) ?? Number(time) / this.unitsPerSecond;
-  }
+/** To the microsecond, so that 0.1 and 0.2 make 0.3. */
+function endAfter(start: Passage['start'], duration: number | null): number | null {
+  return typeof start === 'number' && duration !== null ? round(start + duration, 6) : null;
+}
+
+function lengthOf({ start, end }: Passage): number | null {
+  return typeof start === 'number' && typeof end === 'number' ? round(end - start, 6) : null;
 }
 
 /** The `text` view: each piece as it is, on a line of its own. */
 export function textView(pieces: readonly string[]): View {
   return { text: pieces.join('\n'), passages: pieces.map((text) => ({ text })) };
-}
-
-const EXPECTED: Record<Role, string> = {
-  text: 'something other than text',
-  start: 'something other than a time',
-  end: 'something other than a time',
-  speaker: 'neither a label nor a number',
-  channel: "something other than a channel's number",
-  turn: 'neither true nor false',
-};
-
-function holds(role: Role, value: unknown): value is Value {
-  if (value === null) return true;
-  if (role === 'text') return typeof value === 'string';
-  if (role === 'turn') return typeof value === 'boolean';
-  if (typeof value === 'number') return Number.isFinite(value);
-  if (typeof value !== 'string') return false;
-  if (role === 'speaker') return true;
-  if (role === 'channel') return /^(?:ch_)?\d{1,3}$/.test(value);
-  return /^-?\d{1,12}(?:\.\d+)?$/.test(value) || secondsOfClock(value) !== undefined;
 }
 
 /** A reply with no segments shows its words in the native view too. AWS calls them items. */

@@ -11,6 +11,11 @@ export function isCluster(label: string | number): boolean {
   return typeof label === 'number' || CLUSTER.test(label);
 }
 
+/** A channel that is not numbered was named by the user, as `Patient` may be. */
+export function isChannelNumber(label: string | number): boolean {
+  return typeof label === 'number' || /^(?:ch_|channel_)?\d{1,3}$/.test(label);
+}
+
 export function isRoleCode(label: string): boolean {
   return ROLE_CODE.test(label);
 }

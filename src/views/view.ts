@@ -11,6 +11,11 @@ export const IMPORT_FORMATS = [
   'whisperx',
   'assemblyai',
   'aws',
+  'revai',
+  'google',
+  'azure',
+  'speechmatics',
+  'elevenlabs',
   // The artifacts of our own local recognisers.
   'whisper-windows',
   'ctc-windows',

@@ -34,6 +34,42 @@ const assemblyWords = [
   { text: 'kettle.', start: 2500, end: 3000, confidence: 0.9, speaker: 'B' },
 ];
 
+const revaiWord = (value, ts, end_ts) => ({ type: 'text', value, ts, end_ts, confidence: 0.9 });
+const revaiMark = (value) => ({ type: 'punct', value });
+
+const googleWords = [
+  { startTime: '0.500s', endTime: '1s', word: 'This?' },
+  { startTime: '2s', endTime: '2.250s', word: 'Um,' },
+  { startTime: '2.500s', endTime: '3s', word: 'kettle.' },
+];
+
+const azureTimes = (start, length) => ({
+  offset: `PT${start}S`,
+  duration: `PT${length}S`,
+  offsetInTicks: start * 1e7,
+  durationInTicks: length * 1e7,
+});
+const azurePhrase = (speaker, times, display, displayWords) => ({
+  recognitionStatus: 'Success',
+  channel: 0,
+  speaker,
+  ...times,
+  locale: 'SECRET',
+  nBest: [{ confidence: 0.9, lexical: 'SECRET', itn: 'SECRET', display, displayWords }, { display: 'SECRET' }],
+});
+
+const speechmaticsResult = (content, start_time, end_time, speaker) => ({
+  ...(start_time === end_time ? { type: 'punctuation', attaches_to: 'previous' } : { type: 'word' }),
+  start_time,
+  end_time,
+  channel: 'Room SECRET',
+  alternatives: [{ content, confidence: 1, language: 'SECRET', speaker, tags: ['SECRET'] }, { content: 'SECRET' }],
+});
+
+const scribeWord = (text, start, end, speaker_id) => {
+  return { text, start, end, type: text === ' ' ? 'spacing' : 'word', speaker_id, logprob: -0.1 };
+};
+
 export const REPLIES = {
   deepgram: {
     metadata: {
@@ -121,6 +157,86 @@ export const REPLIES = {
         awsItem('kettle', '2.5', '3.0'),
       ],
     },
+  },
+  revai: {
+    monologues: [
+      {
+        speaker: 0,
+        speaker_info: { id: 'SECRET', display_name: 'Dr SECRET' },
+        elements: [revaiWord('This', 0.5, 1), revaiMark('?')],
+      },
+      {
+        speaker: 1,
+        elements: [revaiWord('Um', 2, 2.25), revaiMark(','), revaiMark(' '), revaiWord('kettle', 2.5, 3), revaiMark('.')],
+      },
+    ],
+  },
+  google: {
+    results: [
+      {
+        alternatives: [{ transcript: 'This?', confidence: 0.9, words: googleWords.slice(0, 1) }, { transcript: 'SECRET' }],
+        resultEndTime: '1.200s',
+        languageCode: 'SECRET',
+      },
+      { alternatives: [{ transcript: ' Um, kettle.', words: googleWords.slice(1) }], resultEndTime: '3s' },
+      {
+        alternatives: [
+          {
+            words: googleWords.map((one, n) => ({
+              ...one,
+              speakerTag: n === 0 ? 2 : 1,
+              speakerLabel: n === 0 ? 'provider SECRET' : 'patient SECRET',
+            })),
+          },
+        ],
+      },
+    ],
+    totalBilledTime: '3s',
+    requestId: 'SECRET',
+  },
+  azure: {
+    source: 'https://example.invalid/SECRET.wav',
+    durationInTicks: 3e7,
+    duration: 'PT3S',
+    combinedRecognizedPhrases: [{ channel: 0, lexical: 'SECRET', display: 'This? Um, kettle.' }],
+    recognizedPhrases: [
+      azurePhrase(1, azureTimes(0.5, 0.5), 'This?', [{ displayText: 'This?', ...azureTimes(0.5, 0.5) }]),
+      azurePhrase(2, azureTimes(2, 1), 'Um, kettle.', [
+        { displayText: 'Um,', ...azureTimes(2, 0.25) },
+        { displayText: 'kettle.', ...azureTimes(2.5, 0.5) },
+      ]),
+    ],
+  },
+  speechmatics: {
+    format: '2.9',
+    job: { id: 'SECRET', data_name: 'SECRET.wav', duration: 3 },
+    metadata: {
+      type: 'transcription',
+      transcription_config: { language: 'en', additional_vocab: [{ content: 'SECRET' }] },
+      language_pack_info: { word_delimiter: ' ' },
+    },
+    results: [
+      speechmaticsResult('This', 0.5, 1, 'S2'),
+      speechmaticsResult('?', 1, 1, 'S2'),
+      speechmaticsResult('Um', 2, 2.25, 'UU'),
+      speechmaticsResult('kettle', 2.5, 3, 'S1'),
+      speechmaticsResult('.', 3, 3, 'S1'),
+    ],
+    summary: { content: 'SECRET' },
+  },
+  elevenlabs: {
+    language_code: 'SECRET',
+    language_probability: 0.9,
+    text: 'This? Um, kettle.',
+    words: [
+      scribeWord('This?', 0.5, 1, 'speaker_0'),
+      scribeWord(' ', 1, 2, 'speaker_0'),
+      scribeWord('Um,', 2, 2.25, 'speaker_1'),
+      scribeWord(' ', 2.25, 2.5, 'speaker_1'),
+      scribeWord('kettle.', 2.5, 3, 'speaker_1'),
+    ],
+    transcription_id: 'SECRET',
+    speaker_names: { speaker_0: 'Dr SECRET' },
   },
   'whisper-windows': {
     text: ' This? Um, kettle.',

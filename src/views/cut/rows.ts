@@ -36,13 +36,12 @@ export function wordsInCut(words: View, native: View, cut: ViewCut): Set<number>
   return new Set(kept.map(({ position }) => position));
 }
 
-/** Each channel has its own order. Punctuation with no time, as AWS lists it, goes with the word before it. */
+/** Each channel has its own order. Punctuation that is listed apart goes with the word before it. */
 function placeByChannel({ passages, byWord }: View): Map<string, PlacedRow[]> {
   const channels = new Map<string, { position: number; passage: Passage }[]>();
   let before: Passage | undefined;
   for (const [position, own] of passages.entries()) {
-    const isPunctuation = byWord && typeof (own.start ?? own.end) !== 'number' && /^\p{P}+$/u.test(own.text);
-    const follows = isPunctuation && (own.channel === undefined || own.channel === before?.channel);
+    const follows = byWord && isClosingMark(own) && (own.channel === undefined || own.channel === before?.channel);
     const passage: Passage = follows ? { ...before, text: own.text } : own;
     const channel = String(passage.channel ?? '');
     const rows = channels.get(channel) ?? [];
@@ -56,6 +55,12 @@ function placeByChannel({ passages, byWord }: View): Map<string, PlacedRow[]> {
       return [channel, rows.flatMap((row, n) => (extents[n] ? { ...row, ...extents[n] } : []))];
     }),
   );
+}
+
+/** AWS and Rev.ai give a mark no time, and Speechmatics the moment at which its word ends, which may be a cut's edge. */
+function isClosingMark({ text, start, end }: Passage): boolean {
+  if (!/^\p{P}+$/u.test(text.trim())) return false;
+  return typeof (start ?? end) !== 'number' || (start === end && !/^[¿¡\p{Ps}\p{Pi}]/u.test(text));
 }
 
 /** Where the words spell out the segments, that says whose each is: a word's times often stray over a segment's edge. */

@@ -1,5 +1,6 @@
 import { isRecord, type JsonRecord } from '../json.js';
 import type { Reader } from '../reader.js';
+import { elevenlabs } from './elevenlabs.js';
 import { isFromApi, renderSegments, segmentOfEachWord } from './whisper.js';
 
 /** OpenAI's `json`, `verbose_json` and `diarized_json`. */
@@ -9,6 +10,7 @@ export const openai: Reader<JsonRecord> = {
   fits: (reply) =>
     typeof reply.text === 'string' &&
     !['audio_url', 'acoustic_model', 'status', 'word_segments', 'chunks'].some((key) => key in reply) &&
+    !elevenlabs.fits(reply) &&
     (isFromApi(reply) || !isFromPackage(reply)),
   render: renderSegments,
   segmentOfEachWord,

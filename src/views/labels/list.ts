@@ -2,8 +2,9 @@ import { isRecord, parseTranscriptJson } from '../json.js';
 import type { LabelUse } from '../reader.js';
 import { isTextFormat, JSON_READERS, textReaderOf } from '../readers.js';
 import { transcriptText } from '../render.js';
-import { isCluster, isRoleCode } from '../speakers.js';
+import { isRoleCode } from '../speakers.js';
 import type { TranscriptFormat, ViewChoice } from '../view.js';
+import { fieldLabelUses } from './fields.js';
 import { inlineLabelUses } from './within-json.js';
 
 const SPEAKER_KEYS = ['speaker', 'speaker_label'];
@@ -17,10 +18,9 @@ export function labelsIn(format: TranscriptFormat, bytes: Uint8Array, speakers?:
   if (isTextFormat(format)) return textReaderOf(format, speakers).labels?.(text) ?? [];
   const value = parseTranscriptJson(text);
   if (!isRecord(value)) return [];
-  const fields = speakerFields(value);
-  const areClusters = fields.every(isCluster);
-  const native = JSON_READERS[format].render(value, { view: 'native', omit: [] });
-  return [...fields.map((label) => useOf(String(label), areClusters)), ...inlineLabelUses(native)];
+  const reader = JSON_READERS[format];
+  const native = reader.render(value, { view: 'native', omit: [] });
+  return [...(reader.labels?.(value) ?? fieldLabelUses(speakerFields(value))), ...inlineLabelUses(native)];
 }
 
 function useOf(label: string, isKept: boolean): LabelUse {
