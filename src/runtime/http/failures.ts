@@ -126,7 +126,8 @@ function identifiers(text: string): string {
   }
 }
 
-function retryAfter(headers: HeaderValues): number | undefined {
+/** The wait that a reply asks for, in milliseconds. */
+export function retryAfter(headers: HeaderValues): number | undefined {
   const milliseconds = Number(headers['retry-after-ms']);
   if (milliseconds >= 0) return milliseconds;
   const value = headers['retry-after'];

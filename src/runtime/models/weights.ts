@@ -1,12 +1,16 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, existsSync, statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, posix, resolve, win32 } from 'node:path';
+import { sortBy } from 'es-toolkit/array/sortBy';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { z } from 'zod';
 import { InputError, type ProblemInput } from '../../errors.js';
 import type { OpenContext } from '../call.js';
 import { cachePath } from '../package.js';
-import { dataFileName, downloadModelFiles, type HubModel } from './hub.js';
+import { isDamaged } from './cached-files.js';
+import { downloadModelFiles, type HubModel } from './hub.js';
+import { type ModelFile, readModelFiles } from './model-files.js';
 
 /** A `model` setting of a local model. */
 export const modelSetting = z
@@ -28,21 +32,28 @@ export function modelIdentity(model: string): string {
   return win32.isAbsolute(model) || path.startsWith('~/') ? `folder:${posix.basename(path)}` : path;
 }
 
-/** Finds a model's files, downloading those that the cache lacks, and hashes them. Once cached, it uses no network. */
+/**
+ * Finds a model's files, downloading those that the cache lacks or holds in part, and hashes them. Once they are whole,
+ * it uses no network.
+ */
 export async function getWeights(model: string, files: readonly string[], context: OpenContext): Promise<Weights> {
   const { dir, hub, absent, problem } = locateWeights(model, files, context.dir);
   if (problem) throw new InputError(problem);
   if (hub && absent.length > 0) await downloadModelFiles(hub, absent, dir, context);
-  const digest = createHash('sha256');
-  let bytes = 0;
-  for (const file of files.flatMap((name) => [name, ...dataFilesOf(dir, name)]).sort()) {
-    const content = createHash('sha256');
-    for await (const chunk of createReadStream(join(dir, file), { highWaterMark: 1 << 20 }))
-      content.update(chunk as Buffer);
-    bytes += statSync(join(dir, file)).size;
-    digest.update(`${content.digest('hex')}  ${file}\n`);
+  let found = await readModelFiles(dir, files);
+  const broken = hub ? await brokenAmong(dir, found) : [];
+  if (hub && broken.length > 0) {
+    await downloadModelFiles(hub, broken, dir, context);
+    found = await readModelFiles(dir, files);
   }
-  return { dir, version: `sha256:${digest.digest('hex')}`, bytes };
+  const lacking = found.flatMap(({ lacks }) => lacks);
+  if (lacking.length > 0) {
+    const message = `The model ${modelIdentity(model)} lacks ${lacking.join(', ')}, which its graph needs.`;
+    throw new InputError({ code: 'model-missing', message, cure: 'Name a whole ONNX export for transformers.js.' });
+  }
+  const digest = createHash('sha256');
+  for (const { name, sha256 } of sortBy(found, ['name'])) digest.update(`${sha256}  ${name}\n`);
+  return { dir, version: `sha256:${digest.digest('hex')}`, bytes: sumBy(found, ({ bytes }) => bytes) };
 }
 
 export interface WeightsLocation {
@@ -77,9 +88,11 @@ export function locateWeights(model: string, files: readonly string[], studyDir:
   return { dir: folder, absent, problem };
 }
 
-/** A large graph keeps its tensors beside it, in `.onnx_data`, `.onnx_data_1` and so on. */
-function dataFilesOf(dir: string, file: string): string[] {
-  const names: string[] = [];
-  while (existsSync(join(dir, dataFileName(file, names.length)))) names.push(dataFileName(file, names.length));
-  return names;
+/** The files to fetch again. A graph and its tensors go together, since they must be of one revision. */
+async function brokenAmong(dir: string, files: readonly ModelFile[]): Promise<string[]> {
+  const broken = new Set<string>();
+  for (const { name, sha256, owner, lacks } of files) {
+    if (lacks.length > 0 || (await isDamaged(dir, name, sha256))) broken.add(owner);
+  }
+  return [...broken];
 }
