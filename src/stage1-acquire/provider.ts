@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { JsonObject } from '../artifacts/hash.js';
-import type { Problem } from '../errors.js';
+import type { Problem, ProblemInput } from '../errors.js';
 import type { AudioPath, Clock } from '../formats/audio.js';
 import type { DecodedAudio } from '../metadata/records.js';
 import type { Resources } from '../runtime/attempt.js';
@@ -84,4 +84,6 @@ export interface Transcription {
   modelVersion: string | null;
   engine?: JsonObject;
   resources?: Resources;
+  /** What the user should know of a reply that is kept all the same. */
+  warnings?: ProblemInput[];
 }

@@ -7,11 +7,14 @@ import { chatServer, transcriptOf } from '../support/chat-server.js';
 import { frozenIn, SPEECH, succeed } from '../support/recognisers.js';
 import { makeStudy, ROOT } from '../support/study.js';
 
-// Needs bash, micromamba and Python. conda-forge builds for the oldest CPUs, so one window takes half a minute.
+/** Needs bash, micromamba and Python. conda-forge builds for the oldest CPUs, so one window takes half a minute. */
+function install(name) {
+  const locate = `set -e; exports=$("$0"); eval "$exports"; command -v ${name}; echo "$GGML"`;
+  return execFileSync('bash', ['-c', locate, join(ROOT, 'scripts/whisper-cpp/get')], { encoding: 'utf8' }).split('\n');
+}
+
 test('whisper.cpp transcribes real speech through `command`, and its own file is the artifact', async () => {
-  const locate = 'set -e; exports=$("$0"); eval "$exports"; command -v whisper-cli; echo "$GGML"';
-  const found = execFileSync('bash', ['-c', locate, join(ROOT, 'scripts/whisper-cpp/get')], { encoding: 'utf8' });
-  const [program, model] = found.split('\n');
+  const [program, model] = install('whisper-cli');
   const command = [program, '-m', model, '-t', 1, '-l', '{language}', '-f', '{audio}', '-ojf', '-of', '{output}'];
   const chat = await chatServer();
   const study = makeStudy({
@@ -35,4 +38,25 @@ test('whisper.cpp transcribes real speech through `command`, and its own file is
   const shown = transcriptOf(chat.requests[0]);
   expect(shown).toMatch(/"from":"00:00:0.*umbrella/is);
   expect(shown).not.toMatch(/ggml|_BEG_/);
+});
+
+test('whisper-server loads its model once through `serve`, and one cut does not prompt the next', async () => {
+  const [program, model] = install('whisper-server');
+  const route = ['--inference-path', '/v1/audio/transcriptions'];
+  const serve = [program, '-m', model, '-t', 1, '--port', '{port}', ...route, '--split-on-word'];
+  const cuts = [0, 1].map((visit) => `P1,naming,${visit},speech.opus,${SPEECH.start},${SPEECH.end}`);
+  const study = makeStudy({
+    study: { asr: { cpp: { provider: 'openai', model: 'tiny', language: 'en', serve } } },
+    files: {
+      'speech.opus': readFileSync(SPEECH.path),
+      'cohort.csv': ['participant,task,visit,audio,start,end', ...cuts].join('\n'),
+    },
+  });
+  const { stderr } = await succeed(study, 'freeze');
+  expect(stderr.match(/Starting whisper-server/g)).toHaveLength(1);
+  const [first, second] = frozenIn(study);
+  expect(first.modelVersion).toBe(`sha256:${await sha256OfFile(model)}`);
+  expect(JSON.parse(first.bytes).text).toMatch(/umbrella/i);
+  // The reply has each token's probability, which any context would move.
+  expect(second.bytes.toString()).toBe(first.bytes.toString());
 });

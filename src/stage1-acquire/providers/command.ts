@@ -14,19 +14,10 @@ import { inspectTranscript, maxTranscriptBytes } from '../../views/inspect.js';
 import { viewsOf } from '../../views/render.js';
 import { IMPORT_FORMATS } from '../../views/view.js';
 import type { AsrProvider, Recogniser } from '../provider.js';
-import { CARRIES_KEY, languageSetting, TIDIES } from './options.js';
+import { languageSetting, refusedFlags } from './options.js';
 
 const PLACEHOLDERS = ['{audio}', '{output}', '{outputDir}', '{language}'];
 const EXTENSIONS: Record<string, string> = { text: '.txt', vtt: '.vtt', srt: '.srt', chat: '.cha', docx: '.docx' };
-
-/** The flags of whisper.cpp, openai-whisper, faster-whisper and WhisperX that a study cannot use. */
-const REFUSED: [RegExp, string][] = [
-  [
-    /^--(?:(?:carry.)?(?:initial.)?prompt(?:.file)?|prefix|hotwords|key(?:word|term)s?|grammar(?:.rule)?)(?:=|$)/,
-    CARRIES_KEY,
-  ],
-  [/^(?:--suppress.(?:numerals|regex)|--translate|-tr|--task=translate)(?:=|$)/, TIDIES],
-];
 
 const schema = z
   .strictObject({
@@ -46,10 +37,8 @@ const schema = z
   .superRefine(({ command, language }, context) => {
     const refuse = (message: string, ...path: number[]): void =>
       context.addIssue({ code: 'custom', path: ['command', ...path], message });
+    for (const { index, message } of refusedFlags(command)) refuse(message, index);
     for (const [index, argument] of command.entries()) {
-      const flag = argument === '--task' ? `--task=${command[index + 1]}` : argument;
-      const reason = REFUSED.find(([pattern]) => pattern.test(flag))?.[1];
-      if (reason) refuse(`${argument.split('=')[0]} is refused: ${reason}`, index);
       // Braces in an argument that holds code are the program's own.
       const names = /^[\w./\\=:{}-]+$/.test(argument) ? (argument.match(/\{\w+\}/g) ?? []) : [];
       const unknown = names.find((name) => !PLACEHOLDERS.includes(name));

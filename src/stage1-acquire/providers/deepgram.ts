@@ -11,6 +11,7 @@ import { isRecord, type JsonRecord } from '../../views/json.js';
 import { viewsOf } from '../../views/render.js';
 import type { AsrProvider, Recogniser } from '../provider.js';
 import { assertViewable, readKey } from './hosted.js';
+import { languageTag, unknownLanguages } from './languages.js';
 import { allowList, because, CARRIES_KEY, languageSetting, TIDIES } from './options.js';
 
 const DEEPGRAM_URL = 'https://api.deepgram.com';
@@ -76,6 +77,7 @@ export const deepgramProvider: AsrProvider<z.infer<typeof schema>> = {
       pricePerMinute: settings.pricePerMinute,
       // Deepgram gives up after ten minutes of processing.
       limits: limitsOf(settings, { concurrency: 4, timeoutSeconds: 660, retries: 4 }),
+      check: (_, languages) => Promise.resolve(unknownLanguages([language, ...languages])),
       open: () => openDeepgram(baseUrl, apiKeyEnv, { model, language, ...chosen }),
     };
   },
@@ -92,9 +94,10 @@ async function openDeepgram(baseUrl: string, keyVariable: string, query: Query):
       withCutFile(audio, { format: 'flac', signal: context.signal }, async (path, decoded) => {
         // A blob has no name to send, and is read from the disk as it goes.
         const upload = await openAsBlob(path);
+        const language = audio.language ?? query.language;
         const request = {
           ...query,
-          language: audio.language ?? query.language,
+          language: language && languageTag(language),
           diarize_model: query.diarize_model === 'none' ? undefined : query.diarize_model,
         };
         const bytes = await exchange(context, (fetch) =>

@@ -1,24 +1,17 @@
-import { readFile, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
 import { z } from 'zod';
-import { withCutFile } from '../../formats/audio.js';
-import type { DecodedAudio } from '../../metadata/records.js';
-import { CallFailure } from '../../runtime/failure.js';
-import { parseJsonReply } from '../../runtime/http/failures.js';
 import { apiKeyEnvSetting, baseUrlSetting, hostOf } from '../../runtime/http/hosts.js';
-import { exchange } from '../../runtime/http/http.js';
-import { OPENAI_URL, openAiClients, openAiKeyVariable } from '../../runtime/http/openai-client.js';
+import { OPENAI_URL, openAiKeyVariable } from '../../runtime/http/openai-client.js';
+import { portableProgram } from '../../runtime/processes/program-identity.js';
+import { checkServe, serveSettings } from '../../runtime/processes/serve-settings.js';
 import { limitSettings, limitsOf } from '../../runtime/scheduler/limits.js';
-import { isRecord, type JsonRecord } from '../../views/json.js';
-import type { AsrProvider, AudioInput, Recogniser } from '../provider.js';
-import { assertViewable, readKey } from './hosted.js';
-import { allowList, because, CARRIES_KEY, languageSetting } from './options.js';
+import type { AsrProvider } from '../provider.js';
+import { unknownLanguages } from './languages.js';
+import { endOfServiceWarnings, longestCutOf } from './openai-models.js';
+import { allowList, because, CARRIES_KEY, languageSetting, refusedFlags } from './options.js';
+import { whisperServerFaults } from './whisper-server.js';
 
-/** OpenAI takes 25 MiB for the whole request; this leaves room for the form around the file. */
-const MAX_UPLOAD_BYTES = 25 * 2 ** 20 - 8192;
-/** What is sure to fit in that, whatever the sound. FLAC of noise is no smaller than WAV. */
-const MAX_SECONDS = { auto: 4000, opus: 4000, flac: 810, wav: 810 };
-const MEDIA_TYPES = { flac: 'audio/flac', wav: 'audio/wav', opus: 'audio/ogg' };
+const HOSTED_LIMITS = { concurrency: 4, timeoutSeconds: 900, retries: 4 };
+const SERVED_LIMITS = { concurrency: 1, timeoutSeconds: 7200, retries: 1 };
 
 const NAMES_SPEAKERS = "telling the examiner from the participant is the scorer's job";
 const REFUSED = new Map([
@@ -37,7 +30,7 @@ const options = allowList(
       .array(z.enum(['segment', 'word']))
       .min(1)
       .optional()
-      .describe('For verbose_json. The default is both.'),
+      .describe('For verbose_json. The default is both, and with serve, segment.'),
     chunking_strategy: z.literal('auto').optional().describe('The default for diarized_json.'),
     temperature: z.number().min(0).max(1).optional(),
   },
@@ -53,9 +46,10 @@ const schema = allowList(
     upload: z
       .enum(['auto', 'flac', 'wav', 'opus'])
       .optional()
-      .describe('How the audio is sent. The default, auto, is FLAC, or Opus where that is over 25 MiB.'),
+      .describe('How the audio is sent. The default, auto, is FLAC, or Opus where that is over 25 MiB; with serve, wav.'),
     baseUrl: baseUrlSetting.optional().describe(`The server, with /v1. The default is ${OPENAI_URL}.`),
     apiKeyEnv: apiKeyEnvSetting.optional(),
+    ...serveSettings,
     pricePerMinute: z.number().nonnegative().optional().describe('The price of a minute of audio.'),
     ...limitSettings,
   },
@@ -63,6 +57,10 @@ const schema = allowList(
 ).refine(({ model, options }) => !options?.timestamp_granularities || formatOf(model, options) === 'verbose_json', {
   path: ['options', 'timestamp_granularities'],
   error: 'Only response_format verbose_json has timestamps to choose from',
+}).superRefine(checkServe).superRefine(({ serve = [], options }, context) => {
+  const refuse = (message: string, ...path: number[]): void => context.addIssue({ code: 'custom', path: ['serve', ...path], message });
+  for (const { index, message } of refusedFlags(serve)) refuse(message, index);
+  for (const fault of whisperServerFaults(serve, options?.timestamp_granularities?.includes('word') ?? false)) refuse(fault);
 });
 
 type Settings = z.infer<typeof schema>;
@@ -71,22 +69,31 @@ type Options = z.infer<typeof options>;
 export const openaiProvider: AsrProvider<Settings> = {
   schema,
   define(settings) {
-    const { model, language, upload = 'auto', baseUrl = OPENAI_URL } = settings;
-    const chosen = withDefaults(model, settings.options);
+    const { model, language, serve, upload = serve ? 'wav' : 'auto' } = settings;
+    const chosen = withDefaults(settings);
+    const url = serve ? undefined : (settings.baseUrl ?? OPENAI_URL);
+    const isOpenAi = url !== undefined && hostOf(url) === hostOf(OPENAI_URL);
+    const keyVariable = serve ? settings.apiKeyEnv : openAiKeyVariable(settings);
     return {
       kind: 'recogniser',
-      identity: { provider: 'openai', model, language, upload, options: chosen },
+      identity: { provider: 'openai', model, language, upload, options: chosen, ...(serve && { serve: portableProgram(serve) }) },
       format: 'openai',
       views: chosen.timestamp_granularities?.includes('word') ? ['native', 'words', 'text'] : ['native', 'text'],
       untimed: chosen.response_format === 'json',
       human: false,
-      local: false,
-      url: baseUrl,
-      keyVariable: openAiKeyVariable(settings),
+      local: serve !== undefined,
+      url,
+      keyVariable,
+      program: serve,
       pricePerMinute: settings.pricePerMinute,
-      maxSeconds: hostOf(baseUrl) === hostOf(OPENAI_URL) ? MAX_SECONDS[upload] : undefined,
-      limits: limitsOf(settings, { concurrency: 4, timeoutSeconds: 900, retries: 4 }),
-      open: () => openTranscriber(settings, chosen),
+      maxSeconds: isOpenAi ? longestCutOf(model, upload) : undefined,
+      limits: limitsOf(settings, serve ? SERVED_LIMITS : HOSTED_LIMITS),
+      check: (_, languages) =>
+        Promise.resolve([...unknownLanguages([language, ...languages]), ...(isOpenAi ? endOfServiceWarnings(model) : [])]),
+      async open(context) {
+        const { openTranscriber } = await import('./openai-transcriber.js');
+        return openTranscriber({ ...settings, upload, keyVariable, options: chosen }, context);
+      },
     };
   },
 };
@@ -97,59 +104,13 @@ function formatOf(model: string, given?: Options): NonNullable<Options['response
   return model.startsWith('gpt-') ? 'json' : 'verbose_json';
 }
 
-function withDefaults(model: string, given?: Options): Options {
+/** Not every server that a lab runs gives words, and whisper.cpp's calls parts of words by that name. */
+function withDefaults({ model, serve, options: given }: Settings): Options {
   const response_format = formatOf(model, given);
   return {
     response_format,
-    ...(response_format === 'verbose_json' && { timestamp_granularities: ['segment', 'word'] }),
+    ...(response_format === 'verbose_json' && { timestamp_granularities: serve ? ['segment'] : ['segment', 'word'] }),
     ...(response_format === 'diarized_json' && { chunking_strategy: 'auto' }),
     ...given,
   };
-}
-
-async function openTranscriber(settings: Settings, chosen: Options): Promise<Recogniser> {
-  const { model, upload = 'auto', baseUrl = OPENAI_URL } = settings;
-  const keyVariable = openAiKeyVariable(settings);
-  const clientFor = await openAiClients({ baseUrl, apiKey: keyVariable && readKey(keyVariable) });
-  const limit = hostOf(baseUrl) === hostOf(OPENAI_URL) ? MAX_UPLOAD_BYTES : Infinity;
-  return {
-    async transcribe(audio, context) {
-      const lossless = upload === 'auto' ? await encode(audio, 'flac', MAX_UPLOAD_BYTES, context.signal) : undefined;
-      const encoded = lossless ?? (await encode(audio, upload === 'auto' ? 'opus' : upload, limit, context.signal));
-      if (!encoded) {
-        throw new CallFailure('final', 'too-large', "The upload is over OpenAI's limit of 25 MiB. Cut the recording.");
-      }
-      const request = { model, ...chosen, ...languageField(model, audio.language ?? settings.language) };
-      const bytes = await exchange(context, (fetch) =>
-        clientFor(fetch)
-          .audio.transcriptions.create({ ...request, file: encoded.file })
-          .asResponse(),
-      );
-      parseJsonReply(bytes, (value): value is JsonRecord => isRecord(value) && typeof value.text === 'string');
-      assertViewable('openai', bytes);
-      // This API does not say which version of the model answered.
-      return { bytes, decoded: encoded.decoded, modelVersion: null, engine: { upload: encoded.format } };
-    },
-    close: () => Promise.resolve(),
-  };
-}
-
-/** Undefined where the file is over the limit, in which case it is never read into memory. */
-function encode(
-  audio: AudioInput,
-  format: keyof typeof MEDIA_TYPES,
-  limit: number,
-  signal: AbortSignal,
-): Promise<{ file: File; format: string; decoded: DecodedAudio } | undefined> {
-  return withCutFile(audio, { format, signal }, async (path, decoded) => {
-    if ((await stat(path)).size > limit) return undefined;
-    return { file: new File([await readFile(path)], basename(path), { type: MEDIA_TYPES[format] }), format, decoded };
-  });
-}
-
-/** The API takes a language without its region, and gpt-transcribe takes a list. */
-function languageField(model: string, tag?: string): { language?: string; languages?: string[] } {
-  const language = tag?.split(/[-_]/)[0]?.toLowerCase();
-  if (!language) return {};
-  return model.startsWith('gpt-transcribe') ? { languages: [language] } : { language };
 }

@@ -1,4 +1,5 @@
 import { isRecord, type JsonRecord } from '../json.js';
+import { outputCapWarnings } from '../output-cap.js';
 import type { Reader } from '../reader.js';
 import { elevenlabs } from './elevenlabs.js';
 import { isFromApi, renderSegments, segmentOfEachWord } from './whisper.js';
@@ -14,6 +15,7 @@ export const openai: Reader<JsonRecord> = {
     (isFromApi(reply) || !isFromPackage(reply)),
   render: renderSegments,
   segmentOfEachWord,
+  warn: outputCapWarnings,
 };
 
 function isFromPackage({ language, segments }: JsonRecord): boolean {

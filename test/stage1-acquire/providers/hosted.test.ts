@@ -66,6 +66,24 @@ describe.each(['deepgram', 'openai'])('%s', (provider) => {
     expect(server.requests).toEqual([]);
   });
 
+  test.each([
+    ['Spanish', 'es', 'es'],
+    ['pt_br', 'pt-BR', 'pt'],
+    ['spa_419', 'es-419', 'es'],
+    ['ZH-hant', 'zh-Hant', 'zh'],
+    ['multi', 'multi', 'multi'],
+  ])("the language %s is sent as the service's code", async (language, deepgram, openai) => {
+    const server = await startAsrServer(provider);
+    await call(provider, server, {}, { audio: { language } });
+    expect(server.requests[0].options.language).toBe({ deepgram, openai }[provider]);
+    expect(await define({ provider, model: 'm' }).check({}, [language])).toEqual([]);
+  });
+
+  test('a language that has no code is refused before any call', async () => {
+    const problems = await define({ provider, model: 'm', language: 'Spansh' }).check({}, ['en', 'mostly English']);
+    expect(problems.map(({ message }) => message.split('"')[1])).toEqual(['Spansh', 'mostly English']);
+  });
+
   test('its address, key, limits and price are no part of its identity', () => {
     const more = { baseUrl: 'http://127.0.0.1:1', apiKeyEnv: 'MY_KEY', concurrency: 9, pricePerMinute: 1 };
     expect(define({ provider, model: 'm', ...more }).identity).toEqual(define({ provider, model: 'm' }).identity);
@@ -140,6 +158,14 @@ describe('OpenAI', () => {
   test("the longest cut is known beforehand, for OpenAI's own host", () => {
     const limitOf = (settings) => define({ provider: 'openai', model: 'm', ...settings }).maxSeconds;
     expect([{}, { upload: 'wav' }, { baseUrl: 'http://127.0.0.1:1/v1' }].map(limitOf)).toEqual([4000, 810, undefined]);
+    expect(limitOf({ model: 'gpt-4o-transcribe-diarize' })).toBe(1399);
+  });
+
+  test('a model whose end OpenAI has announced gets a warning, on its host alone', async () => {
+    const codesOf = async (settings) => (await define({ provider: 'openai', ...settings }).check({}, [])).map(({ code }) => code);
+    expect(await codesOf({ model: 'gpt-4o-transcribe-diarize' })).toEqual(['model-ending']);
+    expect(await codesOf({ model: 'gpt-transcribe' })).toEqual([]);
+    expect(await codesOf({ model: 'whisper-1', baseUrl: 'http://127.0.0.1:1/v1' })).toEqual([]);
   });
 
   test('WAV is sent where a server needs it', async () => {
