@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { sha256 } from '../artifacts/hash.js';
-import { InputError } from '../errors.js';
+import { InputError, type Problem } from '../errors.js';
 import type { Clock } from '../formats/audio.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { freezePath, slotOf } from '../metadata/layout.js';
@@ -13,7 +13,7 @@ import { CallFailure } from '../runtime/failure.js';
 import { describeMachine } from '../runtime/machine.js';
 import type { CallLimits } from '../runtime/scheduler/limits.js';
 import type { CallQueue } from '../runtime/scheduler/queue.js';
-import { idOf, type Recording } from '../study/recording.js';
+import { describeRecording, idOf, type Recording } from '../study/recording.js';
 import type { AsrSystem, AudioInput, Recogniser, Transcription } from './provider.js';
 import { heardPartOf, sessionRecordOf, type SessionRows, shareSession } from './sessions.js';
 import { partsOf, type SourceFile, type SourceFiles } from './sources.js';
@@ -48,6 +48,7 @@ interface FreezeContext {
   guard: VersionGuard;
   sources: SourceFiles;
   notify: (message: string) => void;
+  warn: (problem: Problem) => void;
 }
 
 /** An import has no decoder and no model. */
@@ -59,7 +60,7 @@ export const IMPORT_LIMITS: CallLimits = { concurrency: 8, timeoutSeconds: 3600,
 export function freezeQueue(
   work: AsrWork,
   limits: CallLimits,
-  { store, inventory, guard, sources, notify }: FreezeContext,
+  { store, inventory, guard, sources, notify, warn }: FreezeContext,
 ): CallQueue<Recogniser | undefined, FreezeJob, Transcript> {
   const { name, system, jobs } = work;
   // Another run may have stored the session meanwhile, for another of its tasks.
@@ -87,6 +88,7 @@ export function freezeQueue(
           for (const row of rowsServedBy(job)) await store.writeAttempt(idOf(row), slotOf(row, name), attempt);
         },
         async receive(ending, attempts) {
+          if (ending.kind === 'reply') warningsOf(name, job, ending.reply).forEach(warn);
           const allAttempts = [...inventory.attempts(participant, slot), ...attempts];
           const record = await freezeRecordOf(work, heard, { ending, attempts: allAttempts }, sources);
           const artifact = ending.kind === 'reply' ? ending.reply.bytes : undefined;
@@ -145,6 +147,11 @@ async function freezeRecordOf(
     frozenAt: new Date().toISOString(),
     attempts,
   });
+}
+
+function warningsOf(name: string, { recording }: FreezeJob, { warnings = [] }: Transcript): Problem[] {
+  const subject = `${describeRecording(recording)} by "${name}"`;
+  return warnings.map((warning) => ({ ...warning, severity: 'warning', message: `${subject}: ${warning.message}` }));
 }
 
 async function transcribe(

@@ -10,7 +10,8 @@ const cappedReply = z.object({
 /** Warns where a parsed reply of OpenAI's may have lost the end of its recording. */
 export function outputCapWarnings(reply: unknown): ProblemInput[] {
   if (!cappedReply.safeParse(reply).success) return [];
-  const message = "The transcript is as long as the model's limit of about 2,000 tokens, so its end is probably missing.";
+  const message =
+    "The transcript is as long as the model's limit of about 2,000 tokens, so its end is probably missing.";
   const cure = 'Compare its end with the recording. Use shorter cuts or another model, under a new name.';
   return [{ severity: 'warning', code: 'transcript-cut-short', message, cure }];
 }

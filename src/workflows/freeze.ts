@@ -1,5 +1,5 @@
 import { uniq } from 'es-toolkit/array/uniq';
-import { EvidenceError } from '../errors.js';
+import { EvidenceError, type Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
 import { planFreezing } from '../plan/freeze-plan.js';
 import { findFreezeWork } from '../plan/freeze-work.js';
@@ -49,7 +49,8 @@ export async function finishFreezing(
   const waiting = uniq(systems.flatMap(({ jobs }) => jobs.map(({ recording }) => recording)));
   found.push(...(await cutProblems(opened, plan, systems)), ...(await oldClockWarnings(opened, waiting, options)));
   const warnings = [...plan.warnings, ...(await requireReady(opened, called, options, found))];
-  const context = { ...opened, ...start, notify: openContext(opened, options).notify };
+  const warn = (problem: Problem): void => void warnings.push(problem);
+  const context = { ...opened, ...start, notify: openContext(opened, options).notify, warn };
   const queues = systems.map((work) => {
     const limits = work.system.kind === 'import' ? IMPORT_LIMITS : shardLimits(work.system, shard);
     return freezeQueue(work, limits, context);

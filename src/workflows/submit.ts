@@ -7,7 +7,14 @@ import { type OpenStudy, openStudy } from '../plan/open-study.js';
 import { evidenceBy, recordingsOf } from '../plan/plan.js';
 import { packagePath } from '../runtime/package.js';
 import { consentEnvironment } from '../runtime/processes/consent.js';
-import { type Allocation, JOB_STAGES, type JobDesign, type JobStage, sbatchOptionsOf, scriptOf } from '../runtime/processes/slurm-script.js';
+import {
+  type Allocation,
+  JOB_STAGES,
+  type JobDesign,
+  type JobStage,
+  sbatchOptionsOf,
+  scriptOf,
+} from '../runtime/processes/slurm-script.js';
 import type { Filters } from '../study/filters.js';
 import type { RunOptions } from './steps/options.js';
 import { openContext, requireReady, systemsCalled } from './steps/readiness.js';
@@ -70,7 +77,10 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
   };
   const scriptFile = (stage: JobStage): string => `${folder}/${stage}.sh`;
   const sbatch = (stage: JobStage, ...flags: string[]): Promise<string> =>
-    slurm('sbatch', [...sbatchOptionsOf(designOf(stage), options), ...flags, scriptFile(stage)], { cwd: dir, variables });
+    slurm('sbatch', [...sbatchOptionsOf(designOf(stage), options), ...flags, scriptFile(stage)], {
+      cwd: dir,
+      variables,
+    });
   for (const { stage, script } of jobs) await publish(opened.store.files.path(scriptFile(stage)), script);
   // The last job may ask for another partition. Its refusal must come before the others are queued.
   if (options.evaluatePartition !== undefined) await sbatch('evaluate', '--test-only');

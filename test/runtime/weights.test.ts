@@ -1,5 +1,16 @@
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -37,7 +48,8 @@ async function listen(name, respond) {
 
 const isForTensors = ({ name, url }) => name === 'store' && url.endsWith(TENSORS);
 /** Has the store answer each request for the tensors in this way, unless that returns false. */
-const withTensors = (fault) => (misbehave = (response, request) => isForTensors(request) && fault(response, request) !== false);
+const withTensors = (fault) =>
+  (misbehave = (response, request) => isForTensors(request) && fault(response, request) !== false);
 const startOf = (range) => Number(/\d+/.exec(range ?? '0')[0]);
 /** Sends the next bytes of the tensors, and leaves the rest to `then`. */
 function sendPart(response, { range }, count, then) {
@@ -79,7 +91,12 @@ const cached = () => graphFolder().filter((name) => !name.endsWith('.partial'));
 const partials = () => graphFolder().flatMap((name) => (name.endsWith('.partial') ? inCache(`onnx/${name}`) : []));
 const pull = (more = {}) => getWeights('lab/model', FILES, { ...context, ...more });
 /** The hash that release 0.1.0 gave these files. */
-const VERSION = `sha256:${hash('sha256', Object.entries(CONTENT).map(([name, content]) => `${hash('sha256', content)}  ${name}\n`).join(''))}`;
+const VERSION = `sha256:${hash(
+  'sha256',
+  Object.entries(CONTENT)
+    .map(([name, content]) => `${hash('sha256', content)}  ${name}\n`)
+    .join(''),
+)}`;
 
 test('a model is downloaded once, with its tensors, and then needs no network', async () => {
   const first = await getWeights('lab/model', FILES, context);
@@ -109,7 +126,10 @@ test('the token goes to the hub and not to where it redirects, and a revision is
   expect(new Set(requests.map(({ name, token }) => `${name} ${token}`))).toEqual(
     new Set(['hub Bearer made-up', 'store undefined']),
   );
-  expect(requests.slice(0, 2).map(({ url }) => url.split('?')[0])).toEqual(['/api/models/lab/model/tree/v2', '/lab/model/resolve/v2/config.json']);
+  expect(requests.slice(0, 2).map(({ url }) => url.split('?')[0])).toEqual([
+    '/api/models/lab/model/tree/v2',
+    '/lab/model/resolve/v2/config.json',
+  ]);
 });
 
 test.each([
@@ -171,7 +191,8 @@ test.each(['tree', 'config.json', TENSORS])("a firewall's 403 on %s is named as 
 });
 
 test("a proxy's refusal is named as that, and the hub's own is not", async () => {
-  misbehave = (response, { url }) => url.includes('resolve') && response.writeHead(403, { 'x-error-code': 'GatedRepo' }).end();
+  misbehave = (response, { url }) =>
+    url.includes('resolve') && response.writeHead(403, { 'x-error-code': 'GatedRepo' }).end();
   await expect(pull()).rejects.toThrow(/hub withholds config.json.*HF_TOKEN/);
   const proxy = await listen('proxy', (_, response) => response.writeHead(403).end());
   servers.at(-1).on('connect', (_, socket) => socket.end('HTTP/1.1 403 Forbidden\r\n\r\n'));

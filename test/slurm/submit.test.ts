@@ -100,7 +100,10 @@ test('long: a run with a cancelled and a requeued shard, submitted again, equals
   const { jobs } = (await sharded.cli(['submit', '--shards', '3', '--json'], { env })).json;
   await until(() => stalled.length === 3);
   expect((await sharded.cli(['status'], { env })).stdout).toMatch(/score +\d+ +3 running\n +evaluate +\d+ +1 pending/);
-  expect(await sharded.cli(['submit'], { env })).toMatchObject({ status: 2, stderr: expect.stringContaining('scancel') });
+  expect(await sharded.cli(['submit'], { env })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('scancel'),
+  });
   slurm('scancel', `${jobs[1].id}_1`);
   slurm('scontrol', 'requeue', `${jobs[1].id}_2`);
   await until(

@@ -167,14 +167,23 @@ export const REPLIES = {
       },
       {
         speaker: 1,
-        elements: [revaiWord('Um', 2, 2.25), revaiMark(','), revaiMark(' '), revaiWord('kettle', 2.5, 3), revaiMark('.')],
+        elements: [
+          revaiWord('Um', 2, 2.25),
+          revaiMark(','),
+          revaiMark(' '),
+          revaiWord('kettle', 2.5, 3),
+          revaiMark('.'),
+        ],
       },
     ],
   },
   google: {
     results: [
       {
-        alternatives: [{ transcript: 'This?', confidence: 0.9, words: googleWords.slice(0, 1) }, { transcript: 'SECRET' }],
+        alternatives: [
+          { transcript: 'This?', confidence: 0.9, words: googleWords.slice(0, 1) },
+          { transcript: 'SECRET' },
+        ],
         resultEndTime: '1.200s',
         languageCode: 'SECRET',
       },

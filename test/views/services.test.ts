@@ -27,7 +27,12 @@ test.each([
 });
 
 describe('Google', () => {
-  const word = (text, second, more = {}) => ({ startTime: `${second}s`, endTime: `${second}.500s`, word: text, ...more });
+  const word = (text, second, more = {}) => ({
+    startTime: `${second}s`,
+    endTime: `${second}.500s`,
+    word: text,
+    ...more,
+  });
   const result = (transcript, words, more = {}) => ({ alternatives: [{ transcript, words }], ...more });
   const [yes, kettle] = [word('yes', 1), word('kettle', 3)];
   const by = (speakerTag, ...words) => words.map((one) => ({ ...one, speakerTag }));
@@ -51,7 +56,8 @@ describe('Google', () => {
       ],
     ],
   ])('a last result %s that lists every word again is not a repetition', (_, results) => {
-    for (const view of ['native', 'words']) expect(said(show('google', { results }, view))).toEqual(['1 yes', '2 kettle']);
+    for (const view of ['native', 'words'])
+      expect(said(show('google', { results }, view))).toEqual(['1 yes', '2 kettle']);
     expect(show('google', { results }, 'text').text.toLowerCase().match(/\w+/g)).toEqual(['yes', 'kettle']);
   });
 
@@ -78,7 +84,10 @@ describe('Google', () => {
     ['an operation', { name: '1', done: true, response: v2 }],
     ['a batch', batch({ 'gs://SECRET/a.wav': { inlineResult: { transcript: v2 }, transcript: v2 } })],
     ['an older batch', { results: { 'gs://SECRET/a.wav': { transcript: v2 } } }],
-    ["the Python client's names", JSON.parse(JSON.stringify(v2).replace(/Offset|Label/g, (end) => `_${end.toLowerCase()}`))],
+    [
+      "the Python client's names",
+      JSON.parse(JSON.stringify(v2).replace(/Offset|Label/g, (end) => `_${end.toLowerCase()}`)),
+    ],
   ])('v2 reads the same in %s', (_, file) => {
     expect(show('google', file).text).toBe(show('google', v2).text);
     expect(show('google', file).passages[1]).toEqual({ text: 'kettle', start: 61.2, end: 62, speaker: '1' });
@@ -87,7 +96,9 @@ describe('Google', () => {
   test("the Node client's times and defaults read as the API's", () => {
     const times = { startTime: { seconds: '3', nanos: 0 }, endTime: { seconds: '3', nanos: 500_000_000 } };
     const saved = result('kettle', [{ ...times, word: 'kettle', speakerTag: 0, speakerLabel: '' }], { channelTag: 0 });
-    expect(show('google', { results: [saved] }).text).toBe(show('google', { results: [result('kettle', [kettle])] }).text);
+    expect(show('google', { results: [saved] }).text).toBe(
+      show('google', { results: [result('kettle', [kettle])] }).text,
+    );
   });
 
   test('without word times it shows its results, and a cut takes each from the end of the one before', () => {
@@ -130,14 +141,20 @@ describe('Azure', () => {
   });
 
   test("a word has its phrase's speaker and channel, and a file with no words has no such view", () => {
-    const file = batch({ nBest: [{ display: 'Kettle.', words: [{ word: 'kettle', offset: 'PT2S', duration: 'PT1S' }] }] });
-    expect(show('azure', file, 'words').passages).toEqual([{ text: 'kettle', start: 2, end: 3, channel: 1, speaker: 2 }]);
+    const file = batch({
+      nBest: [{ display: 'Kettle.', words: [{ word: 'kettle', offset: 'PT2S', duration: 'PT1S' }] }],
+    });
+    expect(show('azure', file, 'words').passages).toEqual([
+      { text: 'kettle', start: 2, end: 3, channel: 1, speaker: 2 },
+    ]);
     expect(() => show('azure', batch({ nBest }), 'words')).toThrow(/no word timings/);
   });
 
   test('a phrase on which it failed gets a warning', () => {
     const file = batch({ recognitionStatus: 'Failure', offset: 'PT2S', duration: 'PT9S' });
-    expect(problemsOf('azure', file)).toMatchObject([{ severity: 'warning', code: 'phrase-failed', place: 'phrase 1' }]);
+    expect(problemsOf('azure', file)).toMatchObject([
+      { severity: 'warning', code: 'phrase-failed', place: 'phrase 1' },
+    ]);
   });
 });
 
@@ -145,7 +162,8 @@ describe('Speechmatics', () => {
   const result = (content, more = {}, speaker = 'UU') => {
     return { type: 'word', start_time: 1, end_time: 2, alternatives: [{ content, speaker }], ...more };
   };
-  const mark = (content, attaches_to, at) => result(content, { type: 'punctuation', attaches_to, start_time: at, end_time: at });
+  const mark = (content, attaches_to, at) =>
+    result(content, { type: 'punctuation', attaches_to, start_time: at, end_time: at });
   const file = (results, word_delimiter = ' ') => ({ metadata: { language_pack_info: { word_delimiter } }, results });
 
   test('its clusters stay, and enrolled names and named channels become numbers, as `check` says', () => {
@@ -176,7 +194,10 @@ describe('ElevenLabs', () => {
   test.each([
     ['a webhook', { type: 'speech_to_text_transcription', data: { request_id: 'SECRET', transcription: reply } }],
     ['the JavaScript SDK', JSON.parse(JSON.stringify(reply).replace(/_([a-z])/g, (_, letter) => letter.toUpperCase()))],
-    ['the Python SDK', { ...reply, channel_index: null, words: reply.words.map((one) => ({ ...one, channel_index: null })) }],
+    [
+      'the Python SDK',
+      { ...reply, channel_index: null, words: reply.words.map((one) => ({ ...one, channel_index: null })) },
+    ],
   ])('reads the same from %s', (_, file) => {
     expect(show('elevenlabs', file).text).toBe(show('elevenlabs', reply).text);
   });
@@ -186,7 +207,9 @@ describe('ElevenLabs', () => {
       return { ...reply, channel_index, text: 'kettle', words: [{ text: 'kettle', type: 'word', speaker_id }] };
     };
     const file = { transcripts: [channel('agent', 0), channel('customer', 1)] };
-    expect(show('elevenlabs', file).passages).toEqual([0, 1].map((n) => ({ text: 'kettle', channel: n, speaker: n + 1 })));
+    expect(show('elevenlabs', file).passages).toEqual(
+      [0, 1].map((n) => ({ text: 'kettle', channel: n, speaker: n + 1 })),
+    );
     expect(show('elevenlabs', file, 'text').text).toBe('kettle\nkettle');
   });
 
@@ -199,6 +222,9 @@ describe('ElevenLabs', () => {
 });
 
 test("Rev.ai's words stay apart where it lists no spaces", () => {
-  const elements = ['a', '<inaudible>', 'kettle'].map((value) => ({ type: value[0] === '<' ? 'unknown' : 'text', value }));
+  const elements = ['a', '<inaudible>', 'kettle'].map((value) => ({
+    type: value[0] === '<' ? 'unknown' : 'text',
+    value,
+  }));
   expect(show('revai', { monologues: [{ speaker: 0, elements }] }, 'text').text).toBe('a <inaudible> kettle');
 });

@@ -34,6 +34,7 @@ export const CHECKS = {
   'identical-resources': ['smell', 'Different models have resource figures of their own', 'Check that the names do not share one process or server before quoting their memory.'],
   'asr-loop': ['smell', 'No transcript loops', 'Listen to those recordings. The transcripts stay as they are.'],
   'speech-in-silence': ['smell', 'No transcript shows signs of speech in silence', 'Listen to those recordings. The transcripts stay as they are.'],
+  'transcript-cut-short': ['smell', "No transcript stops at its model's limit", 'Compare their ends with the recordings. Use shorter cuts or another model, under a new name.'],
 } as const;
 
 export type CheckCode = keyof typeof CHECKS;

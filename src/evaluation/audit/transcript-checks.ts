@@ -2,6 +2,9 @@ import { artifactFolder } from '../../metadata/layout.js';
 import { coversSession, type FreezeRecord } from '../../metadata/records.js';
 import type { Store } from '../../metadata/store.js';
 import { type PlannedRecording, type ScorePlan, viewOfFrozen } from '../../plan/plan.js';
+import { decodeTranscript } from '../../views/decode.js';
+import { parseTranscriptJson } from '../../views/json.js';
+import { outputCapWarnings } from '../../views/output-cap.js';
 import { wordsOf } from '../../views/quotation.js';
 import type { Passage } from '../../views/view.js';
 import { counted } from '../../wording/figures.js';
@@ -21,6 +24,13 @@ const SLACK_SECONDS = 5;
 /** Where more passages than this stand alone, the two transcripts may keep different clocks, or the person left the examiner out. */
 const MOST_ALONE = 0.25;
 
+/** What each finding says of its ASR system. */
+const SIGNS = [
+  { code: 'asr-loop', what: 'repeats one phrase over and over' },
+  { code: 'speech-in-silence', what: 'seems to have written words for silence' },
+  { code: 'transcript-cut-short', what: "stops at its model's limit of tokens" },
+] as const;
+
 interface Transcript {
   record: FreezeRecord;
   file: string;
@@ -39,7 +49,7 @@ interface Transcript {
 export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[] {
   const human = new Set(plan.asr.filter((system) => system.human).map(({ name }) => name));
   return plan.tasks.flatMap(({ name: task, recordings }) => {
-    const signs: { code: 'asr-loop' | 'speech-in-silence'; asr: string; example: Example }[] = [];
+    const signs: { code: (typeof SIGNS)[number]['code']; asr: string; example: Example }[] = [];
     const strays: (Strays & { asr: string; example: Example })[] = [];
     for (const planned of recordings) {
       const transcripts = transcriptsOf(planned, store, human);
@@ -53,6 +63,7 @@ export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[
         if (loop && !(verbatim && loopIn(verbatim)))
           signs.push({ code: 'asr-loop', asr, example: { ...example, note: loop } });
         if (silence) signs.push({ code: 'speech-in-silence', asr, example: { ...example, note: silence } });
+        if (isCutShort(own)) signs.push({ code: 'transcript-cut-short', asr, example });
         const alone = silence ? undefined : verbatim && straysIn(own, verbatim);
         if (alone) strays.push({ ...alone, asr, example });
       }
@@ -67,11 +78,9 @@ export function transcriptFindings(plan: ScorePlan, store: Store): AuditFinding[
       }
     }
     return plan.asr.flatMap(({ name }) =>
-      (['asr-loop', 'speech-in-silence'] as const).flatMap((code) => {
+      SIGNS.flatMap(({ code, what }) => {
         const examples = signs.filter((sign) => sign.code === code && sign.asr === name).map(({ example }) => example);
         if (examples.length === 0) return [];
-        const what =
-          code === 'asr-loop' ? 'repeats one phrase over and over' : 'seems to have written words for silence';
         const message = `${name} ${what} in ${examples.length} of ${counted(recordings.length, 'recording')}.`;
         return finding(code, message, { task, examples: examples.slice(0, MOST_EXAMPLES) });
       }),
@@ -94,6 +103,11 @@ function transcriptsOf({ recording, evidence }: PlannedRecording, store: Store, 
     const origin = extent === 'task' ? (recording.start ?? 0) : 0;
     return { record, file, bytes, human: human.has(record.asr), extent, origin, spoken, words };
   });
+}
+
+function isCutShort({ record, bytes }: Transcript): boolean {
+  const isOpenAi = record.outcome.kind === 'artifact' && record.outcome.transcriptFormat === 'openai';
+  return isOpenAi && outputCapWarnings(parseTranscriptJson(decodeTranscript(bytes).text)).length > 0;
 }
 
 function loopIn(transcript: Transcript): string | undefined {

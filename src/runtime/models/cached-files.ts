@@ -40,7 +40,7 @@ export class PartialFile {
     try {
       this.reached = (await handle.stat()).size;
       for await (const chunk of this.reached < this.file.size ? await bytesFrom(this.reached) : []) {
-        for (let written = 0; written < chunk.length; ) {
+        for (let written = 0; written < chunk.length;) {
           const { bytesWritten } = await handle.write(chunk, written, chunk.length - written, this.reached);
           written += bytesWritten;
           this.reached += bytesWritten;

@@ -2,7 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type * as Undici from 'undici';
 import type { OpenContext } from '../call.js';
 import type { PartialFile } from './cached-files.js';
-import { faultOfError, faultOfReply, type HubModel, modelUnavailable, OFFLINE_CURE, PassingFault } from './hub-faults.js';
+import {
+  faultOfError,
+  faultOfReply,
+  type HubModel,
+  modelUnavailable,
+  OFFLINE_CURE,
+  PassingFault,
+} from './hub-faults.js';
 
 const ATTEMPTS = 4;
 const STALL_MS = 300_000;
@@ -41,7 +48,7 @@ export class HubConnection {
   /** Runs a step until it succeeds. An attempt that takes a download further than before is not counted. */
   async retrying(partial: PartialFile | undefined, step: (request: HubRequest) => Promise<void>): Promise<void> {
     const { model, context } = this;
-    for (let [failures, furthest] = [0, 0]; ; ) {
+    for (let [failures, furthest] = [0, 0]; ;) {
       const fault = await this.attempt(partial, step);
       if (!fault) return;
       const reached = partial?.reached ?? 0;
@@ -90,7 +97,8 @@ export class HubConnection {
   private async request(url: string | URL, headers: Headers, partial?: PartialFile): Promise<Response> {
     const { HF_TOKEN } = process.env;
     // The library takes only the hub's own kind of token, and a mirror may have another. A redirect drops it.
-    if (HF_TOKEN && new URL(url).origin === new URL(this.hubUrl).origin) headers.set('authorization', `Bearer ${HF_TOKEN}`);
+    if (HF_TOKEN && new URL(url).origin === new URL(this.hubUrl).origin)
+      headers.set('authorization', `Bearer ${HF_TOKEN}`);
     const { dispatcher, context } = this;
     const reply = await this.send(url, { headers: Object.fromEntries(headers), dispatcher, signal: context.signal });
     const fault = faultOfReply(this.model, partial?.file.path, reply);

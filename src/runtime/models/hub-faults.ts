@@ -41,7 +41,8 @@ export function faultOfReply(
     return blocked(model, `the request to ${host} for ${subject} was refused (HTTP ${status})`, host);
   }
   if (![401, 403, 404].includes(status)) return new PassingFault(`HTTP ${status}`, retryAfter(values));
-  if (file && status === 404) return modelUnavailable(model, `${host} lists ${file} and does not serve it`, OFFLINE_CURE);
+  if (file && status === 404)
+    return modelUnavailable(model, `${host} lists ${file} and does not serve it`, OFFLINE_CURE);
   const why = file
     ? `the hub withholds ${file} (HTTP ${status})`
     : `${host} lists no such model (HTTP ${status}), and there is no folder of that name`;

@@ -23,7 +23,8 @@ export async function readModelFiles(dir: string, names: readonly string[]): Pro
   const files: ModelFile[] = [];
   for (const owner of names) {
     const tensors: string[] = [];
-    while (existsSync(join(dir, dataFileName(owner, tensors.length)))) tensors.push(dataFileName(owner, tensors.length));
+    while (existsSync(join(dir, dataFileName(owner, tensors.length))))
+      tensors.push(dataFileName(owner, tensors.length));
     for (const name of [owner, ...tensors]) files.push({ owner, ...(await readModelFile(dir, name)) });
   }
   return files;

@@ -51,7 +51,10 @@ export async function openTranscriber(settings: TranscriberSettings, context: Op
           .audio.transcriptions.create({ ...request, file: encoded.file })
           .asResponse(),
       );
-      const reply = parseJsonReply(bytes, (value): value is JsonRecord => isRecord(value) && typeof value.text === 'string');
+      const reply = parseJsonReply(
+        bytes,
+        (value): value is JsonRecord => isRecord(value) && typeof value.text === 'string',
+      );
       assertViewable('openai', bytes);
       return {
         bytes,

@@ -46,7 +46,9 @@ const schema = allowList(
     upload: z
       .enum(['auto', 'flac', 'wav', 'opus'])
       .optional()
-      .describe('How the audio is sent. The default, auto, is FLAC, or Opus where that is over 25 MiB; with serve, wav.'),
+      .describe(
+        'How the audio is sent. The default, auto, is FLAC, or Opus where that is over 25 MiB; with serve, wav.',
+      ),
     baseUrl: baseUrlSetting.optional().describe(`The server, with /v1. The default is ${OPENAI_URL}.`),
     apiKeyEnv: apiKeyEnvSetting.optional(),
     ...serveSettings,
@@ -54,14 +56,19 @@ const schema = allowList(
     ...limitSettings,
   },
   REFUSED,
-).refine(({ model, options }) => !options?.timestamp_granularities || formatOf(model, options) === 'verbose_json', {
-  path: ['options', 'timestamp_granularities'],
-  error: 'Only response_format verbose_json has timestamps to choose from',
-}).superRefine(checkServe).superRefine(({ serve = [], options }, context) => {
-  const refuse = (message: string, ...path: number[]): void => context.addIssue({ code: 'custom', path: ['serve', ...path], message });
-  for (const { index, message } of refusedFlags(serve)) refuse(message, index);
-  for (const fault of whisperServerFaults(serve, options?.timestamp_granularities?.includes('word') ?? false)) refuse(fault);
-});
+)
+  .refine(({ model, options }) => !options?.timestamp_granularities || formatOf(model, options) === 'verbose_json', {
+    path: ['options', 'timestamp_granularities'],
+    error: 'Only response_format verbose_json has timestamps to choose from',
+  })
+  .superRefine(checkServe)
+  .superRefine(({ serve = [], options }, context) => {
+    const refuse = (message: string, ...path: number[]): void =>
+      context.addIssue({ code: 'custom', path: ['serve', ...path], message });
+    for (const { index, message } of refusedFlags(serve)) refuse(message, index);
+    for (const fault of whisperServerFaults(serve, options?.timestamp_granularities?.includes('word') ?? false))
+      refuse(fault);
+  });
 
 type Settings = z.infer<typeof schema>;
 type Options = z.infer<typeof options>;
@@ -76,7 +83,14 @@ export const openaiProvider: AsrProvider<Settings> = {
     const keyVariable = serve ? settings.apiKeyEnv : openAiKeyVariable(settings);
     return {
       kind: 'recogniser',
-      identity: { provider: 'openai', model, language, upload, options: chosen, ...(serve && { serve: portableProgram(serve) }) },
+      identity: {
+        provider: 'openai',
+        model,
+        language,
+        upload,
+        options: chosen,
+        ...(serve && { serve: portableProgram(serve) }),
+      },
       format: 'openai',
       views: chosen.timestamp_granularities?.includes('word') ? ['native', 'words', 'text'] : ['native', 'text'],
       untimed: chosen.response_format === 'json',
@@ -89,7 +103,10 @@ export const openaiProvider: AsrProvider<Settings> = {
       maxSeconds: isOpenAi ? longestCutOf(model, upload) : undefined,
       limits: limitsOf(settings, serve ? SERVED_LIMITS : HOSTED_LIMITS),
       check: (_, languages) =>
-        Promise.resolve([...unknownLanguages([language, ...languages]), ...(isOpenAi ? endOfServiceWarnings(model) : [])]),
+        Promise.resolve([
+          ...unknownLanguages([language, ...languages]),
+          ...(isOpenAi ? endOfServiceWarnings(model) : []),
+        ]),
       async open(context) {
         const { openTranscriber } = await import('./openai-transcriber.js');
         return openTranscriber({ ...settings, upload, keyVariable, options: chosen }, context);

@@ -13,6 +13,7 @@ export function whisperServerFaults(serve: readonly string[], wantsWords: boolea
   if (!serve.includes('--split-on-word') && !serve.includes('-sow')) {
     faults.push('whisper-server ends segments in the middle of words unless you add --split-on-word');
   }
-  if (wantsWords) faults.push('whisper-server times parts of words and not words, so leave out timestamp_granularities');
+  if (wantsWords)
+    faults.push('whisper-server times parts of words and not words, so leave out timestamp_granularities');
   return faults;
 }

@@ -1,8 +1,7 @@
 import type { OpenContext } from '../../runtime/call.js';
 import { wireExchange } from '../../runtime/http/http.js';
 import { OPENAI_URL, openAiClients } from '../../runtime/http/openai-client.js';
-import { hashNamedFiles, WEIGHTS_FILE } from '../../runtime/processes/program-identity.js';
-import { startServer } from '../../runtime/processes/server.js';
+import { serveModel } from '../../runtime/processes/served-model.js';
 import { MAX_SCORER_REPLY_BYTES, type ScorerSession } from '../scorer.js';
 import { readChatReply } from './completion.js';
 import { chatParameters, chatRequest } from './request.js';
@@ -13,11 +12,9 @@ export async function openChat(
   apiKey: string | undefined,
   context: OpenContext,
 ): Promise<ScorerSession> {
-  const { serve, apiVersion, startSeconds = 1200 } = settings;
-  // A server that we start answers to whatever name it is given, so its weights say which model it is.
-  const weights = serve && (await hashNamedFiles(context.dir, serve, WEIGHTS_FILE));
-  const server = serve && (await startServer(serve, startSeconds, context));
-  const baseUrl = server ? `${server.origin}/v1` : (settings.baseUrl ?? OPENAI_URL);
+  const { apiVersion } = settings;
+  const server = await serveModel(settings, context);
+  const { baseUrl = settings.baseUrl ?? OPENAI_URL, weights } = server ?? {};
   const clientFor = await openAiClients({ baseUrl, apiKey, apiVersion });
   return {
     parameters: (question) => chatParameters(settings, question),

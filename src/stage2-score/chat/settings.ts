@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { apiKeyEnvSetting, baseUrlSetting } from '../../runtime/http/hosts.js';
-import { programSetting } from '../../runtime/processes/program.js';
+import { checkServe, serveSettings } from '../../runtime/processes/serve-settings.js';
 import { CHANGES_MESSAGES, CUTS_EVIDENCE, paramsSetting, spendingSettings } from '../model-settings.js';
 
 /** Parameters that the study cannot set, with the reason. */
@@ -25,8 +25,7 @@ export const openAiSettingsSchema = z
     baseUrl: baseUrlSetting.optional().describe("The server's address, usually ending in /v1. By default, OpenAI's."),
     apiKeyEnv: apiKeyEnvSetting.optional(),
     apiVersion: z.string().optional().describe("Azure's API version. With it, baseUrl is the resource's endpoint."),
-    serve: programSetting.optional().describe('A server to start and stop, with {port} among its arguments.'),
-    startSeconds: z.number().positive().optional().describe('How long that server may take to be ready.'),
+    ...serveSettings,
     enforce: z
       .enum(['none', 'json_schema', 'json_object', 'tool'])
       .default('none')
@@ -39,12 +38,9 @@ export const openAiSettingsSchema = z
     params: paramsSetting(whyReserved),
     ...spendingSettings,
   })
-  .superRefine(({ serve, baseUrl, apiVersion }, context) => {
+  .superRefine(checkServe)
+  .superRefine(({ baseUrl, apiVersion }, context) => {
     const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
-    if (serve && baseUrl) refuse('serve', 'A scorer has either serve or baseUrl, not both');
-    if (serve && !serve.some((argument) => argument.includes('{port}'))) {
-      refuse('serve', 'Expected "{port}" among the arguments, such as --port, "{port}"');
-    }
     if (apiVersion && !baseUrl) refuse('apiVersion', "Azure needs the resource's endpoint as baseUrl");
   });
 

@@ -33,7 +33,9 @@ export const azure: Reader<JsonRecord> = {
     if (choice.view === 'text') return textView((combined.length > 0 ? combined : phrases).map(textOf));
     const isSpoken = [...combined, ...phrases].some((each) => textOf(each).trim() !== '');
     if (choice.view === 'native') {
-      return phrases.length === 0 && isSpoken ? show(keys.combined, combined, choice) : show(keys.phrases, phrases, choice);
+      return phrases.length === 0 && isSpoken
+        ? show(keys.combined, combined, choice)
+        : show(keys.phrases, phrases, choice);
     }
     if (isSpoken && phrases.every((phrase) => wordsIn(phrase).length === 0)) {
       throw unavailable('words', 'it has no word timings');
@@ -67,7 +69,9 @@ function keysOf(file: JsonRecord): { phrases: string; combined: string } {
 
 /** Each phrase with its first alternative. */
 function phrasesIn(file: JsonRecord): JsonRecord[] {
-  return listAt(file, keysOf(file).phrases).map((phrase) => inOneSpelling({ ...listAt(phrase, 'nBest')[0], ...phrase }));
+  return listAt(file, keysOf(file).phrases).map((phrase) =>
+    inOneSpelling({ ...listAt(phrase, 'nBest')[0], ...phrase }),
+  );
 }
 
 /** Two spellings of a whole phrase would read as a repetition. `display` is the one that fast transcription gives too. */

@@ -29,13 +29,24 @@ export const google: Reader<JsonRecord> = {
     const transcripts = results.map(({ transcript }) => transcript).filter((transcript) => transcript !== '');
     const words = results.flatMap((result) => result.words);
     if (choice.view === 'text') {
-      return textView(transcripts.length > 0 ? transcripts : [words.map(({ word }) => word).filter(isText).join(' ')]);
+      return textView(
+        transcripts.length > 0
+          ? transcripts
+          : [
+              words
+                .map(({ word }) => word)
+                .filter(isText)
+                .join(' '),
+            ],
+      );
     }
     const selection = new Selection(choice);
     const rowsOf = ({ words: own, ...result }: GoogleResult): ReturnType<Selection['rows']> => {
       const inChannel = own.map((word) => ({ ...word, channelTag: result.channelTag }));
       // A result with no words is shown whole, so that its speech is not lost.
-      return own.length > 0 ? selection.rows(inChannel, WORD) : selection.rows(result.transcript ? [result] : [], RESULT);
+      return own.length > 0
+        ? selection.rows(inChannel, WORD)
+        : selection.rows(result.transcript ? [result] : [], RESULT);
     };
     if (words.some(isPlaced) || (choice.view === 'words' && transcripts.length === 0)) {
       return selection.view({ words: withoutRepeatedResults(results).flatMap(rowsOf) });

@@ -19,7 +19,8 @@ export const speechmatics: Reader<JsonRecord> = {
   views: ['native', 'words', 'text'],
   fits: ({ results, format, job }) =>
     Array.isArray(results) &&
-    ((typeof format === 'string' && isRecord(job)) || results.some((result) => isRecord(result) && 'start_time' in result)),
+    ((typeof format === 'string' && isRecord(job)) ||
+      results.some((result) => isRecord(result) && 'start_time' in result)),
   render(transcript, choice) {
     const results = resultsIn(transcript);
     if (choice.view === 'text') {

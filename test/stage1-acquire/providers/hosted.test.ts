@@ -162,7 +162,8 @@ describe('OpenAI', () => {
   });
 
   test('a model whose end OpenAI has announced gets a warning, on its host alone', async () => {
-    const codesOf = async (settings) => (await define({ provider: 'openai', ...settings }).check({}, [])).map(({ code }) => code);
+    const codesOf = async (settings) =>
+      (await define({ provider: 'openai', ...settings }).check({}, [])).map(({ code }) => code);
     expect(await codesOf({ model: 'gpt-4o-transcribe-diarize' })).toEqual(['model-ending']);
     expect(await codesOf({ model: 'gpt-transcribe' })).toEqual([]);
     expect(await codesOf({ model: 'whisper-1', baseUrl: 'http://127.0.0.1:1/v1' })).toEqual([]);
