@@ -50,8 +50,8 @@ export interface View {
   passages: Passage[];
   /** Set where the passages are a recogniser's single words, so that the end of one marks nothing. */
   byWord?: true;
-  /** Set where the passages hold CHAT's codes, some of which look like digits. */
-  notation?: 'chat';
+  /** Set where the passages hold CHAT's codes, some of which look like digits, or Rev.ai's tags such as `<laugh>`. */
+  notation?: 'chat' | 'revai';
   /** For probes: the text that this format would show for edited passages. Absent where it is their lines alone. */
   redraw?(edited: readonly EditedPassage[]): string;
 }

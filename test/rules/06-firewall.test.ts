@@ -23,6 +23,8 @@ const IMPORTS = {
   inline: { format: 'openai', file: JSON.stringify({ text: named((name) => `${name}: kettle.`).join(' ') }) },
 };
 
+const WITH_WORDS = ['nova', 'aws', 'assemblyai', 'whisperx', 'revai', 'google', 'azure', 'speechmatics', 'elevenlabs'];
+
 async function workbook(scores) {
   const book = new ExcelJS.Workbook();
   book
@@ -73,7 +75,7 @@ async function markedStudy() {
         ZQnative: { view: 'native', prompt: 'prompts/ZQprompt.md' },
         ZQtext: { view: 'text' },
         ZQparts: { view: 'native', asr: ['ZQnova', 'ZQvtt'], itemsPerCall: 2 },
-        ZQwords: { view: 'words', asr: ['ZQnova', 'ZQaws', 'ZQassemblyai', 'ZQwhisperx'] },
+        ZQwords: { view: 'words', asr: WITH_WORDS.map((name) => `ZQ${name}`) },
       },
       allowHosts: ['zqhost.invalid'],
     },
@@ -93,7 +95,7 @@ async function markedStudy() {
       'references.yaml': { sources: [{ ...source, items: 'Item {n}', response: 'Said {n}', note: 'Note {n}' }] },
     },
   });
-  const [whole, inParts] = [2 * (2 * (imports.length + 2) + 4), 2 * 2];
+  const [whole, inParts] = [2 * (2 * (imports.length + 2) + WITH_WORDS.length), 2 * 2];
   return { study, chat, cells: whole + inParts, calls: whole + 2 * inParts };
 }
 

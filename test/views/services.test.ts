@@ -1,9 +1,15 @@
 import { describe, expect, test } from 'vitest';
+import { run } from '../../src/index.js';
+import { Placer } from '../../src/review/service/review-set/placement.js';
+import { tokenizeView } from '../../src/stage2-score/baselines/pauses.js';
 import { inspectTranscript } from '../../src/views/inspect.js';
 import { labelsIn } from '../../src/views/labels/list.js';
 import { renderView, viewsOf } from '../../src/views/render.js';
+import { makeStudy } from '../support/study.js';
 import { REPLIES } from '../support/transcripts.js';
+import { sessionIn } from './cut/sessions.js';
 
+const SERVICES = ['revai', 'google', 'azure', 'speechmatics', 'elevenlabs'];
 const bytesOf = (file) => Buffer.from(JSON.stringify(file));
 const problemsOf = (format, file) => inspectTranscript(format, bytesOf(file), 'p1.json');
 /** The view of a file that `check` has nothing against. */
@@ -24,6 +30,37 @@ test.each([
   ['elevenlabs', { language_code: 'eng', language_probability: 0, text: '', words: [] }],
 ])('silence from %s has every view, and no words', (format, file) => {
   for (const view of viewsOf(format)) expect(show(format, file, view).passages.filter(({ text }) => text)).toEqual([]);
+});
+
+test("a task is cut from each service's session, and the baseline decides alike in every view", async () => {
+  const session = ['violin', 'kettle', 'ladder', 'violin'].map((word, n) => {
+    return { start: 10 * n + 1, end: 10 * n + 3, speaker: n % 2, words: ['a', word] };
+  });
+  const system = (format) => ({ provider: 'import', format, files: `${format}/{participant}.json`, covers: 'session' });
+  const study = makeStudy({
+    study: {
+      asr: Object.fromEntries(SERVICES.map((format) => [format, system(format)])),
+      conditions: { native: { view: 'native' }, words: { view: 'words' }, text: { view: 'text' } },
+    },
+    files: {
+      'cohort.csv': 'participant,task,audio,start,end\nP1,naming,,10,30\n',
+      'scores.csv': 'ID,Item 1,Item 2,Item 3\nP1,1,1,0\n',
+      'references.yaml': { sources: [{ file: 'scores.csv', task: 'naming', participant: 'ID', items: 'Item {n}' }] },
+      ...Object.fromEntries(SERVICES.map((format) => [`${format}/P1.json`, sessionIn(format, session)])),
+    },
+  });
+  await run({ study: study.dir });
+  const decided = study.table('items').map(({ item, decision }) => `${item} ${decision}`);
+  expect(decided.sort()).toEqual(['1 correct', '2 correct', '3 incorrect'].flatMap((one) => Array(15).fill(one)));
+});
+
+test.each(SERVICES)('review plays an answer of %s at its time', (format) => {
+  const placer = new Placer(
+    [{ view: show(format, REPLIES[format]), human: false }],
+    [[{ text: 'um kettle', transcript: 0 }]],
+    true,
+  );
+  expect(placer.place(0)).toEqual({ by: 'quotation', start: 1, end: 4 });
 });
 
 describe('Google', () => {
@@ -221,10 +258,14 @@ describe('ElevenLabs', () => {
   });
 });
 
-test("Rev.ai's words stay apart where it lists no spaces", () => {
+test("Rev.ai's words stay apart where it lists no spaces, and the baselines take no tag for a word", () => {
   const elements = ['a', '<inaudible>', 'kettle'].map((value) => ({
     type: value[0] === '<' ? 'unknown' : 'text',
     value,
   }));
-  expect(show('revai', { monologues: [{ speaker: 0, elements }] }, 'text').text).toBe('a <inaudible> kettle');
+  const file = { monologues: [{ speaker: 0, elements }] };
+  expect(show('revai', file, 'text').text).toBe('a <inaudible> kettle');
+  for (const view of ['native', 'text']) {
+    expect(tokenizeView(show('revai', file, view), 2).map(({ key }) => key)).toEqual(['a', 'kettle']);
+  }
 });

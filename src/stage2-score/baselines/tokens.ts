@@ -22,6 +22,7 @@ const NOT_SPEECH = /\[[^[\]]{0,80}\]|\([^()]{0,80}\)/g;
 /** CHAT's mark for an action without speech, and the number of a speaker who breaks in. */
 const CHAT_SILENCE = /(?<![\p{L}\p{N}])0(?![\p{L}\p{N}])/gu;
 const CHAT_SPEAKER = /\*\d+:/g;
+const WITHOUT_CODES = { chat: withoutChatCodes, revai: (text: string) => text.replace(/<[a-z_ ]{1,40}>/g, blank) };
 /** The French and Italian article in `l'échelle` is a word of its own. */
 const ELIDED = /^(?:[cdjlmnst]|qu|un|dell|all|nell)['’ʼ](?=[\p{L}\p{M}]{3})/iu;
 
@@ -41,7 +42,7 @@ export function tokenize(
     const turn = before?.speaker !== passage.speaker || before?.channel !== passage.channel;
     gap = Math.max(gap, turn ? GAP.turn : passageGap);
     const unnoted = passage.text.replace(NOT_SPEECH, blank);
-    const text = notation === 'chat' ? withoutChatCodes(unnoted) : unnoted;
+    const text = notation ? WITHOUT_CODES[notation](unnoted) : unnoted;
     let from = 0;
     for (const [start, word] of wordsIn(text)) {
       const end = start + word.length;

@@ -16,7 +16,8 @@ export function renderJsonCut(reader: Reader<JsonRecord>, file: JsonRecord, choi
   if (choice.view === 'native') return show(native, 'native', segments);
   if (choice.view === 'text') {
     const { passages } = show(native, 'native', segments);
-    return textView(native.byWord ? joinWords(passages) : passages.map(({ text }) => text));
+    const lines = native.byWord ? joinWords(passages) : passages.map(({ text }) => text);
+    return { ...textView(lines), ...(native.notation && { notation: native.notation }) };
   }
   const words = reader.render(file, { view: 'words', omit: [] });
   const owners = reader.segmentOfEachWord?.(file);

@@ -12,14 +12,14 @@ export const revai: Reader<JsonRecord> = {
     Array.isArray(monologues) && monologues.every((monologue) => isRecord(monologue) && 'elements' in monologue),
   render(transcript, choice) {
     const monologues = listAt(transcript, 'monologues');
-    if (choice.view === 'text') return textView([monologues.map(textOf).join(' ')]);
+    if (choice.view === 'text') return { ...textView([monologues.map(textOf).join(' ')]), notation: 'revai' };
     const elements = monologues.flatMap((monologue) =>
       listAt(monologue, 'elements')
         .filter((element) => !isSpace(element))
         .map((element) => ({ ...element, speaker: monologue.speaker })),
     );
     const selection = new Selection(choice);
-    return selection.wordView({ elements: selection.rows(elements, ELEMENT) });
+    return { ...selection.wordView({ elements: selection.rows(elements, ELEMENT) }), notation: 'revai' };
   },
 };
 

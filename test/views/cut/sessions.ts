@@ -25,6 +25,13 @@ const awsPlace = ({ start, end, speaker }) => ({
   speaker_label: `spk_${speaker}`,
 });
 
+/** For a format with no segments, whose words are cut one by one. Each lasts as long as its segment. */
+const unsegmented = (all) => all.flatMap(({ words, ...one }) => words.map((word) => ({ ...one, word })));
+const azurePlace = ({ start, end }) => ({
+  offset: `PT${start.toFixed(3)}S`,
+  duration: `PT${(end - start).toFixed(3)}S`,
+});
+
 const WRITERS = {
   vtt: (all) => `WEBVTT\n\n${cues(all, '.', ({ speaker }) => `<v ${NAMES[speaker]}>`)}`,
   srt: (all) => cues(all, ',', ({ speaker }) => `${NAMES[speaker]}: `),
@@ -76,6 +83,50 @@ const WRITERS = {
         { alternatives: [{ content: '.' }] },
       ]),
     },
+  }),
+  revai: (all) => ({
+    monologues: all.map((one) => ({
+      speaker: one.speaker,
+      speaker_info: { display_name: NAMES[one.speaker] },
+      elements: one.words.flatMap((value, n) => [
+        { type: 'text', value, ts: one.start, end_ts: one.end },
+        { type: 'punct', value: n === one.words.length - 1 ? '.' : ' ' },
+      ]),
+    })),
+  }),
+  google: (all) => {
+    const timed = ({ word, start, end }) => ({ word, startTime: `${start}s`, endTime: `${end}s` });
+    const diarized = unsegmented(all).map((one) => ({ ...timed(one), speakerLabel: NAMES[one.speaker] }));
+    const results = all.map((one) => ({
+      alternatives: [{ transcript: said(one), words: unsegmented([one]).map(timed) }],
+    }));
+    return { results: [...results, { alternatives: [{ words: diarized }] }] };
+  },
+  azure: (all) => ({
+    combinedRecognizedPhrases: [{ display: whole(all) }],
+    recognizedPhrases: all.map((one) => ({
+      ...azurePlace(one),
+      channel: one.speaker,
+      nBest: [{ display: said(one), words: wordsOf(one).map((word) => ({ ...azurePlace(word), word: word.word })) }],
+    })),
+  }),
+  speechmatics: (all) => ({
+    results: all.flatMap(({ start, end, speaker, words }) =>
+      [...words, '.'].map((content) => ({
+        type: content === '.' ? 'punctuation' : 'word',
+        start_time: content === '.' ? end : start,
+        end_time: end,
+        channel: NAMES[speaker],
+        alternatives: [{ content, speaker: `S${speaker + 1}` }],
+      })),
+    ),
+  }),
+  elevenlabs: (all) => ({
+    text: whole(all),
+    words: unsegmented(all).flatMap(({ word, start, end, speaker }) => [
+      { type: 'word', text: word, start, end, speaker_id: NAMES[speaker] },
+      { type: 'spacing', text: ' ', start: end, end },
+    ]),
   }),
 };
 
