@@ -1,6 +1,6 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import type { Problem } from '../../errors.js';
-import { languageCode } from '../whisper/model-config.js';
+import { languageCode } from '../local/language.js';
 
 /** Deepgram's word for speech in several languages, and whisper.cpp's for one that it should detect. */
 const NOT_ONE_LANGUAGE = /^(?:multi|auto)$/i;

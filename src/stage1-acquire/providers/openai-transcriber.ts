@@ -12,8 +12,8 @@ import type { ServeSettings } from '../../runtime/processes/serve-settings.js';
 import { serveModel } from '../../runtime/processes/served-model.js';
 import { isRecord, type JsonRecord } from '../../views/json.js';
 import { outputCapWarnings } from '../../views/output-cap.js';
+import { languageCode } from '../local/language.js';
 import type { AudioInput, Recogniser } from '../provider.js';
-import { languageCode } from '../whisper/model-config.js';
 import { assertViewable, readKey } from './hosted.js';
 
 /** OpenAI takes 25 MiB for the whole request; this leaves room for the form around the file. */
