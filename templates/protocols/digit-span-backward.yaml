@@ -5,8 +5,10 @@ shape: items
 guidance: >-
   The examiner reads each sequence aloud and the participant says it in reverse order. After one practice item there
   are two trials at each length, and testing may end early. Score only what the participant says. Saying the sequence
-  forward first, to rehearse it, does not matter, and a spontaneous self-correction counts. A transcript may write
-  digits as words, or run them together as one number, a time or a telephone number: judge the digits and their order.
+  forward first, to rehearse it, does not matter. Where the participant tries more than once unprompted, the last
+  attempt stands: a self-correction counts, and a right sequence that is then changed to a wrong one is incorrect. A
+  transcript may write digits as words, or run them together as one number, a time or a telephone number: judge the
+  digits and their order.
 labels:
   correct: { points: 1, meaning: 'Said every digit in reverse order, and no other.' }
   incorrect: { points: 0, meaning: 'Left out, added, changed or moved a digit, or gave no answer.' }

@@ -5,9 +5,10 @@ shape: items
 guidance: >-
   The examiner reads each sequence aloud and the participant repeats it in the same order. There are two trials at
   each length, and testing may end early. The examiner's reading looks like a perfect answer and earns nothing: score
-  only what the participant says after it. A spontaneous self-correction counts. A transcript may write digits as
-  words, or run them together as one number, a time or a telephone number: judge the digits and their order. If a
-  sequence appears once and you cannot tell who said it, the item is uncertain.
+  only what the participant says after it. Where the participant tries more than once unprompted, the last attempt
+  stands: a self-correction counts, and a right sequence that is then changed to a wrong one is incorrect. A
+  transcript may write digits as words, or run them together as one number, a time or a telephone number: judge the
+  digits and their order. If a sequence appears once and you cannot tell who said it, the item is uncertain.
 labels:
   correct: { points: 1, meaning: 'Said every digit in order, and no other.' }
   incorrect: { points: 0, meaning: 'Left out, added, changed or moved a digit, or gave no answer.' }

@@ -6,8 +6,9 @@ guidance: >-
   The examiner shows the pictures one at a time, in the order of the items, and may end the test early. If the
   participant does not name a picture, the examiner may give a semantic cue, which says something about the thing, and
   then a phonemic cue, which is the first sounds of its name. Label each item by the most help that came before the
-  right answer. A neutral prompt, such as asking for another word, is not a cue. A self-correction counts. A word that
-  only the examiner says earns nothing, and nor does the participant's repeating it afterwards.
+  right answer. A neutral prompt, such as asking for another word, is not a cue. The last answer before the next cue
+  stands, so a self-correction counts, and a right name that is given up for a wrong one does not. A word that only
+  the examiner says earns nothing, and nor does the participant's repeating it afterwards.
 labels:
   correct: { points: 1, meaning: Named the picture before any cue. }
   semantic_cued: { points: 1, meaning: Named it after a semantic cue and before any phonemic cue. }

@@ -5,8 +5,9 @@ shape: items
 guidance: >-
   The examiner reads each sentence once and the participant repeats it. The examiner's reading looks like a perfect
   answer and earns nothing: score only what the participant says after it. Every word must be there, in order and with
-  the same ending. Fillers, punctuation and spelling do not matter, and a spontaneous self-correction counts. If a
-  sentence appears once and you cannot tell who said it, the item is uncertain.
+  the same ending. Fillers, punctuation and spelling do not matter. Where the participant tries more than once
+  unprompted, the last attempt stands: a self-correction counts, and a right sentence that is then changed to a wrong
+  one is incorrect. If a sentence appears once and you cannot tell who said it, the item is uncertain.
 labels:
   correct: { points: 1, meaning: Repeated the sentence word for word. }
   incorrect: { points: 0, meaning: 'Left out, added, changed or moved a word, or gave no answer.' }
