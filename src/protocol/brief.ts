@@ -1,5 +1,13 @@
 import { describeContract } from './contract.js';
-import { type BaselineHints, type Facet, type Form, type Item, type Label, UNCERTAIN } from './form.js';
+import {
+  type BaselineHints,
+  type Facet,
+  type Form,
+  type Item,
+  type Label,
+  UNCERTAIN,
+  type WorkedExample,
+} from './form.js';
 import type { Part } from './parts.js';
 
 /** All that a scorer may know of a form: no points, no rules of arithmetic, no scores, no metadata. */
@@ -10,6 +18,7 @@ export interface Brief {
   labels: Omit<Label, 'points'>[];
   facets: Facet[];
   items: Omit<Item, 'attrs'>[];
+  examples?: Omit<WorkedExample, 'place'>[];
   /** The items to decide, where the test is scored in parts. */
   part?: Part;
   /** The session facts that the protocol declares. A value that the cohort lacks is null. */
@@ -27,6 +36,7 @@ export function briefOf(form: Form, contextValues: Readonly<Record<string, strin
     labels: form.labels.map(({ name, meaning }) => ({ name, meaning })),
     facets: form.facets,
     items: form.items.map(({ attrs, ...item }) => item),
+    ...(form.examples && { examples: form.examples.map(({ place, ...example }) => example) }),
     context: form.context.map((name) => ({
       name,
       value: (Object.hasOwn(contextValues, name) && contextValues[name]) || null,
@@ -35,7 +45,7 @@ export function briefOf(form: Form, contextValues: Readonly<Record<string, strin
   };
 }
 
-/** The names that a prompt template may use, beside `evidence`. */
+/** The names that a prompt template may use, beside `evidence` and `examples`. */
 export const PROMPT_FIELDS = ['name', 'guidance', 'labels', 'facets', 'items', 'context', 'contract'] as const;
 
 export type PromptField = (typeof PROMPT_FIELDS)[number];

@@ -28,6 +28,8 @@ export interface Form {
   facets: Facet[];
   /** `items[n - 1]` is item n. A recall list's targets; empty for fluency. */
   items: Item[];
+  /** Absent where it has none. */
+  examples?: WorkedExample[];
   basal?: BasalRule;
   stop?: RunRule;
   /** The first is the primary score. */
@@ -66,6 +68,18 @@ export interface Item {
   group?: string;
   practice: boolean;
   attrs: ReadonlyMap<string, number>;
+}
+
+/** A transcript with the right reply to it, to show a scorer. */
+export interface WorkedExample {
+  transcript: string;
+  /** JSON that keeps the contract. */
+  reply: string;
+  note?: string;
+  /** The items that the reply decides, where they are not all. */
+  part?: { first: number; last: number };
+  /** Which one it is in the protocol file, such as `example 2`. */
+  place: string;
 }
 
 /** A rule that acts after so many items or groups in a row have one of its labels. */

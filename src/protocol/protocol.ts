@@ -1,5 +1,6 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { InputError, type Problem, type ProblemInput } from '../errors.js';
+import { withExamples } from './examples.js';
 import type { Form, FormSet } from './form.js';
 import { buildScores } from './formulas.js';
 import { buildHints, doubtHints } from './hints.js';
@@ -59,7 +60,8 @@ export function buildProtocol(
   if (formNames.length > 0 && parsed.items !== undefined) {
     complain(['items'], 'The protocol has both items and forms.', 'Move the items into a form.');
   }
-  const build = (name: string): Form => buildForm(parsed, name, { tables, report, complain });
+  const build = (name: string): Form =>
+    withExamples(buildForm(parsed, name, { tables, report, complain }), parsed, complain);
   const [firstName = '', ...otherNames] = formNames;
   const first = build(firstName);
   const forms: Protocol['forms'] = [first, ...otherNames.map(build)];

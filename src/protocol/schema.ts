@@ -28,6 +28,18 @@ const items = z
   .union([z.array(itemSchema).min(1).max(MAX_ITEMS), prose])
   .describe('The items, numbered from 1 in order, or the path of a CSV file of them, from this file.');
 
+const examples = z
+  .array(
+    z.strictObject({
+      transcript: prose.describe('A made-up transcript, or a stretch of one.'),
+      reply: z.record(z.string(), z.unknown()).describe('The right reply to it, as the contract has it.'),
+      note: prose.optional().describe('What the example teaches.'),
+    }),
+  )
+  .max(50)
+  .optional()
+  .describe('Worked examples, which a prompt shows at {{examples}}.');
+
 const where = z
   .strictObject({
     label: some(words).optional().describe('Only these labels.'),
@@ -124,12 +136,14 @@ export const protocolSchema = z.strictObject({
     .optional()
     .describe('Further judgements that earn no points, such as the type of error.'),
   items: items.optional(),
+  examples,
   forms: z
     .record(
       name,
       z.strictObject({
         items: items.optional(),
         guidance: prose.optional().describe("Added to the protocol's guidance."),
+        examples,
         words: baseline.shape.words,
       }),
     )

@@ -76,7 +76,7 @@ export class Questions {
     return {
       promptVersion: sha256OfValue([buildMessages(template, brief, NO_EVIDENCE), view, omit, contract]),
       template: short(template),
-      protocol: short([promptFields(this.brief), this.termsOf(undefined).contract]),
+      protocol: short([promptFields(this.brief), this.termsOf(undefined).contract, ...(this.brief.examples ?? [])]),
       view: short([view, omit]),
     };
   });

@@ -1,17 +1,18 @@
 import { type Brief, type PromptField, promptFields } from '../../protocol/brief.js';
 import { describePart } from '../../protocol/contract.js';
+import { describeExamples } from '../../protocol/examples.js';
 import type { View } from '../../views/view.js';
 import type { Template } from './template.js';
 
 /** Thousands of recordings share one brief, and rendering it is most of the work of a prompt. */
-const rendered = new WeakMap<Brief, Record<PromptField, string>>();
+const rendered = new WeakMap<Brief, Record<PromptField | 'examples', string>>();
 
 /**
  * The firewall: every prompt is made here, and none of these parameters can hold a recording, a path, a setting or a
  * reference. The rendering is part of the format.
  */
 export function buildMessages(template: Template, brief: Brief, view: View): { role: 'user'; content: string }[] {
-  const fields = rendered.get(brief) ?? promptFields(brief);
+  const fields = rendered.get(brief) ?? { ...promptFields(brief), examples: describeExamples(brief.examples) };
   rendered.set(brief, fields);
   const pieces = template.map((piece) => {
     if (typeof piece === 'string') return piece;

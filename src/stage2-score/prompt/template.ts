@@ -1,12 +1,12 @@
 import { InputError, type ProblemInput } from '../../errors.js';
 import { PROMPT_FIELDS, type PromptField } from '../../protocol/brief.js';
 
-type TemplateField = PromptField | 'evidence';
+type TemplateField = PromptField | 'examples' | 'evidence';
 
 /** A prompt file, cut at its placeholders once, so that nothing put into it is ever searched for more. */
 export type Template = readonly (string | { field: TemplateField })[];
 
-const FIELDS: readonly string[] = [...PROMPT_FIELDS, 'evidence'];
+const FIELDS: readonly string[] = [...PROMPT_FIELDS, 'examples', 'evidence'];
 const REQUIRED = ['contract', 'evidence'];
 
 export function parseTemplate(text: string, shownAs: string): Template {
