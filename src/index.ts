@@ -1,5 +1,7 @@
 /** The library: one function for each command. Each takes that command's flags as options, and returns what `--json` prints. */
 export { EarwitnessError, EvidenceError, InputError, type Problem } from './errors.js';
+export { type BatchExportOptions, type BatchExportResult, exportBatch } from './workflows/batch-export.js';
+export { type BatchImportOptions, type BatchImportResult, importBatch } from './workflows/batch-import.js';
 export { check, type CheckResult } from './workflows/check.js';
 export { evaluate, type EvaluateOptions, type EvaluateResult } from './workflows/evaluate.js';
 export { plan, type PlanResult } from './workflows/plan.js';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { addAuditCommand } from './commands/audit.js';
+import { addBatchCommands } from './commands/batch.js';
 import { addCasesCommand } from './commands/cases.js';
 import { addCheckCommands } from './commands/check.js';
 import { addCompareCommand } from './commands/compare.js';
@@ -22,6 +23,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addCheckCommands,
   addReferencesCommand,
   addStageCommands,
+  addBatchCommands,
   addEvaluateCommand,
   addRunCommand,
   addStatusCommand,

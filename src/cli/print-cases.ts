@@ -162,7 +162,10 @@ function caseLines(one: Case): string[] {
     ...rulings.map((ruling): [string, string] => ['ruling', ruling]),
     ['input', `artifact ${one.inputHash.artifact.slice(0, 12)}, messages ${one.inputHash.messages.slice(0, 12)}`],
     ['model', `${one.modelVersion ?? 'version not stated'}${engine}`],
-    ['runtime', `Earwitness ${runtime.earwitness}, Node ${runtime.node}; ${Number(one.latencyMs.toFixed(1))} ms`],
+    [
+      'runtime',
+      `Earwitness ${runtime.earwitness}, Node ${runtime.node}; ${one.latencyMs === null ? 'from a batch file' : `${Number(one.latencyMs.toFixed(1))} ms`}`,
+    ],
     ['hardware', `${runtime.platform}, ${runtime.cpu}, ${counted(runtime.cores, 'core')}, ${memory}`],
     ...one.why.map((why, place): [string, string] => [place === 0 ? one.tag : '', why]),
     ['tag today', one.tagToday],

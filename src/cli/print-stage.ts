@@ -6,6 +6,7 @@ import type { StageResult } from '../workflows/steps/stage.js';
 import { EXIT } from './command.js';
 import { cellLabel } from './labels.js';
 import { fixedMoney, print, printProblems } from './print.js';
+import { describeBatchProgress } from './print-batch.js';
 
 const WHY = {
   cell: 'the cell left the study',
@@ -36,6 +37,7 @@ export function printStage(result: StageResult | ScoreResult): void {
   if ('invalid' in result) {
     for (const { scorer, calls, reason } of result.invalid)
       print(`  ${scorer}: ${counted(calls, 'invalid reply', 'invalid replies')} (${reason}), kept as results.`);
+    print(...describeBatchProgress(result.batch));
     sumUpOutOfDate(result.outOfDate);
   }
   if (failed + notTried > 0) print('Run the command again to go on; nothing finished is done twice.');

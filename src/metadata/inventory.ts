@@ -49,8 +49,8 @@ export class Inventory {
         const file = recordPath(folderName, 'attempts', name);
         const record = this.files.read(file, attemptRecordSchema, `an attempt for ${participant}`);
         if (!record) return [];
-        const { startedAt, latencyMs, sends, failure } = record;
-        return { startedAt, latencyMs, sends, failure };
+        const { format, kind, recording, slot: filled, ...attempt } = record;
+        return attempt;
       });
   }
 }

@@ -25,6 +25,7 @@ export const STUDY_FOLDERS = {
   servers: `metadata/${VERSION}/servers`,
   jobs: `metadata/${VERSION}/jobs`,
   declarations: `metadata/${VERSION}/declarations`,
+  batches: `metadata/${VERSION}/batches`,
   evaluations: `metadata/${VERSION}/evaluations`,
 } as const;
 

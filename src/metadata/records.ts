@@ -200,7 +200,10 @@ export const callRecordSchema = z.compile(
     outcome: z.discriminatedUnion('kind', [replySchema, refusalSchema]),
     /** On a probe or replay: the call that it was made from, and how. */
     derived: z.object({ from: z.string(), edit: jsonObject }).optional(),
-    latencyMs: z.number(),
+    /** Where the reply came from a file: the record of the export that asked for it. `finishedAt` is then the import's. */
+    batch: z.object({ id: z.string(), exportedAt: z.string() }).optional(),
+    /** Null where the reply came from a file. */
+    latencyMs: z.number().nullable(),
     cost: z.number().nullable(),
     runtime: runtimeSchema,
     resources: resourcesSchema.optional(),

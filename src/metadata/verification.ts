@@ -6,6 +6,7 @@ import { sha256 } from '../artifacts/hash.js';
 import { EarwitnessError, type Problem } from '../errors.js';
 import { describeRecording, keyOf } from '../study/recording.js';
 import { partName } from '../wording/figures.js';
+import { batchPath } from './batches.js';
 import {
   artifactFolder,
   callIdOf,
@@ -188,6 +189,9 @@ export class EvidenceWalk {
         `${cell.scorer} was sent other messages about ${about} than its record names.`,
       );
     }
+    const exportFile = record.batch && batchPath(record.batch.id);
+    if (exportFile && !this.store.files.has(exportFile))
+      this.fault('missing-record', exportFile, `The record of a batch file that ${cell.scorer} answered is missing.`);
     if (purpose !== 'grid') return;
     this.counts.calls++;
     this.entries.set(path, { file: path, sha256: sha256(bytes), slot });

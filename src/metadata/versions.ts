@@ -40,6 +40,17 @@ export class VersionGuard {
     return describeVersionChange(change);
   }
 
+  /** For a reply that its file keeps, and so needs no holding. It says why not, unless the user accepts its version. */
+  async refuseIfChanged(record: CallRecord, accept: boolean): Promise<string | undefined> {
+    const change = await this.changeIn(record);
+    if (change && accept) await this.write(acceptedPath(record, change.found), record, change.found);
+    if (!change || accept) return undefined;
+    return (
+      `The model version behind "${change.system}" changed from ${change.known} to ${change.found}. ` +
+      'Import again with --accept-model-version to go on with both versions, or give the new version a name of its own.'
+    );
+  }
+
   /** Applies the user's verdict to the held replies of these systems, and says which systems still wait for one, and why. */
   async settle(
     inventory: Inventory,

@@ -108,11 +108,13 @@ export async function forecastScorers(
   return tallies.map(({ scorer, tally, cache }) => {
     const tokens = { prompt: tally.promptTokens, completion: tally.replyTokens };
     const { cached, cacheWritten } = cache;
+    const { batch } = scorer;
     const url = scorer.forwardsTo ?? scorer.url;
     return {
       ...tally,
-      cost: costOf(scorer, tokens),
-      costIfCached: cached > 0 ? (costOf(scorer, { ...tokens, cached, cacheWritten }) ?? undefined) : undefined,
+      cost: costOf(scorer, tokens, { batch }),
+      costIfCached:
+        cached > 0 ? (costOf(scorer, { ...tokens, cached, cacheWritten }, { batch }) ?? undefined) : undefined,
       host: url ? hostOf(url) : null,
     };
   });

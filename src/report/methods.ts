@@ -74,12 +74,14 @@ function describeScoring(report: Report): Sentences {
   const scorers = usage.filter(({ stage }) => stage === 'scorer');
   const context = uniq(tasks.flatMap(({ protocol }) => protocol.context));
   const earlier = promptVersions.filter(({ current }) => !current);
-  const machines = uniq(usage.flatMap(({ runtimes }) => runtimes.map(describeMachine)));
+  const called = usage.filter(({ calls, fromFiles }) => fromFiles !== calls);
+  const machines = uniq(called.flatMap(({ runtimes }) => runtimes.map(describeMachine)));
   return [
     `Transcripts were scored by ${listed(scorers.map(describeSystem))}.`,
     `Scorers were shown ${listed(study.conditions.map(describeCondition))}.`,
     'For one ASR system and condition, every scorer received the same messages.',
     `These held the protocol and the transcript${context.length > 0 ? `, with the session’s ${listed(context)} where a protocol needs it` : ''}, and no reference score.`,
+    ...scorers.map(describeBatches),
     describeParts(report),
     earlier.length === 0
       ? 'The records hold no earlier version of a prompt.'
@@ -89,6 +91,12 @@ function describeScoring(report: Report): Sentences {
     machines.length > 0 &&
       `Calls were made from ${machines.length > 3 ? `${machines.length} kinds of machine, among them ${machines[0]}` : listed(machines)}.`,
   ];
+}
+
+function describeBatches({ name, calls, fromFiles }: Usage): string | undefined {
+  if (!fromFiles) return undefined;
+  const share = fromFiles === calls ? 'The calls' : `${whole(fromFiles)} of the ${whole(calls)} calls`;
+  return `${share} to ${name} were exported as batch files and answered outside Earwitness, and the replies were imported unchanged. Their dates are those of the import, and their latency was not measured.`;
 }
 
 function describeParts(report: Report): string | undefined {

@@ -19,7 +19,7 @@ const KEPT = {
     'value', 'lower', 'upper', 'numerator', 'denominator', 'note'],
   contrast: ['task', 'outcome', 'family', 'contrast', 'between', 'delta', 'lower', 'upper', 'p', 'pHolm', 'shown', 'note'],
   promptVersion: ['task', 'version', 'current', 'calls', 'conditions', 'participants'],
-  usage: ['stage', 'name', 'provider', 'settings', 'calls', 'retried', 'modelVersions', 'dates', 'latencyMs',
+  usage: ['stage', 'name', 'provider', 'settings', 'calls', 'retried', 'fromFiles', 'modelVersions', 'dates', 'latencyMs',
     'cost', 'priced', 'tokens', 'shortfalls', 'runtimes', 'resources', 'decoders', 'audioSeconds', 'perRecording'],
   finding: ['code', 'kind', 'severity', 'task', 'cells', 'message', 'cure'],
   cellErrors: ['task', 'asr', 'scorer', 'condition', 'items', 'wrong', 'confident', 'withoutConfidence',

@@ -2,7 +2,6 @@ import { maxBy } from 'es-toolkit/array/maxBy';
 import { uniq } from 'es-toolkit/array/uniq';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { sum } from 'es-toolkit/math/sum';
-import { sumBy } from 'es-toolkit/math/sumBy';
 import { omit } from 'es-toolkit/object/omit';
 import { pick } from 'es-toolkit/object/pick';
 import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
@@ -22,6 +21,8 @@ export interface Usage {
   /** Calls with a record, repeats included, and those of them that took more than one attempt. */
   calls: number;
   retried: number;
+  /** How many of them came from batch files, where any did. Those have no latency, and are dated by their import. */
+  fromFiles?: number;
   modelVersions: string[];
   /** The first and the last day of a call, in UTC. Absent without a record. */
   dates?: { first: string; last: string };
@@ -112,6 +113,7 @@ function summarise(
   const days = uniq(calls.map(({ finishedAt }) => finishedAt.slice(0, 10))).sort();
   const [first, last] = [days.at(0), days.at(-1)];
   const runtimes = calls.map(({ runtime }) => runtime);
+  const latencies = known(({ latencyMs }) => latencyMs);
   const costs = known(({ cost }) => cost);
   const processes = [...calls.flatMap(({ resources }) => resources ?? []), ...servers];
   return {
@@ -121,9 +123,10 @@ function summarise(
     settings: system.settings,
     calls: calls.length,
     retried: calls.filter(({ attempts }) => attempts > 1).length,
+    fromFiles: latencies.length < calls.length ? calls.length - latencies.length : undefined,
     modelVersions: uniq(calls.flatMap(({ modelVersion }) => modelVersion ?? [])).sort(),
     dates: first && last ? { first, last } : undefined,
-    latencyMs: spreadOf(calls.map(({ latencyMs }) => latencyMs)),
+    latencyMs: spreadOf(latencies),
     cost: total(costs),
     priced: costs.length,
     tokens: {
@@ -149,8 +152,11 @@ function perRecording(results: readonly Result[]): Usage['perRecording'] {
   const priced = finished
     .map((calls) => calls.map(({ cost }) => cost))
     .filter((costs) => costs.every((cost) => cost !== null));
+  const timed = finished
+    .map((calls) => calls.map(({ latencyMs }) => latencyMs))
+    .filter((latencies) => latencies.every((latency) => latency !== null));
   return {
-    latencyMs: spreadOf(finished.map((calls) => sumBy(calls, ({ latencyMs }) => latencyMs))),
+    latencyMs: spreadOf(timed.map(sum)),
     cost: priced.length > 0 ? sum(priced.flat()) / priced.length : null,
   };
 }

@@ -11,7 +11,10 @@ export type Failure = z.infer<typeof failureSchema>;
 /** One attempt at a call, as the scheduler saw it and as records keep it. */
 export const attemptSchema = z.object({
   startedAt: z.string(),
-  latencyMs: z.number(),
+  /** Null where it was made through a batch file. */
+  latencyMs: z.number().nullable(),
+  /** The SHA-256 of its line in a batch's results. */
+  resultLine: z.string().optional(),
   /** Each host that was sent the request, redirects included. */
   sends: z.array(z.object({ host: z.string(), bytes: z.number() })),
   /** Absent on the attempt that was answered. */

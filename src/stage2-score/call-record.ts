@@ -21,10 +21,11 @@ export interface CallExchange {
   ending: Ending<Answer>;
   /** Those of earlier runs too, oldest first. */
   attempts: Attempt[];
+  batch?: CallRecord['batch'];
 }
 
 /** The one place where a call's record is made. */
-export function callRecordOf(call: PreparedCall, { parameters, ending, attempts }: CallExchange): CallRecord {
+export function callRecordOf(call: PreparedCall, { parameters, ending, attempts, batch }: CallExchange): CallRecord {
   const answer = ending.kind === 'reply' ? ending.reply : undefined;
   return stamp(callRecordSchema, {
     id: callIdOf(call.identity),
@@ -35,8 +36,9 @@ export function callRecordOf(call: PreparedCall, { parameters, ending, attempts 
     outcome:
       ending.kind === 'reply' ? { kind: 'reply', ...ending.reply.reply } : { kind: 'refused', ...ending.failure },
     derived: call.derived,
-    latencyMs: attempts.at(-1)?.latencyMs ?? 0,
-    cost: answer ? costOf(call.scorer, answer.reply.tokens) : null,
+    batch,
+    latencyMs: attempts.at(-1)?.latencyMs ?? null,
+    cost: answer ? costOf(call.scorer, answer.reply.tokens, { batch: batch !== undefined }) : null,
     runtime: { ...describeMachine(), engine: answer?.engine },
     resources: answer?.resources,
     finishedAt: new Date().toISOString(),

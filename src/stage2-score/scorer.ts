@@ -6,6 +6,7 @@ import type { Brief } from '../protocol/brief.js';
 import type { Label } from '../protocol/form.js';
 import type { Resources } from '../runtime/attempt.js';
 import type { AttemptContext, Endpoint, OpenContext } from '../runtime/call.js';
+import type { WireReply } from '../runtime/http/failures.js';
 import type { View } from '../views/view.js';
 import type { Price } from './price.js';
 import type { ReplyHabit } from './reply-habits.js';
@@ -40,6 +41,19 @@ export interface Scorer extends Endpoint {
   /** Gets its weights, and says where they are. */
   pull?(context: OpenContext): Promise<string>;
   open(context: OpenContext): Promise<ScorerSession>;
+  /** It is asked through files, and never opened. */
+  batch?: boolean;
+  /** Present wherever it could be, so that results can still be imported once `batch` is turned off. */
+  batchFormat?(): Promise<BatchFormat>;
+}
+
+/** How a scorer's calls are written to a batch file, and their results read. */
+export interface BatchFormat {
+  url: string;
+  /** A request's body, but for its messages. */
+  parameters(question: Question): JsonObject;
+  /** Throws a `CallFailure` where there is no reply. */
+  read(result: WireReply, question: Question): Answer;
 }
 
 /** All that a scorer learns of a call. A baseline reads the brief and the view that the messages were rendered from. */

@@ -17,9 +17,11 @@ import { type Study, STUDY_FILE } from '../study/study.js';
 import { batteryProblems } from './steps/battery-problems.js';
 import { type CohortLabel, cohortLabels } from './steps/cohort-labels.js';
 import { cutProblems } from './steps/cut-problems.js';
+import { unshownExamples } from './steps/example-problems.js';
 import { absentSources, intakeProblems } from './steps/intake-problems.js';
 import { oldClockWarnings } from './steps/old-clock.js';
 import type { GridOptions, Interaction } from './steps/options.js';
+import { promptLeaks } from './steps/prompt-leaks.js';
 import { systemProblems, systemsCalled } from './steps/readiness.js';
 import { replyLengthProblems } from './steps/reply-length.js';
 
@@ -70,6 +72,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     problems.push(...(await oldClockWarnings(opened, rows, options)));
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
     if (readable) problems.push(...batteryProblems(study, plan));
+    if (readable) problems.push(...(await promptLeaks(opened)), ...unshownExamples(opened, plan));
     if (readable && !hasErrors(cuts)) await attempt(() => planScoring(opened, plan));
   }
   const called = systemsCalled(opened, { asr, scorers: plan?.scorers ?? [...opened.scorers.values()] });

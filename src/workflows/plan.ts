@@ -32,6 +32,8 @@ export interface PlanResult {
     leavesMachine: boolean;
     allowed: boolean;
   }[];
+  /** Present where a scorer is asked through files: what they would hold, wherever the user then takes them. */
+  batchFiles?: { name: string; data: string; calls: number }[];
   outOfDate: SupersededCalls[];
   warnings: Problem[];
 }
@@ -63,6 +65,7 @@ export async function plan(options: GridOptions & Interaction = {}): Promise<Pla
       return { host: hostOf(url), role, name, data, calls, leavesMachine: !isLoopback(url), allowed };
     });
   });
+  const throughFiles = scorers.filter(({ name, calls }) => calls > 0 && opened.scorers.get(name)?.batch);
   return {
     asr,
     scorers,
@@ -70,6 +73,8 @@ export async function plan(options: GridOptions & Interaction = {}): Promise<Pla
     parts: splitTasksOf(planned),
     cost: sumBy([...asr, ...scorers], ({ cost }) => cost ?? 0),
     sends,
+    batchFiles:
+      throughFiles.length > 0 ? throughFiles.map(({ name, calls }) => ({ name, data: prompts, calls })) : undefined,
     outOfDate: planned.superseded,
     warnings: [...planned.warnings, ...problems.map((problem) => ({ ...problem, severity: 'warning' as const }))],
   };

@@ -1,4 +1,5 @@
 import { EvidenceError } from '../errors.js';
+import { type BatchProgress, batchProgressOf } from '../plan/batch-progress.js';
 import { planFreezing } from '../plan/freeze-plan.js';
 import { type OpenStudy, openStudy, selected } from '../plan/open-study.js';
 import type { ScorePlan, SupersededCalls } from '../plan/plan.js';
@@ -10,6 +11,7 @@ import { dealer, parseShard } from '../runtime/scheduler/shard.js';
 import { filtersOf } from '../study/filters.js';
 import { type InvalidReplies, makeCalls } from './steps/make-calls.js';
 import type { RunOptions } from './steps/options.js';
+import { refuseLeaks } from './steps/prompt-leaks.js';
 import { budgetOf, type StageResult, startStage } from './steps/stage.js';
 
 export interface ScoreResult extends StageResult {
@@ -17,6 +19,8 @@ export interface ScoreResult extends StageResult {
   invalid: InvalidReplies[];
   /** Stored calls that an edit of the study has put out of date. Undoing the edit brings them back. */
   outOfDate: SupersededCalls[];
+  /** Present where a scorer is asked through files. This run did not ask it. */
+  batch?: BatchProgress[];
 }
 
 /** Stage 2: puts each frozen transcript to each scorer under each condition. Running it again resumes. */
@@ -38,7 +42,8 @@ export async function scoreStudy(
   const outOfDate = shard.index === 1 ? findSuperseded(opened, plan, start.inventory, 'planned-recordings') : [];
   const { scorers, alreadyDone, noInput, conflicts } = findScoreWork(opened, plan, dealer(shard));
   if (conflicts.length > 0) throw new EvidenceError(conflicts);
+  if (scorers.some(({ jobs }) => jobs.length > 0)) await refuseLeaks(opened);
   const made = await makeCalls(opened, start, scorers, options);
   const warnings = [...plan.warnings, ...made.warnings];
-  return { plan, result: { ...made, alreadyDone, noInput, warnings, outOfDate } };
+  return { plan, result: { ...made, alreadyDone, noInput, warnings, outOfDate, batch: batchProgressOf(opened, plan) } };
 }

@@ -1,6 +1,7 @@
 import { InputError } from '../errors.js';
 import type { CallRecord, FreezeRecord, Message } from '../metadata/records.js';
 import type { Store } from '../metadata/store.js';
+import { type OutLookup, outLookupOf } from '../plan/batch-progress.js';
 import { planFreezing } from '../plan/freeze-plan.js';
 import { openStudy, type OpenStudy } from '../plan/open-study.js';
 import {
@@ -87,6 +88,7 @@ function showRecording(
   conditions: Condition[],
   item: number | null,
 ): ShownRecording {
+  const outIn = outLookupOf(opened.store.files);
   const promptsOn = (evidence: Evidence): ShownRecording['prompts'] => {
     if (evidence.state !== 'frozen') return [];
     const { asr, record } = evidence;
@@ -104,7 +106,7 @@ function showRecording(
     calls: planned.results.flatMap(({ cell, repeat, calls }) =>
       calls
         .filter(({ part }) => bearsOn(part, item))
-        .map((call) => ({ ...cell, repeat, part: call.part, ...showCall(opened.store, planned, call) })),
+        .map((call) => ({ ...cell, repeat, part: call.part, ...showCall(opened.store, planned, call, outIn) })),
     ),
   };
 }
@@ -120,7 +122,10 @@ function showCall(
   store: Store,
   { recording, form }: PlannedRecording,
   call: PlannedCall,
+  outIn: OutLookup,
 ): Omit<ShownCall, keyof Cell | 'repeat'> {
+  const batch = call.state === 'pending' && outIn(recording.participant, call.id);
+  if (batch) return { status: 'missing', reason: 'not-run', message: `It is out in the batch file ${batch.name}.` };
   if (call.state === 'failed') return { status: 'failed', reason: call.failure.reason, message: call.failure.message };
   if (call.state !== 'recorded')
     return { status: 'missing', reason: call.state === 'pending' ? 'not-run' : 'no-transcript' };

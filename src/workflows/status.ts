@@ -2,6 +2,7 @@ import type { Problem } from '../errors.js';
 import { Inventory } from '../metadata/inventory.js';
 import type { Store } from '../metadata/store.js';
 import { earlierAlgorithms } from '../plan/baseline-versions.js';
+import { type BatchProgress, batchProgressOf } from '../plan/batch-progress.js';
 import { openStudy, selected } from '../plan/open-study.js';
 import {
   evidenceBy,
@@ -36,6 +37,8 @@ export interface StatusResult {
   cells: (Cell & Record<CallProgress | 'planned', number> & { task: string })[];
   /** Present where a task is scored in parts. */
   parts?: SplitTask[];
+  /** Present where a scorer is asked through files. */
+  batch?: BatchProgress[];
   /** Why transcripts and calls failed. A `final` one is not tried again. */
   failures: { name: string; reason: string; message: string; final: boolean; count: number }[];
   outOfDate: SupersededCalls[];
@@ -75,6 +78,7 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
     transcripts: plan.tasks.flatMap((task) => plan.asr.map(({ name }) => countTranscripts(task, name, noteTranscript))),
     cells: plan.tasks.flatMap((task) => task.cells.map((cell) => countCalls(opened.store, task, cell, note))),
     parts: splitTasksOf(plan),
+    batch: batchProgressOf(opened, plan),
     failures,
     outOfDate: plan.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,

@@ -58,6 +58,31 @@ test('a demo recording is scored through serve, and the server is measured and s
   expect((await demo('smol')).stderr).not.toContain('on port');
 }, 900_000);
 
+test('an exported file is answered by llama.cpp and imported', async () => {
+  const scorer = { provider: 'openai', model: 'smol', batch: true, enforce: 'json_schema', params: { max_tokens: 24 } };
+  edit('scorers:\n', () => `scorers:\n  filed: ${JSON.stringify(scorer)}\n`);
+  await study.cli(['batch', 'export', study.path('requests.jsonl'), ...ONE_RECORDING]);
+  const { custom_id, method, url, body } = JSON.parse(study.read('requests.jsonl'));
+  const roomy = CRAMPED.with(CRAMPED.indexOf('512'), '4096');
+  const server = await startServer(roomy, 120, { dir: study.dir, signal: new AbortController().signal, notify() {} });
+  try {
+    const answer = await fetch(server.origin + url, { method, body: JSON.stringify(body) });
+    const response = { status_code: answer.status, body: await answer.json() };
+    study.write('results.jsonl', `${JSON.stringify({ custom_id, response, error: null })}\n`);
+  } finally {
+    await server.stop();
+  }
+
+  const { status, json } = await study.cli(['batch', 'import', study.path('results.jsonl'), '--json']);
+  expect(status).toBe(0);
+  // The reply is cut short to save time, and is kept as it came.
+  expect(json).toMatchObject({ recorded: 1, invalid: [{ scorer: 'filed', reason: 'truncated' }], refused: [] });
+  const { outcome, latencyMs } = callOf('filed');
+  expect(outcome.content).toMatch(/^\{\s*"items"\s*:\s*\[/);
+  expect(outcome.tokens.prompt).toBeGreaterThan(1000);
+  expect(latencyMs).toBeNull();
+}, 300_000);
+
 test('evidence that does not fit the context is a failure with that reason', async () => {
   const cramped = JSON.stringify({ provider: 'openai', model: 'smol', serve: CRAMPED });
   edit('scorers:\n', () => `scorers:\n  cramped: ${cramped}\n`);

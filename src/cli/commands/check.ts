@@ -42,7 +42,7 @@ function printCheck({ problems, participants, recordings, context, labels, hosts
   );
 }
 
-function printPlan({ asr, scorers, calls, parts, cost, sends, outOfDate, warnings }: PlanResult): void {
+function printPlan({ asr, scorers, calls, parts, cost, sends, batchFiles, outOfDate, warnings }: PlanResult): void {
   printProblems(warnings);
   const price = (system: { cost: number | null; host: string | null }): string =>
     system.cost === null ? (system.host ? 'no price' : '-') : fixedMoney(system.cost);
@@ -71,7 +71,11 @@ function printPlan({ asr, scorers, calls, parts, cost, sends, outOfDate, warning
     unpriced.length > 0 && `The study gives no price for ${unpriced.join(', ')}, so that cost is not counted.`,
     scorers.some(({ promptTokens }) => promptTokens > 0) && 'Tokens are estimates, without any reasoning tokens.',
     ...sends.map(describeSend),
-    !sends.some(({ leavesMachine }) => leavesMachine) && 'Nothing would leave this machine.',
+    ...(batchFiles ?? []).map(
+      ({ name, data, calls }) =>
+        `Batch files would hold ${data} in ${counted(calls, 'call')} (${name}). They go where you take them; allowHosts does not apply.`,
+    ),
+    !batchFiles && !sends.some(({ leavesMachine }) => leavesMachine) && 'Nothing would leave this machine.',
   );
   sumUpOutOfDate(outOfDate);
 }

@@ -57,7 +57,7 @@ function sectionsOf({ recording, artifacts, prompts, calls }: ShownRecording): S
     }),
     ...calls.map(({ repeat, part, status, reason, message, record, ...cell }): Section => {
       const verdict = `${status}${reason ? ` (${reason})` : ''}${message ? `. ${message}` : ''}`;
-      const heading = `${name}: reply of ${cellLabel(cell, repeat)}${forPart(part)}, ${verdict}`;
+      const heading = `${name}: reply of ${cellLabel(cell, repeat)}${forPart(part)}${record?.batch ? ', from a batch file' : ''}, ${verdict}`;
       return { kind: 'reply', heading, text: record?.outcome.kind === 'reply' ? record.outcome.body : undefined };
     }),
   ];

@@ -4,6 +4,7 @@ import type { StatusResult } from '../../workflows/status.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
 import { print, printProblems, table } from '../print.js';
+import { describeBatchProgress } from '../print-batch.js';
 import { describeSplits, printOutOfDate } from '../print-stage.js';
 
 const CALL_STATES = ['planned', 'valid', 'invalid', 'failed', 'to do', 'no transcript'];
@@ -42,6 +43,7 @@ function printStatus(status: StatusResult): void {
     ...table(['task', 'ASR system', 'scorer', 'condition', ...CALL_STATES], calls),
     ...describeSplits(status.parts),
     ...failures,
+    ...describeBatchProgress(status.batch),
   );
   if (withdrawn > 0) print(`${counted(withdrawn, 'participant')} withdrawn.`);
   printOutOfDate(status.outOfDate);

@@ -27,7 +27,8 @@ export interface Case extends KeptCase {
   promptVersion: string;
   modelVersion: string | null;
   runtime: Runtime;
-  latencyMs: number;
+  /** Null where the reply came from a batch file. */
+  latencyMs: number | null;
   /** Null where the scorer's server gave none, and for a total. */
   labelProbabilities: Record<string, number> | null;
   /** What reviewers have ruled on this item. */

@@ -205,7 +205,8 @@ export interface CallSummary {
   finishReason: string | null;
   tokens: Reply['tokens'];
   promptShortfall?: Reply['promptShortfall'];
-  latencyMs: number;
+  /** Null where the reply came from a batch file. */
+  latencyMs: number | null;
   cost: number | null;
   /** How many tries it took, the answered one included. */
   attempts: number;
@@ -252,7 +253,10 @@ export function mainScoreOf(scores: Scores): ScoreRange | null {
 }
 
 /** A result's main score less the reference's, or null unless both are complete. */
-export function mainErrorOf({ referenceScores }: Pick<RecordingOutcomes, 'referenceScores'>, { scores }: Result): number | null {
+export function mainErrorOf(
+  { referenceScores }: Pick<RecordingOutcomes, 'referenceScores'>,
+  { scores }: Result,
+): number | null {
   const [own, reference] = [exactly(mainScoreOf(scores)), exactly(mainScoreOf(referenceScores))];
   return own === null || reference === null ? null : own - reference;
 }

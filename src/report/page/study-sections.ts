@@ -8,11 +8,15 @@ import { bullets, figure, folded, remarks, stack, htmlTable } from './parts.js';
 
 export function costSection({ usage }: Report): HtmlContent {
   const rows = usage.map((system) => {
-    const { name, stage, calls, retried, latencyMs, cost, priced, tokens, resources } = system;
+    const { name, stage, calls, retried, fromFiles = 0, latencyMs, cost, priced, tokens, resources } = system;
     const cached = tokens.cached ? ` (${whole(tokens.cached)} cached)` : '';
     return [
       stack(name, stage === 'asr' ? 'ASR system' : 'scorer'),
-      stack(whole(calls), retried > 0 && `${whole(retried)} retried`),
+      stack(
+        whole(calls),
+        retried > 0 && `${whole(retried)} retried`,
+        fromFiles > 0 && `${whole(fromFiles)} from batch files`,
+      ),
       latencyMs && system.provider !== 'import'
         ? stack(duration(latencyMs.median), `95th percentile ${duration(latencyMs.p95)}`)
         : NOT_AVAILABLE,

@@ -11,17 +11,26 @@ const STAGES = {
 };
 
 /** `cost` is that of 1,000 recordings. */
-type Row = Record<'row' | 'median' | 'p95', number> & { fill: string; cost: number | null };
+type Row = Record<'row' | 'median' | 'p95', number> & { fill: string; cost: number | null; timed: boolean };
 
 export function costChart(usage: readonly Usage[]): Chart | NoChart {
   const title = 'Each system’s latency and cost';
   const systems = usage.flatMap(({ name, stage, provider, perRecording, cost: total, priced, ...perCall }) => {
     const { latencyMs, cost } = perRecording ?? { ...perCall, cost: total === null ? null : total / priced };
-    return latencyMs && provider !== 'import' ? { name, stage, cost, ...latencyMs } : [];
+    const isShown = provider !== 'import' && (latencyMs !== undefined || cost !== null);
+    return isShown ? { name, stage, cost, latencyMs } : [];
   });
-  if (systems.length === 0) return { title, why: 'no call is on record' };
-  const rows = systems.map(({ stage, median, p95, cost }, row): Row => {
-    return { row, fill: STAGES[stage].fill, median, p95, cost: cost === null ? null : 1000 * cost };
+  if (systems.length === 0) return { title, why: 'no call on record has either' };
+  const rows = systems.map(({ stage, latencyMs, cost }, row): Row => {
+    const { median = 0, p95 = 0 } = latencyMs ?? {};
+    return {
+      row,
+      fill: STAGES[stage].fill,
+      median,
+      p95,
+      timed: latencyMs !== undefined,
+      cost: cost === null ? null : 1000 * cost,
+    };
   });
   // A part's call would make a scorer look cheaper and quicker than one that takes a recording whole.
   const unit = usage.some(({ perRecording }) => perRecording) ? 'recording' : 'call';
@@ -46,7 +55,7 @@ export function costChart(usage: readonly Usage[]): Chart | NoChart {
       Plot.text(rows, {
         ...beside,
         x: 'p95',
-        text: ({ median, p95 }: Row) => `${duration(median)} (${duration(p95)})`,
+        text: ({ median, p95, timed }: Row) => (timed ? `${duration(median)} (${duration(p95)})` : 'N/A: batch files'),
       }),
     ],
   });

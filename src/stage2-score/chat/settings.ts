@@ -26,6 +26,7 @@ export const openAiSettingsSchema = z
     apiKeyEnv: apiKeyEnvSetting.optional(),
     apiVersion: z.string().optional().describe("Azure's API version. With it, baseUrl is the resource's endpoint."),
     ...serveSettings,
+    batch: z.boolean().optional().describe('Ask it through files, with `batch export` and `batch import`.'),
     enforce: z
       .enum(['none', 'json_schema', 'json_object', 'tool'])
       .default('none')
@@ -39,8 +40,9 @@ export const openAiSettingsSchema = z
     ...spendingSettings,
   })
   .superRefine(checkServe)
-  .superRefine(({ baseUrl, apiVersion }, context) => {
+  .superRefine(({ serve, baseUrl, apiVersion, batch }, context) => {
     const refuse = (key: string, message: string): void => context.addIssue({ code: 'custom', path: [key], message });
+    if (serve && batch) refuse('batch', 'A scorer has either serve or batch, not both');
     if (apiVersion && !baseUrl) refuse('apiVersion', "Azure needs the resource's endpoint as baseUrl");
   });
 

@@ -29,6 +29,8 @@ export const openaiScorer: ScorerProvider<OpenAiSettings> = {
       check: () => Promise.resolve(chatProblems(settings)),
       cureFor: (habit, { fingerprint } = {}) =>
         chatCureFor(settings, habit, typeof fingerprint === 'string' ? fingerprint : undefined),
+      ...(settings.batch && { batch: true, url: undefined, forwardsTo: undefined, keyVariable: undefined }),
+      batchFormat: async () => (await import('../batch/chat-format.js')).chatBatchFormat(settings),
       async open(context) {
         const { openChat } = await import('../chat/session.js');
         return openChat(settings, keyVariable && process.env[keyVariable]?.trim(), context);

@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../artifacts/hash.js';
+import { InputError } from '../../errors.js';
 import type { KeptCase } from '../../evaluation/cases/case-log.js';
 import { judgeRetrial, type Retrial, type Terms, type TriedCall } from '../../evaluation/cases/retrial.js';
 import { comparedItems, type RecordingOutcomes } from '../../evaluation/outcomes/outcomes.js';
@@ -16,6 +17,7 @@ import type { ScoreResult } from '../score.js';
 import type { CaseLog } from './case-log.js';
 import { makeCalls } from './make-calls.js';
 import type { RunOptions } from './options.js';
+import { refuseLeaks } from './prompt-leaks.js';
 import { startStage } from './stage.js';
 
 /** A kept case, found again in the study as it is now. */
@@ -123,6 +125,9 @@ export class DerivedCalls {
       const jobs = [...this.jobs.values()].filter((job) => job.scorer === scorer.name);
       return { name: scorer.name, scorer, jobs };
     });
+    const throughFiles = scorers.find(({ scorer, jobs }) => scorer.batch && jobs.length > 0);
+    if (throughFiles) throw askedThroughFiles(throughFiles.name);
+    if (this.jobs.size > 0) await refuseLeaks(opened);
     const start = await startStage(opened, 'score', scorers, options);
     return { ...(await makeCalls(opened, start, scorers, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
   }
@@ -133,6 +138,14 @@ export class DerivedCalls {
       ? { ...call, record: store.readCall(recording, call.id, purpose) }
       : call;
   }
+}
+
+function askedThroughFiles(scorer: string): InputError {
+  return new InputError({
+    code: 'batch-scorer',
+    message: `"${scorer}" is asked through files, and probes and replays need a server.`,
+    cure: 'Give it one, and take out "batch: true" while you make them. Its stored calls stay current.',
+  });
 }
 
 /** The case's item where it still has its target, and else the one item that has that target now. */

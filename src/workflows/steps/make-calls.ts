@@ -26,7 +26,7 @@ export async function makeCalls(
   options: RunOptions,
 ): Promise<Omit<StageResult, 'alreadyDone' | 'noInput'> & { invalid: InvalidReplies[] }> {
   const { store, study } = opened;
-  const busy = scorers.filter(({ jobs }) => jobs.length > 0);
+  const busy = scorers.filter(({ scorer, jobs }) => jobs.length > 0 && !scorer.batch);
   const called = systemsCalled(opened, { scorers: busy });
   const warnings = await requireReady(opened, called, options, earlierAlgorithms(study, called));
   if (busy.some(({ jobs }) => jobs[0]?.purpose === 'grid')) await noteDeclaration(store.files, study.file.validInput);
@@ -40,7 +40,7 @@ export async function makeCalls(
 }
 
 /** Counts what the user should hear of at once, and not only in the report. */
-class ReplyTally {
+export class ReplyTally {
   readonly invalid: InvalidReplies[] = [];
   private readonly shortfalls = new Map<string, number>();
 

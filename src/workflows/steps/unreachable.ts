@@ -1,5 +1,6 @@
 import { collectProblems, hasErrors } from '../../errors.js';
 import { packetsHolding } from '../../evaluation/rulings/packets.js';
+import { describeBatchesHolding } from '../../metadata/batches.js';
 import { keptReportFolders } from '../../metadata/stale-reports.js';
 import { planFreezing } from '../../plan/freeze-plan.js';
 import type { OpenStudy } from '../../plan/open-study.js';
@@ -7,10 +8,12 @@ import { firstCellOf } from '../../references/rating-scores.js';
 import { readReferences } from '../../references/read.js';
 import { readReportFolders } from '../../report/folders.js';
 import { audioFilesOf } from '../../study/cohort/audio-files.js';
+import { promptsQuoting } from './prompt-leaks.js';
 
 /** Something of a participant's that Earwitness does not own. */
 export interface Unreachable {
-  kind: 'audio' | 'transcript' | 'cohort' | 'workbook' | 'service' | 'packet' | 'report' | 'backup';
+  kind:
+    'audio' | 'transcript' | 'cohort' | 'prompt' | 'workbook' | 'service' | 'batch' | 'packet' | 'report' | 'backup';
   what: string;
 }
 
@@ -26,11 +29,13 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
     audio: rows.flatMap(({ audio }) => (audio ? audioFilesOf(study.dir, audio) : [])),
     transcript: transcripts.filter(({ bytes }) => bytes !== undefined).map(({ name }) => name),
     cohort: rows.map(({ place }) => `${study.file.cohort}, ${place}`),
+    prompt: await promptsQuoting(opened, rows),
     workbook: [
       ...((await collectProblems([], () => workbookPlaces(opened, participant))) ?? []),
       'any other workbook rows about them',
     ],
     service: hosts,
+    batch: describeBatchesHolding(store.files, participant),
     packet: packets.map(({ name, exportedAt }) => `${name}, exported ${exportedAt.slice(0, 10)}`),
     report: [
       ...reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
