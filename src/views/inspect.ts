@@ -72,7 +72,8 @@ function inspect(format: TranscriptFormat, bytes: Uint8Array, speakers: ViewChoi
     const message = 'The file is empty, and will be frozen as a transcript of silence.';
     return [{ severity: 'warning', code: 'transcript-empty', message, cure: 'If its export failed, export it again.' }];
   }
-  openEveryView(format, bytes);
+  // Captions are read whole for their warnings, and what can be read has both views.
+  if (format !== 'vtt' && format !== 'srt') openEveryView(format, bytes);
   const warnings = isTextFormat(format)
     ? (textReaderOf(format, speakers).warn?.(text) ?? [])
     : [...warnOfDoubts(labelsIn(format, bytes), 'segment'), ...warnOfJson(JSON_READERS[format], text)];

@@ -75,6 +75,8 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     if (readable) problems.push(...(await promptLeaks(opened)), ...unshownExamples(opened, plan));
     if (readable && !hasErrors(cuts)) await attempt(() => planScoring(opened, plan));
   }
+  const speakers = plan && (await cohortLabels(opened, plan));
+  problems.push(...(speakers?.warnings ?? []));
   const called = systemsCalled(opened, { asr, scorers: plan?.scorers ?? [...opened.scorers.values()] });
   problems.push(...(await systemProblems(opened, called, options)));
   const recordings = plan ? recordingsOf(plan).map(({ recording }) => recording) : study.recordings;
@@ -87,7 +89,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     context: [...study.protocols].flatMap(([task, { context }]) =>
       context.length > 0 ? { task, columns: context } : [],
     ),
-    labels: plan ? await cohortLabels(opened, plan) : [],
+    labels: speakers?.labels ?? [],
     hosts: called.flatMap((system) =>
       destinationsOf(system, study.file.proxy).map(({ url }) => ({ name: system.name, host: hostOf(url) })),
     ),

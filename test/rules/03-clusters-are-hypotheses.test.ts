@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { check } from '../../src/index.js';
 import { chatServer, transcriptOf } from '../support/chat-server.js';
 import { succeed } from '../support/recognisers.js';
 import { makeStudy } from '../support/study.js';
@@ -63,6 +64,10 @@ test('rule 3, clusters are hypotheses: names become numbers, clusters and role c
   ]);
 
   await succeed(study, 'freeze');
+  const { problems } = await check({ study: study.dir });
+  expect(problems.filter(({ code }) => code === 'speaker-names')).toMatchObject([
+    { message: expect.stringContaining('1 frozen transcript of "s7"'), cure: expect.stringContaining('labelled') },
+  ]);
   await succeed(study, 'score');
   const shown = chat.requests
     .map(transcriptOf)

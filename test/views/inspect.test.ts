@@ -70,7 +70,7 @@ test.each([
   ['Ann Hale:a kettle', ['warning speaker-names']],
   ['Bo Li: and this? Ann Hale: a kettle', ['warning speaker-names']],
   ['[Ann] a kettle', ['warning speaker-names']],
-  ['Bo Li: a kettle\nKettle: yes', ['warning speaker-names']],
+  ['Bo Li: a kettle\nKettle: yes', ['warning speaker-guessed']],
   ['[Laughs] a kettle', []],
 ])('among cues as Zoom writes them, %j gives %j', (cue, wanted) => {
   const cues = ['Bo Li: what is this', cue, 'Bo Li: and this', 'Bo Li: good'];

@@ -149,7 +149,7 @@ describe('captions', () => {
     ['a series in any language', ['Lámina 1: tetera', 'Lámina 2: escalera', 'Lámina 3: violín']],
     ['a list of two words a cue', ['Dog\nCat', 'Dog\nCow', 'Hen\nPig']],
     ['an answer that recurs', ['What is this?', 'Kettle\nI think', 'And this?', 'Kettle\nagain']],
-    ['a word that is explained', ['What is this?', 'Kettle: it boils water', 'Good']],
+    ['a word that is explained', ['What is this?', 'a kettle: it boils water', 'Good']],
     ['digits', ['5\n8 2', '5\n9 1', '6\n2 4', '6\n1 3']],
     [
       'wrapped lines that are shown again',
@@ -186,7 +186,10 @@ describe('captions', () => {
 
   test.each([
     [['Ann: this?', 'Bo: a kettle', 'Ann: good'], 'Bo', 'number', 'speaker-guessed'],
-    [['this?', 'Kettle: it boils', 'good'], 'Kettle', 'shown', 'speaker-names'],
+    [['this?', 'Kettle: it boils', 'good'], 'Kettle', 'number', 'speaker-guessed'],
+    [['this?', 'Will: a kettle', 'good'], 'Will', 'number', 'speaker-guessed'],
+    [['this?', 'Page: a kettle', 'Page 2: a ladder'], 'Page', 'number', 'speaker-guessed'],
+    [['this?', 'Vale Torres: a kettle', 'good'], 'Vale Torres', 'number', 'speaker-guessed'],
     [['this?', 'Ann Hale\na kettle', 'good'], 'Ann Hale', 'shown', 'speaker-names'],
   ])('what is like a label once in %j is listed and warned of', (cues, label, becomes, code) => {
     expect(labelsIn('srt', Buffer.from(srt(...cues))).filter(({ doubtful }) => doubtful)).toMatchObject([

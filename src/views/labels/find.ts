@@ -5,6 +5,7 @@ import { escapeRegExp } from 'es-toolkit/string/escapeRegExp';
 import { type Candidate, type FileFacts, type LabelSource, Layout } from './layout.js';
 import { likenessOf } from './likeness.js';
 import { type Opening, openingsOf, type Shape, SHAPES, type TranscriptLine } from './openings.js';
+import { possibleNames } from './prefixes.js';
 import { judgeUnderTags } from './under-tags.js';
 
 export interface SpeakerLabel extends Opening {
@@ -41,7 +42,9 @@ export function findLabels(all: readonly TranscriptLine[][], source: LabelSource
     return { shape, own, layout, accepted, weight };
   });
   const main = maxBy(readings, ({ weight }) => weight);
-  if (!main || main.weight === 0) return { byLine: new Map(), passedOver: candidates };
+  const isUntagged = source === 'captions' && blocks.every((block) => block.every(({ tag }) => tag === undefined));
+  const possible = isUntagged ? possibleNames(candidates, file.blocks) : [];
+  if (!main || main.weight + possible.length === 0) return { byLine: new Map(), passedOver: candidates };
 
   // A file keeps to one layout, so a label in another has to be known already, or to make its own case.
   const known = new Set(main.accepted.map(({ label }) => label));
@@ -56,7 +59,9 @@ export function findLabels(all: readonly TranscriptLine[][], source: LabelSource
       Object.assign(one, { doubtful: isSure.has(one) && !verdictUnderTag(one) && layout.doubts(one) }),
     );
   });
-  const byLine = placeLabels([...labels, ...knownWithinLines(blocks.flat(), [...known])]);
+  const isTaken = new Set<Candidate>(labels);
+  const guessed = possible.filter((one) => !isTaken.has(one)).map((one) => ({ ...one, doubtful: true }));
+  const byLine = placeLabels([...labels, ...knownWithinLines(blocks.flat(), [...known]), ...guessed]);
   const isFree = (candidate: Candidate): boolean => !byLine.get(candidate.line)?.some(overlaps(candidate));
   return { byLine, passedOver: candidates.filter(isFree), shape: main.shape };
 }

@@ -1,6 +1,15 @@
 import { isRoleCode } from '../speakers.js';
 import { SENTENCE_END, type Opening } from './openings.js';
-import { CARRIERS, DEVICE, INTERJECTIONS, PHRASE_STARTS, ROLES, SOUND_NOTE, SPEAKER_WORD } from './vocabulary.js';
+import {
+  CARRIERS,
+  DEVICE,
+  INTERJECTIONS,
+  PHRASE_STARTS,
+  ROLES,
+  SOUND_NOTE,
+  SPEAKER_WORD,
+  SURNAMES,
+} from './vocabulary.js';
 
 /** What an opening's own words suggest. The further down this list, the more the rest of the file has to show. */
 export type Likeness =
@@ -36,7 +45,7 @@ export function likenessOf({ label, shape, speech }: Pick<Opening, 'label' | 'sh
   if (shape === 'bracket' && SOUND_NOTE.test(label)) return 'speech';
   const isMarked = shape === 'colon' || shape === 'heading';
   if (!isMarked && (ENDS_AS_SPEECH.test(label) || (words.length === 0 && !/\d{7}/.test(label)))) return 'speech';
-  if (isCarrier(words)) return 'speech';
+  if (isCarrier(words) && !(isMarked && mayBeName(bare, words))) return 'speech';
   const [first = ''] = words;
   if (!isCapitalised(bare)) {
     if (DEVICE.test(label)) return 'typed';
@@ -57,10 +66,23 @@ export function isCode(label: string): boolean {
 function isCarrier(words: readonly string[]): boolean {
   const [first] = words;
   if (first === undefined || (words.length === 1 && /^[a-z]$/.test(first))) return false;
-  const isCommon = (word: string): boolean =>
-    CARRIERS.has(word) || PHRASE_STARTS.has(word) || INTERJECTIONS.has(word) || /^[a-z]$/.test(word);
   const isInitials = words.every((word) => /^[a-z]$/.test(word));
   return (INTERJECTIONS.has(first) && first.length > 2) || (words.every(isCommon) && !isInitials);
+}
+
+/** `Vale Torres` opens with an interjection, and `Page` with no number after it is a surname. */
+function mayBeName(label: string, words: readonly string[]): boolean {
+  const isSpeltAsName = /^[\p{Lu}\p{Ll} ,'’-]+$/u.test(label) && isCapitalised(label);
+  return isSpeltAsName && words.some((word) => !isCommon(word) || SURNAMES.has(word));
+}
+
+function isCommon(word: string): boolean {
+  return CARRIERS.has(word) || PHRASE_STARTS.has(word) || INTERJECTIONS.has(word) || /^[a-z]$/.test(word);
+}
+
+/** Capitalised, but for what stands in brackets after it. */
+export function isWrittenLikeName(label: string): boolean {
+  return isCapitalised(label.replace(/\([^()]*\)/g, '').trim());
 }
 
 function isCapitalised(label: string): boolean {

@@ -70,6 +70,17 @@ export const SHAPES: readonly Shape[] = [
 const SPEECH_LENGTH = 200;
 
 const EXPRESSIONS = new Map(SHAPES.map((shape) => [shape, new RegExp(PATTERNS[shape], 'uy')]));
+/** What a line must hold to open in a shape. It is far quicker to look for than the shape itself. */
+const MARKS: Record<Shape, RegExp> = {
+  colon: /[:：]/,
+  heading: /\d:\d/,
+  bracket: /[[(（【<]/,
+  timeFirst: /\d:\d/,
+  timeLast: /\d:\d/,
+  dash: /\s[-–—|]\s|\t/,
+  tightColon: /:[^\s/]/,
+  nameLine: /^[^:：]+$/,
+};
 const WHOLE_LINE = new Set<Shape>(['timeFirst', 'timeLast', 'nameLine']);
 const WITHIN_LINE = new Set<Shape>(['colon', 'bracket']);
 
@@ -82,10 +93,9 @@ const TURN_START = new RegExp(String.raw`${SENTENCE_END}|\s(?=>>|[[(]speaker)`, 
 export function openingsOf(lines: readonly TranscriptLine[], shapes: readonly Shape[]): Opening[] {
   return lines.flatMap((line, position) => {
     const next = lines[position + 1]?.text ?? '';
-    const atStart = shapes.flatMap((shape) => {
-      if (WHOLE_LINE.has(shape) && position > 0) return [];
-      return openingAt(line, 0, shape, position === 0 ? 'opens-block' : 'opens-line', next) ?? [];
-    });
+    const atStart = shapes
+      .filter((shape) => (position === 0 || !WHOLE_LINE.has(shape)) && MARKS[shape].test(line.text))
+      .flatMap((shape) => openingAt(line, 0, shape, position === 0 ? 'opens-block' : 'opens-line', next) ?? []);
     const turnStarts = /.[:：[(]/.test(line.text) ? [...line.text.matchAll(TURN_START)] : [];
     const within = turnStarts.flatMap(({ index, 0: end }) =>
       [...WITHIN_LINE].flatMap((shape) => openingAt(line, index + end.length, shape, 'within-line', next) ?? []),

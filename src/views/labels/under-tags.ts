@@ -1,7 +1,7 @@
 import { isCluster } from '../speakers.js';
 import type { Candidate } from './layout.js';
 import { isCode } from './likeness.js';
-import type { TranscriptLine } from './openings.js';
+import type { Shape, TranscriptLine } from './openings.js';
 import { ROLES } from './vocabulary.js';
 
 /**
@@ -22,14 +22,18 @@ export function judgeUnderTags(
   }
   if (voices.size === 0) return () => undefined;
   const introductions = new Set<string>();
-  const introduced = new Set<string | undefined>();
+  const introduced = new Map<Shape, Set<string | undefined>>();
+  const speeches = new Map<string, Set<string>>();
   const keyOf = ({ line, shape, label }: Candidate): string => JSON.stringify([line.tag, shape, label]);
   for (const candidate of candidates) {
     const voice = voices.get(candidate.line.tag ?? '');
     voice?.labels.set(keyOf(candidate), (voice.labels.get(keyOf(candidate)) ?? 0) + 1);
+    speeches.set(keyOf(candidate), (speeches.get(keyOf(candidate)) ?? new Set<string>()).add(candidate.speech));
     if (voice?.first !== candidate.line || candidate.from > 0 || candidate.likeness === 'speech') continue;
     introductions.add(keyOf(candidate));
-    if (candidate.shape === 'colon' || candidate.speech !== '') introduced.add(candidate.line.tag);
+    const { shape, speech, line } = candidate;
+    if (shape === 'colon' || speech !== '')
+      introduced.set(shape, (introduced.get(shape) ?? new Set<string | undefined>()).add(line.tag));
   }
   return (candidate) => {
     const { line, label, shape, likeness, speech } = candidate;
@@ -41,7 +45,11 @@ export function judgeUnderTags(
     const uses = voice.labels.get(keyOf(candidate)) ?? 0;
     const introduces = introductions.has(keyOf(candidate));
     if (likeness === 'code' || (uses > 1 && uses >= voice.blocks)) return undefined;
-    const introducesAll = introduced.size === voices.size && (voices.size > 1 || candidate.to === line.text.length);
+    // Someone who says the same thing again repeats its opening too.
+    const isSaidAgain = uses > 1 && speeches.get(keyOf(candidate))?.size === 1;
+    if (isSaidAgain && (likeness !== 'name' || shape !== 'colon')) return 'speech';
+    const introducesAll =
+      introduced.get(shape)?.size === voices.size && (voices.size > 1 || candidate.to === line.text.length);
     const isHabit = introduces && (uses > 1 || introducesAll);
     if (isAnonymous(line.tag)) return isHabit || likeness === 'name' ? undefined : 'speech';
     return likeness === 'name' && (introduces || uses > 1) ? undefined : 'speech';

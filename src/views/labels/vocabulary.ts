@@ -29,6 +29,9 @@ export const CARRIERS = words(`
   aufgabe parola domanda palavra pergunta вопрос ответ слово номер картинка задание 问题 問題 答案 質問 答え 第 题 題 問
 `);
 
+/** Carriers that people are called too. */
+export const SURNAMES = words('page card block story');
+
 /** What a diarizer or a transcriber calls someone whose name it does not give. */
 export const ROLES = words(`
   examiner participant interviewer interviewee respondent patient clinician investigator experimenter researcher

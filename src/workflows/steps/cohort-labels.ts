@@ -1,4 +1,4 @@
-import { collectProblems } from '../../errors.js';
+import { collectProblems, type Problem } from '../../errors.js';
 import { readBytes } from '../../formats/text.js';
 import { type Named, type OpenStudy, selected } from '../../plan/open-study.js';
 import { type Evidence, evidenceBy, type FreezePlan, recordingsOf } from '../../plan/plan.js';
@@ -8,6 +8,7 @@ import { maxTranscriptBytes } from '../../views/inspect.js';
 import { labelsIn } from '../../views/labels/list.js';
 import type { LabelUse } from '../../views/reader.js';
 import { isTextFormat } from '../../views/readers.js';
+import { counted } from '../../wording/figures.js';
 
 /** One distinct label among an ASR system's transcripts. */
 export interface CohortLabel extends Omit<LabelUse, 'line'> {
@@ -19,30 +20,67 @@ export interface CohortLabel extends Omit<LabelUse, 'line'> {
   example: string;
 }
 
+interface LabelledTranscript {
+  name: string;
+  isFrozen: boolean;
+  uses: LabelUse[];
+}
+
 /** The labels in each import, and in the captions or text that a program wrote. The commonest come first. */
-export async function cohortLabels(opened: OpenStudy, plan: FreezePlan): Promise<CohortLabel[]> {
+export async function cohortLabels(
+  opened: OpenStudy,
+  plan: FreezePlan,
+): Promise<{ labels: CohortLabel[]; warnings: Problem[] }> {
+  const labels: CohortLabel[] = [];
+  const warnings: Problem[] = [];
   const systems = selected(opened.asr, plan.filters.asr);
-  const labels = new Map<string, CohortLabel>();
   for (const system of systems.filter(({ kind, format }) => kind === 'import' || isTextFormat(format))) {
-    const asr = system.name;
-    for (const slot of evidenceBy(asr, recordingsOf(plan))) {
-      const example = opened.sources.fileOf(slot.recording, system)?.name ?? describeRecording(slot.recording);
-      const counted = new Set<CohortLabel>();
+    const transcripts: LabelledTranscript[] = [];
+    for (const slot of evidenceBy(system.name, recordingsOf(plan))) {
+      const name = opened.sources.fileOf(slot.recording, system)?.name ?? describeRecording(slot.recording);
       // Intake and planning report a transcript that cannot be read.
       const uses = await collectProblems([], () => usesIn(opened, system, slot));
-      for (const { label, becomes, doubtful } of uses ?? []) {
-        const key = JSON.stringify([asr, label, becomes]);
-        const tally = labels.get(key) ?? { asr, label, becomes, doubtful, transcripts: 0, uses: 0, example };
-        labels.set(key, tally);
-        if (doubtful && !tally.doubtful) Object.assign(tally, { doubtful, example });
-        if (!counted.has(tally)) tally.transcripts++;
-        counted.add(tally);
-        tally.uses++;
-      }
+      transcripts.push({ name, isFrozen: slot.state === 'frozen', uses: uses ?? [] });
+    }
+    labels.push(...tallyLabels(system.name, transcripts));
+    warnings.push(...warnOfFrozenNames(opened, system, transcripts));
+  }
+  return { labels, warnings };
+}
+
+function tallyLabels(asr: string, transcripts: readonly LabelledTranscript[]): CohortLabel[] {
+  const labels = new Map<string, CohortLabel>();
+  for (const { name: example, uses } of transcripts) {
+    const seen = new Set<CohortLabel>();
+    for (const { label, becomes, doubtful } of uses) {
+      const key = JSON.stringify([label, becomes]);
+      const tally = labels.get(key) ?? { asr, label, becomes, doubtful, transcripts: 0, uses: 0, example };
+      labels.set(key, tally);
+      if (doubtful && !tally.doubtful) Object.assign(tally, { doubtful, example });
+      if (!seen.has(tally)) tally.transcripts++;
+      seen.add(tally);
+      tally.uses++;
     }
   }
-  const byUse = [...labels.values()].sort((a, b) => b.transcripts - a.transcripts);
-  return systems.flatMap(({ name }) => byUse.filter(({ asr }) => asr === name));
+  return [...labels.values()].sort((a, b) => b.transcripts - a.transcripts);
+}
+
+/** Intake warns of a file that is about to be frozen. A name in one that is frozen already reaches a scorer just the same. */
+function warnOfFrozenNames(
+  { study }: OpenStudy,
+  { name, format, speakers }: Named<AsrSystem>,
+  transcripts: readonly LabelledTranscript[],
+): Problem[] {
+  const mayShowName = ({ becomes, doubtful }: LabelUse): boolean => becomes === 'shown' && doubtful;
+  const affected = transcripts.filter(({ isFrozen, uses }) => isFrozen && uses.some(mayShowName));
+  const [first] = affected;
+  if (!first) return [];
+  const message = `What could be a speaker's name reaches the scorer in ${counted(affected.length, 'frozen transcript')} of "${name}", such as ${first.name}.`;
+  const cure =
+    format === 'text' && !speakers
+      ? 'If these are labels, add "speakers: labelled" to this ASR system, and they will be numbered.'
+      : "If it is a name, remove it from the file and raise that row's take. `check` lists the labels.";
+  return [{ severity: 'warning', code: 'speaker-names', ...study.locate('asr', name), message, cure }];
 }
 
 async function usesIn(
