@@ -194,6 +194,9 @@ export const callRecordSchema = z.compile(
       view: z.string(),
       context: z.string(),
       cut: z.string().optional(),
+      /** The ASR system's declaration, and the `RENDERING_VERSION`, which is 1 where a record has none. */
+      speakers: z.literal('labelled').optional(),
+      rendering: z.number().optional(),
     }),
     /** The messages, and whatever else was sent with them. */
     request: z.object({ messages: z.array(messageSchema), parameters: jsonObject }),

@@ -195,14 +195,7 @@ export class EvidenceWalk {
     if (purpose !== 'grid') return;
     this.counts.calls++;
     this.entries.set(path, { file: path, sha256: sha256(bytes), slot });
-    const group = JSON.stringify([
-      keyOf(recording),
-      cell.asr,
-      cell.condition,
-      record.promptVersion,
-      record.promptParts.context,
-      part,
-    ]);
+    const group = evidenceGroupOf(record);
     if (!groups.has(group)) groups.set(group, messages);
     if (groups.get(group) === messages) return;
     this.fault(
@@ -211,6 +204,13 @@ export class EvidenceWalk {
       `The scorers of ${about} under ${cell.condition} did not all get the same messages${part ? ` for ${partName(part)}` : ''}.`,
     );
   }
+}
+
+/** Calls that were made from the same things, and so must hold the same messages. */
+function evidenceGroupOf({ identity: { recording, cell, part }, promptVersion, promptParts }: CallRecord): string {
+  const { context, cut, speakers, rendering } = promptParts;
+  const shown = [cut, speakers, rendering];
+  return JSON.stringify([keyOf(recording), cell.asr, cell.condition, promptVersion, context, part, shown]);
 }
 
 interface Read {

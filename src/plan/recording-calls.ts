@@ -74,7 +74,7 @@ export class RecordingCalls {
     return {
       identity: this.identity(choice, hashed),
       promptVersion: this.questions.versionOf(prompt).promptVersion,
-      promptParts: this.questions.promptPartsOf(recording, prompt, this.settings.cut),
+      promptParts: this.questions.promptPartsOf(recording, prompt, this.settings),
       scorer,
       question,
       form,
@@ -82,15 +82,11 @@ export class RecordingCalls {
   }
 
   /** What a condition shows of the artifact. */
-  view(condition: string, otherwise: ViewSettings = {}): View {
+  view(condition: string): View {
     const { recording, asr, outcome } = this.record;
     const artifact = this.artifact();
     try {
-      return renderView(outcome.transcriptFormat, artifact, {
-        ...this.promptOf(condition),
-        ...this.settings,
-        ...otherwise,
-      });
+      return renderView(outcome.transcriptFormat, artifact, { ...this.promptOf(condition), ...this.settings });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const about = `${describeRecording(recording)} by ${asr}`;

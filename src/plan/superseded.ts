@@ -1,13 +1,12 @@
 import { describeChanges } from '../metadata/changes.js';
 import type { Inventory } from '../metadata/inventory.js';
 import { folderNameOf, isHashName, recordPath } from '../metadata/layout.js';
-import { type CallIdentity, type CallRecord, callRecordSchema } from '../metadata/records.js';
+import { type CallRecord, callRecordSchema } from '../metadata/records.js';
 import { isSameCell } from '../study/cell.js';
 import { selectsCell } from '../study/filters.js';
 import { keyOf, sortByKey } from '../study/recording.js';
 import { type OpenStudy, partsOf } from './open-study.js';
 import { type PlannedRecording, type PlannedTask, recordingsOf, type ScorePlan, type SupersededCalls } from './plan.js';
-import { RecordingCalls } from './recording-calls.js';
 
 /**
  * `all-recordings` adds the calls with an earlier prompt on recordings outside the plan, such as a development set:
@@ -104,11 +103,8 @@ function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity,
   const { scorer, prompt } = partsOf(opened, identity.cell);
   const questions = opened.questionsOn(planned.form);
   const evidence = planned.evidence.find(({ asr }) => asr === identity.cell.asr);
-  const now = questions.promptPartsOf(
-    planned.recording,
-    prompt,
-    evidence?.state === 'frozen' ? evidence.cut : undefined,
-  );
+  const frozen = evidence?.state === 'frozen' ? evidence : undefined;
+  const now = questions.promptPartsOf(planned.recording, prompt, frozen ?? {});
   const changed = INGREDIENTS.filter(([key]) => now[key] !== promptParts[key]).map(([, name]) => name);
   const settings = describeChanges(identity.settings, questions.settingsOf(scorer));
   const wording = changed.length > 0 && `${changed.join(' and ')} changed`;
@@ -116,21 +112,11 @@ function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity,
   if (wording || parts) return { why: 'prompt', detail: [wording, parts, settings].filter(Boolean).join('; ') };
   if (settings) return { why: 'settings', detail: settings };
   if (identity.repeat > opened.study.file.repeats) return { why: 'repeats' };
-  if (evidence?.state === 'frozen' && now.cut !== promptParts.cut) return MOVED_CUT;
-  return whyEvidenceDiffers(opened, planned, identity);
-}
-
-/** The study asks what it asked before, so the difference lies in what is shown of the transcript. */
-function whyEvidenceDiffers(opened: OpenStudy, planned: PlannedRecording, identity: CallIdentity): Reason {
-  const { cell, repeat, artifact, messages } = identity;
-  const evidence = planned.evidence.find(({ asr }) => asr === cell.asr);
-  if (evidence?.state !== 'frozen' || evidence.record.outcome.sha256 !== artifact) return OTHER_TRANSCRIPT;
-  if (evidence.record.outcome.transcriptFormat !== 'text') return MENDED_VIEW;
-  const calls = new RecordingCalls(opened, planned, evidence.record);
-  const view = calls.view(cell.condition, { speakers: evidence.speakers ? undefined : 'labelled' });
-  const otherwise = calls.parts(cell.condition).map((part) => calls.identity({ cell, repeat, view, part }).messages);
-  if (!otherwise.includes(messages)) return MENDED_VIEW;
-  return { why: 'prompt', detail: `"speakers: labelled" was ${evidence.speakers ? 'added' : 'removed'}` };
+  // The study asks what it asked before, so the difference lies in what is shown of the transcript.
+  if (frozen?.record.outcome.sha256 !== identity.artifact) return OTHER_TRANSCRIPT;
+  if (now.cut !== promptParts.cut) return MOVED_CUT;
+  if (now.speakers === promptParts.speakers) return MENDED_VIEW;
+  return { why: 'prompt', detail: `"speakers: labelled" was ${now.speakers ? 'added' : 'removed'}` };
 }
 
 function describeNewParts(before: number | undefined, now: number | undefined): string | undefined {

@@ -8,7 +8,7 @@ import type { Form } from '../protocol/form.js';
 import { isSplit, type Part, splitIntoParts } from '../protocol/parts.js';
 import { contextOf } from '../study/context.js';
 import type { Recording } from '../study/recording.js';
-import type { View, ViewChoice } from '../views/view.js';
+import { RENDERING_VERSION, type View, type ViewChoice } from '../views/view.js';
 import { buildMessages } from './prompt/build.js';
 import { openingOf } from './prompt/opening.js';
 import type { Template } from './prompt/template.js';
@@ -81,14 +81,20 @@ export class Questions {
     };
   });
 
-  promptPartsOf(recording: Recording, prompt: ConditionPrompt, cut?: ViewChoice['cut']): CallRecord['promptParts'] {
+  promptPartsOf(
+    recording: Recording,
+    prompt: ConditionPrompt,
+    { cut, speakers }: Pick<ViewChoice, 'cut' | 'speakers'>,
+  ): CallRecord['promptParts'] {
     const { template, protocol, view } = this.versionOf(prompt);
     return {
       template,
       protocol,
       view,
       context: short(this.withContext(this.brief, recording).context),
-      ...(cut && { cut: short(cut) }),
+      cut: cut && short(cut),
+      speakers,
+      rendering: RENDERING_VERSION,
     };
   }
 

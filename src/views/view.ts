@@ -71,3 +71,6 @@ export interface Passage {
   speaker?: string | number | null;
   channel?: string | number;
 }
+
+/** Raise it whenever some transcript comes to render differently, or `verify` will take the change for damage. */
+export const RENDERING_VERSION = 2;

@@ -10,7 +10,7 @@ const OMISSIONS = [[], ['speaker'], ['times'], ['speaker', 'times']];
 describe.each(Object.entries(TRANSCRIPTS))('%s', (format, source) => {
   const choices = viewsOf(format).flatMap((view) => OMISSIONS.map((omit) => ({ view, omit })));
 
-  // A change to these files changes every call's identity, and so makes every stored result out of date.
+  // A change to these files changes every call's identity, and so makes stored results out of date. See RENDERING_VERSION.
   test('renders exactly as it always has', async () => {
     const shown = choices
       .filter(({ view, omit }) => view !== 'text' || omit.length === 0)

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { describeLabels } from '../../src/cli/print-labels.js';
-import { check, freeze, run, score, show, status } from '../../src/index.js';
+import { check, freeze, run, score, show, status, verify } from '../../src/index.js';
 import { makeStudy, VERBATIM } from '../support/study.js';
 import { TEAMS_DOCUMENT } from '../support/word-document.js';
 
@@ -12,6 +12,16 @@ vi.mock('../../src/views/labels/find.js', async (original) => {
   const real = await original();
   const findLabels = (blocks, source) => real.findLabels(release.showsNames ? [] : blocks, source);
   return { ...real, findLabels };
+});
+
+vi.mock('../../src/views/view.js', async (original) => {
+  const real = await original();
+  return {
+    ...real,
+    get RENDERING_VERSION() {
+      return release.showsNames ? undefined : real.RENDERING_VERSION;
+    },
+  };
 });
 
 const NAMED = 'Bo Li: This?\nZelda Quill: A kettle.\nBo Li: Good.\nZelda Quill: A ladder.';
@@ -32,6 +42,7 @@ test('declaring labels on a frozen system needs no new name, and changes the cal
     { label: 'Zelda Quill', becomes: 'number', example: 'transcripts/P1-naming.txt' },
   ]);
   expect(await score(options)).toMatchObject({ done: 1, alreadyDone: 1 });
+  expect(await verify(options)).toMatchObject({ ok: true, calls: 3 });
 
   study.set({ asr: { verbatim: VERBATIM } });
   expect((await status(options)).outOfDate).toMatchObject([{ detail: '"speakers: labelled" was removed' }]);
@@ -55,6 +66,8 @@ test('a mended view puts only the recordings that it changes out of date, and st
   expect((await status({ study: study.dir })).outOfDate).toMatchObject([{ participants: ['P1'], mended: true }]);
   const { stdout } = await study.cli(['status']);
   expect(stdout).toMatch(/no edit of yours.*\n.*1 call, this release of Earwitness mended how/);
+  await score({ study: study.dir });
+  expect(await verify({ study: study.dir })).toMatchObject({ ok: true, calls: 3 });
 });
 
 test('a Word document is frozen byte for byte, shown as text, and its names are in no record and no report', async () => {
