@@ -102,7 +102,7 @@ export type Conclusion =
   /** `next` is absent where one cell alone is ranked. */
   | { kind: 'closest'; best: CellEvaluation; next?: Lead };
 
-/** The first cell's lead over the second in agreement over all. It is 0 where they tie. */
+/** The first cell's lead in agreement over all, over the next other system or else its own next condition. */
 export interface Lead {
   cell: CellEvaluation;
   delta: number;

@@ -42,6 +42,7 @@ export function planFreezing(
     const cells = [...study.protocols.keys()].flatMap((task) => cellsOf(opened, task, unjudged, only));
     return new Set(cells.map(describeCell)).size;
   };
+  const departed = findDeparted(cohort, frozen.recordings());
   return {
     dir: study.dir,
     title: study.file.title,
@@ -56,11 +57,17 @@ export function planFreezing(
         cells: cellsOf(opened, '', [], filters),
       }),
     }),
-    asr: systems.map(({ name, provider, human, identity }) => ({ name, provider, human, settings: identity })),
+    asr: systems.map(({ name, label, provider, human, identity }) => ({
+      name,
+      label,
+      provider,
+      human,
+      settings: identity,
+    })),
     scorers: selected(opened.scorers, filters.scorer).map((scorer) => {
-      const { name, provider, baseline } = scorer;
+      const { name, label, provider, baseline } = scorer;
       const judged = tasks.filter(({ cells }) => cells.some((cell) => cell.scorer === name));
-      return { name, provider, baseline, settings: settingsOver(opened, scorer, judged) };
+      return { name, label, provider, baseline, settings: settingsOver(opened, scorer, judged) };
     }),
     conditions: study.conditions.filter(({ name }) => selects(filters.condition, name)),
     repeats: study.file.repeats,
@@ -70,10 +77,12 @@ export function planFreezing(
     validInput: study.file.validInput,
     validInputTiming: timingOf(opened.store.files, study.file.validInput),
     filters,
+    enrolled:
+      countParticipants([...cohort.current, ...cohort.excluded, ...departed.unlisted]) + inventory.withdrawn.size,
     leftOut: {
       excluded: cohort.excluded.map((recording) => ({ recording: idOf(recording), reason: recording.exclude })),
       withdrawnParticipants: inventory.withdrawn.size,
-      ...findDeparted(cohort, frozen.recordings()),
+      ...departed,
       filtered: {
         participants: countParticipants(cohort.current) - countParticipants(rows),
         recordings: cohort.current.length - rows.length,

@@ -19,7 +19,7 @@ import { defineAsr, defineScorer, studySchema } from './providers.js';
 import { useProblems } from './use-problems.js';
 
 /** An ASR system or a scorer, with what the study calls it. */
-export type Named<System> = System & { name: string; provider: string };
+export type Named<System> = System & { name: string; provider: string; label?: string };
 
 /** A study's files, read and checked, with its providers defined. Nothing has been started or called. */
 export interface OpenStudy {
@@ -95,10 +95,11 @@ function defineAll<System>(
   declared: Record<string, ProviderSettings>,
   define: (settings: ProviderSettings) => System,
 ): Map<string, Named<System>> {
+  // A provider never sees the label, so that it can enter no identity.
   return new Map(
-    Object.entries(declared).map(([name, settings]) => [
+    Object.entries(declared).map(([name, { label, ...settings }]) => [
       name,
-      { ...define(settings), name, provider: settings.provider },
+      { ...define(settings), name, provider: settings.provider, label },
     ]),
   );
 }

@@ -43,6 +43,8 @@ export interface FreezePlan<Row extends PlannedRecording = PlannedRecording> {
   validInput?: ValidInput;
   validInputTiming?: DeclarationTiming;
   filters: Filters;
+  /** Every participant that the cohort or the records know of, whether in this plan or left out. */
+  enrolled: number;
   leftOut: LeftOut;
   warnings: Problem[];
 }
@@ -140,6 +142,8 @@ export type CallState =
 
 export interface PlannedAsr {
   name: string;
+  /** What a report shows in place of the name. */
+  label?: string;
   provider: string;
   human: boolean;
   settings: JsonObject;
@@ -147,6 +151,8 @@ export interface PlannedAsr {
 
 export interface PlannedScorer {
   name: string;
+  /** What a report shows in place of the name. */
+  label?: string;
   provider: string;
   /** A built-in baseline, not a language model. */
   baseline: boolean;
@@ -178,6 +184,10 @@ export interface SupersededCalls {
   /** No edit did it: Earwitness now shows these transcripts otherwise. */
   mended?: true;
   promptVersion: string;
+  /** Tells one wording of the template and the protocol from another, whatever the view. */
+  wording: string;
+  /** Empty where the protocol has no alternate forms. */
+  form: string;
   calls: number;
   participants: string[];
 }

@@ -12,7 +12,7 @@ import { commandScorer } from '../stage2-score/scorers/command.js';
 import { embeddingScorer } from '../stage2-score/scorers/embedding.js';
 import { lexicalScorer } from '../stage2-score/scorers/lexical.js';
 import { openaiScorer } from '../stage2-score/scorers/openai.js';
-import { type ProviderSettings, studyFileSchema } from '../study/study-file.js';
+import { labelSetting, type ProviderSettings, studyFileSchema } from '../study/study-file.js';
 
 // Each key is the `provider` that its schema expects.
 const ASR_PROVIDERS: Record<string, AsrProvider<ProviderSettings>> = {
@@ -61,6 +61,6 @@ function anyOf(
     ...SettingsSchema[],
   ];
   const extend = (schema: SettingsSchema): SettingsSchema =>
-    schema.safeExtend({ provider: schema.shape.provider, ...shared });
+    schema.safeExtend({ provider: schema.shape.provider, ...labelSetting, ...shared });
   return z.discriminatedUnion('provider', [extend(first), ...rest.map(extend)]);
 }

@@ -4,7 +4,7 @@ import { folderNameOf, isHashName, recordPath } from '../metadata/layout.js';
 import { type CallRecord, callRecordSchema } from '../metadata/records.js';
 import { isSameCell } from '../study/cell.js';
 import { selectsCell } from '../study/filters.js';
-import { keyOf, sortByKey } from '../study/recording.js';
+import { keyOf, sessionKeyOf, sortByKey } from '../study/recording.js';
 import { type OpenStudy, partsOf } from './open-study.js';
 import { type PlannedRecording, type PlannedTask, recordingsOf, type ScorePlan, type SupersededCalls } from './plan.js';
 
@@ -43,6 +43,8 @@ export function findSuperseded(
   scope: HistoryScope,
 ): SupersededCalls[] {
   const recordings = new Map(recordingsOf(plan).map((planned) => [keyOf(planned.recording), planned]));
+  const withForms = opened.study.recordings.filter(({ task }) => opened.study.protocols.get(task)?.forms[1]);
+  const forms = new Map(withForms.map((row) => [sessionKeyOf(row), row.form]));
   const groups = new Map<string, Omit<SupersededCalls, 'participants'> & { participants: Set<string> }>();
   for (const record of unplannedCalls(opened, plan, inventory, scope)) {
     const { recording, cell } = record.identity;
@@ -56,7 +58,10 @@ export function findSuperseded(
       : planned
         ? whySuperseded(opened, planned, record)
         : EARLIER_PROMPT;
-    const heading = { task: recording.task, cell, ...reason, promptVersion: record.promptVersion };
+    const { promptVersion, promptParts } = record;
+    const wording = `${promptParts.template} ${promptParts.protocol}`;
+    const form = forms.get(sessionKeyOf(recording)) ?? '';
+    const heading = { task: recording.task, cell, ...reason, promptVersion, wording, form };
     const key = JSON.stringify(heading);
     const group = groups.get(key) ?? { ...heading, calls: 0, participants: new Set() };
     groups.set(key, group);

@@ -1,9 +1,11 @@
+import { maxBy } from 'es-toolkit/array/maxBy';
 import { uniq } from 'es-toolkit/array/uniq';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { callPath, folderNameOf, freezePath, recordFolderPath } from '../metadata/layout.js';
 import { readSeals } from '../metadata/seal.js';
 import type { Store } from '../metadata/store.js';
 import { recordingsOf, type ScorePlan } from '../plan/plan.js';
+import { counted, whole } from '../wording/figures.js';
 
 /** A seal, and how many of the `records` behind a report it lists: one made early vouches for few of them. */
 export interface SealCover {
@@ -25,6 +27,16 @@ export function sealsOver(plan: ScorePlan, store: Store): SealCover[] {
   return seals.map(({ digest, sealedAt, entries }) => {
     return { digest, sealedAt, covered: entries.filter(({ file }) => files.has(file)).length, records: files.size };
   });
+}
+
+/** The seal that vouches for most of a report. Of several, the latest. */
+export function fullestSeal(seals: readonly SealCover[]): SealCover | undefined {
+  return maxBy(seals.toReversed(), ({ covered }) => covered);
+}
+
+export function describeSeal({ sealedAt, covered, records }: SealCover): string {
+  const share = covered === records && records > 0 ? 'all' : `${whole(covered)} of the`;
+  return `A seal made on ${sealedAt.slice(0, 10)} lists ${share} ${counted(records, 'record')} behind this report`;
 }
 
 /** The probes and replays on record for the plan's participants. */

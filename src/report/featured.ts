@@ -1,10 +1,14 @@
 import { uniq } from 'es-toolkit/array/uniq';
-import type { CellEvaluation } from '../evaluation/evaluation.js';
-import type { Cell } from '../study/cell.js';
+import type { CellEvaluation, Figure } from '../evaluation/evaluation.js';
+import { type Cell, isSameCell } from '../study/cell.js';
 import { counted, NOT_AVAILABLE, UNRANKED_LABELS } from '../wording/figures.js';
 import type { ReportTask } from './report.js';
 
 const MOST_FEATURED = 8;
+
+/** In participants. */
+export const LEAST_FOR_INTERVALS = 10;
+export const SMALL_SAMPLE = 30;
 
 /** Every cell: the ranked ones first, or in the plan's order while there is no ranking to show. */
 export function orderedCells({ cells, ranking, conclusion }: ReportTask): CellEvaluation[] {
@@ -24,6 +28,14 @@ export function featuredCells(task: ReportTask): { cells: CellEvaluation[]; note
   const which = task.conclusion.kind === 'closest' ? `${cells.length} that head the table` : `first ${cells.length}`;
   const all = counted(task.cells.length, 'cell');
   return { cells, note: cells.length < task.cells.length ? ` Of the ${all}, these are the ${which}.` : '' };
+}
+
+/** The cells that the main report looks into: the closest, the next, and the closest's scorer on a human transcript. */
+export function keyCells({ conclusion, cells }: ReportTask): CellEvaluation[] {
+  if (conclusion.kind === 'none') return [];
+  const { best, next } = conclusion;
+  const onHuman = cells.filter(({ cell }) => best.split && isSameCell(cell, { ...best.cell, asr: best.split.human }));
+  return [best, ...(next ? [next.cell] : []), ...onHuman];
 }
 
 /** In the plan's order. */
@@ -46,4 +58,14 @@ export function whyUnscored({ unranked }: CellEvaluation): string {
 /** A figure that counts items, such as `N` or `clinicians.pairs`. It is N/A or absent where there are none. */
 export function countOf({ figures }: Pick<CellEvaluation, 'figures'>, name: string): number {
   return figures.get(name)?.value ?? 0;
+}
+
+/** A figure about the cell's main score, such as `bias`. */
+export function totalFigure({ scores: [main] }: CellEvaluation, name: string): Figure | undefined {
+  return main?.figures.get(name);
+}
+
+/** What is compared with the reference in this task. */
+export function unitOf({ basis }: Pick<ReportTask, 'basis'>): 'item' | 'total' {
+  return basis === 'totals' ? 'total' : 'item';
 }

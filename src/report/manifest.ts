@@ -18,15 +18,22 @@ export function manifestOf(report: Report): Manifest {
     workbooks: report.workbooks,
     rulings: report.review.digest,
     tasks: [
-      ...report.tasks.map((task) => describeTask(task, splitConditionsOf(report, task))),
-      ...report.batteries.map((battery) => ({ ...describeTask(battery, new Map()), members: battery.account.members })),
+      ...report.tasks.map((task) => describeTask(report, task, splitConditionsOf(report, task))),
+      ...report.batteries.map((battery) => ({
+        ...describeTask(report, battery, new Map()),
+        members: battery.account.members,
+      })),
     ],
   };
 }
 
-function describeTask(task: ReportTask, itemsPerCall: ReadonlyMap<string, number>): Manifest['tasks'][number] {
+function describeTask(
+  report: Report,
+  task: ReportTask,
+  itemsPerCall: ReadonlyMap<string, number>,
+): Manifest['tasks'][number] {
   const { outcomes, protocol } = task;
-  const { closest, next, leadShown, sentences } = headlineOf(task);
+  const { closest, next, leadShown, sentences } = headlineOf(task, report);
   return {
     task: task.task,
     basis: task.basis,

@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit/array/uniq';
 import type { Problem } from '../errors.js';
 import type { Audit } from '../evaluation/audit/audit.js';
 import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';
-import type { Evaluation, TaskEvaluation } from '../evaluation/evaluation.js';
+import type { Evaluation, Figure, TaskEvaluation } from '../evaluation/evaluation.js';
 import type { RecordingOutcomes, TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
 import type { RulingsSummary } from '../evaluation/rulings/summary.js';
 import type { ServerRecord } from '../metadata/records.js';
@@ -13,11 +13,15 @@ import type { References } from '../references/references.js';
 import type { Filters } from '../study/filters.js';
 import { countParticipants } from '../study/recording.js';
 import { accountOfBattery, type BatteryAccount, batteryOmissions } from './batteries.js';
+import { blindingDoubts } from './blinding.js';
 import type { SealCover } from './custody.js';
 import { batteryDigests, digestsOf, type TaskDigests } from './digests.js';
+import { type Flow, flowOf } from './flow.js';
+import { type SystemLabels, systemLabelsOf } from './labels.js';
+import { type PromptVersion, promptVersionsOf } from './prompt-versions.js';
 import { type ReviewFindings, reviewOf } from './review.js';
 import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
-import { type PromptVersion, promptVersionsOf, type Usage, usageOf } from './usage.js';
+import { type Usage, usageOf } from './usage.js';
 
 /** All that the page, the workbook and the tables may show. They read nothing else, so `sharedCopy` can vouch for them. */
 export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
@@ -25,6 +29,7 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
   shared: boolean;
   study: Pick<Plan, 'title' | 'notice' | 'software' | 'asr' | 'scorers' | 'conditions' | 'repeats'>;
   participants: number;
+  flow: Flow;
   tasks: ReportTask[];
   /** Apart from the tasks, whose calls and recordings they share. */
   batteries: ReportBattery[];
@@ -33,6 +38,8 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
   filtered?: string;
   omissions: Remark[];
   promptVersions: PromptVersion[];
+  /** Why the records cannot show that scorers were blind to the reference. Empty where they do. */
+  blindingDoubts: string[];
   usage: Usage[];
   workbooks: References['workbooks'];
   referenceGaps: Remark[];
@@ -57,6 +64,9 @@ export interface ReportTask extends Omit<TaskEvaluation, 'outcomes'> {
   protocol: Pick<Protocol, 'name' | 'shape' | 'restricted' | 'context' | 'forms'>;
   /** Without the plan and its evidence, which hold paths. */
   outcomes: Omit<TaskOutcomes, 'planned' | 'protocol' | 'recordings'> & { recordings: ReportRecording[] };
+  labels: SystemLabels;
+  /** The second rater's main score against the first's, by the figure's name. */
+  clinicianTotals: ReadonlyMap<string, Figure>;
   /** How many people gave the primary and the second scores. */
   raters: {
     primary: number;
@@ -80,11 +90,14 @@ export function buildReport(
   evaluation: Evaluation & { plan: Plan },
   { references, batteries, rulings, seals, probes, servers, audit }: ReportInputs,
 ): Report {
-  const { outcomes, figures, contrasts, plan } = evaluation;
+  const { outcomes, contrasts, plan } = evaluation;
+  const figures = evaluation.figures.concat(batteries?.figures ?? []);
   const { title, notice, software, asr, scorers, conditions, repeats } = plan;
   const reportTask = (task: TaskEvaluation): ReportTask => ({
     ...task,
     protocol: task.outcomes.protocol,
+    labels: systemLabelsOf(plan),
+    clinicianTotals: clinicianTotalsOf(task, figures),
     raters: ratersOf(references, task.task),
     digests: digestsOf(task.outcomes.planned, references.tasks.get(task.task)),
   });
@@ -92,6 +105,7 @@ export function buildReport(
     shared: false,
     study: { title, notice, software, asr, scorers, conditions, repeats },
     participants: countParticipants(plan.tasks.flatMap((task) => task.recordings.map(({ recording }) => recording))),
+    flow: flowOf(plan, outcomes.tasks),
     tasks: evaluation.tasks.map(reportTask),
     batteries: (batteries?.tasks ?? []).flatMap((task) => {
       const planned = plan.batteries?.find(({ name }) => name === task.task);
@@ -100,12 +114,13 @@ export function buildReport(
         ? { ...reportTask(task), account: accountOfBattery(planned, own), digests: batteryDigests(planned, own) }
         : [];
     }),
-    figures: figures.concat(batteries?.figures ?? []),
+    figures,
     contrasts: contrasts.concat(batteries?.contrasts ?? []),
     filters: plan.filters,
     filtered: describeFilters(plan.filters, plan.leftOut.filtered),
     omissions: [...omissionsOf(plan.leftOut, plan.superseded), ...batteryOmissions(plan.batteries ?? [])],
     promptVersions: promptVersionsOf(outcomes, plan.superseded),
+    blindingDoubts: blindingDoubts(plan),
     usage: usageOf(outcomes, servers),
     workbooks: references.workbooks,
     referenceGaps: referenceGapsOf(references),
@@ -116,6 +131,14 @@ export function buildReport(
     audit,
     errorRates: errorRatesOf(outcomes),
   };
+}
+
+function clinicianTotalsOf({ task, outcomes }: TaskEvaluation, figures: Report['figures']): Map<string, Figure> {
+  const [main] = outcomes.scores;
+  const own = figures.filter(
+    (row): row is Figure => row.asr === '' && row.subgroup === '' && row.task === task && row.score === main,
+  );
+  return new Map(own.map((row) => [row.figure, row]));
 }
 
 function ratersOf(references: References, task: string): ReportTask['raters'] {

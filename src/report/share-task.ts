@@ -20,6 +20,7 @@ export function shareTask(task: ReportTask, pseudonyms: Pseudonyms): ReportTask 
   const recordings = outcomes.recordings.map((row) => shareRecording(row, formOf(row.form), pseudonyms));
   return {
     ...pick(task, ['task', 'basis', 'participants', 'recordings', 'figures', 'callsToRun', 'contrastNotes']),
+    ...pick(task, ['labels', 'clinicianTotals']),
     raters: { ...pick(task.raters, ['primary', 'second', 'agreement']), pairs: [] },
     protocol: {
       ...pick(protocol, ['name', 'shape', 'restricted', 'context']),
@@ -122,6 +123,9 @@ function shareResult(result: Result, plannedOf: (planned: PlannedItem) => Planne
     calls: [callOf(firstCall), ...laterCalls.map(callOf)],
     items: result.items.map(shareItem),
     total: result.total && shareItem(result.total),
-    wordErrors: result.wordErrors?.map((error) => ({ ...pick(error, ['item', 'change', 'points', 'against']), word: null })),
+    wordErrors: result.wordErrors?.map((error) => ({
+      ...pick(error, ['item', 'change', 'points', 'against']),
+      word: null,
+    })),
   };
 }

@@ -1,8 +1,7 @@
 import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { CellEvaluation } from '../evaluation/evaluation.js';
 import type { Transcribed } from '../evaluation/outcomes/transcribed.js';
-import type { Cell } from '../study/cell.js';
-import { cellNamer, withSubset } from '../wording/figures.js';
+import { levelLabel, type SystemLabels } from './labels.js';
 
 type Cells = { cells: readonly Pick<CellEvaluation, 'cell' | 'transcribed'>[] };
 
@@ -12,21 +11,11 @@ export function subsetsOf({ cells }: Cells): (Transcribed & { asr: string })[] {
   return uniqBy(subsets, ({ asr }) => asr);
 }
 
-export function asrLabel({ cells }: Cells, asr: string): string {
-  return withSubset(asr, cells.find(({ cell }) => cell.asr === asr)?.transcribed);
-}
-
-/** Names a task's cells. Those that were measured on some of the recordings say on how many. */
-export function cellLabeller(task: Cells): (cell: Cell) => string {
-  const name = cellNamer(task.cells.map(({ cell }) => cell));
-  return (cell) => name({ ...cell, asr: asrLabel(task, cell.asr) });
-}
-
 /** To follow a caption. It is empty where every cell was measured on every recording. */
-export function subsetCaveat(task: Cells): string {
+export function subsetCaveat(task: Cells & { labels: SystemLabels }): string {
   const sentences = subsetsOf(task).map(
     ({ asr, recordings, of }) =>
-      ` The figures of ${asr} are on the ${recordings} of ${of} recordings that have that transcript, so compare it with others by the paired effects only.`,
+      ` The figures of ${levelLabel(task, 'asr', asr)} are on the ${recordings} of ${of} recordings that have that transcript, so compare it with others by the paired effects only.`,
   );
   return sentences.join('');
 }

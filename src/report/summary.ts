@@ -50,9 +50,12 @@ export function summaryOf(report: Report): Summary {
     notice: report.study.notice,
     ...pick(report, ['shared', 'participants']),
     callsToRun: sumBy(report.tasks, (task) => task.callsToRun),
-    tasks: report.tasks.map(summariseTask),
+    tasks: report.tasks.map((task) => summariseTask(task, report)),
     ...(report.batteries.length > 0 && {
-      batteries: report.batteries.map((battery) => ({ ...summariseTask(battery), members: battery.account.members })),
+      batteries: report.batteries.map((battery) => ({
+        ...summariseTask(battery, report),
+        members: battery.account.members,
+      })),
     }),
     caveat: NO_CAUSE,
     ...pick(report, ['filters', 'filtered']),
@@ -65,28 +68,32 @@ export function summaryOf(report: Report): Summary {
   };
 }
 
-function summariseTask(reported: ReportTask): TaskSummary {
+function summariseTask(reported: ReportTask, report: Report): TaskSummary {
   const { basis, participants, recordings, callsToRun } = reported;
-  const { task, ...conclusion } = headlineOf(reported);
-  const cells = reported.cells.map(({ cell, agreementAll, coverage, wrong, counts, lost, split, unranked, transcribed }) => ({
-    ...cell,
-    agreementAll: agreementAll.value,
-    lower: agreementAll.lower,
-    upper: agreementAll.upper,
-    coverage: coverage.value,
-    wrong: wrong.value,
-    wrongDecisions: wrong.value === null ? null : wrong.numerator,
-    counts,
-    lost,
-    ...(split && { split: summariseSplit(split) }),
-    unranked,
-    ...(transcribed && { transcribed }),
-    note: agreementAll.note,
-  }));
+  const { task, ...conclusion } = headlineOf(reported, report);
+  const cells = reported.cells.map(
+    ({ cell, agreementAll, coverage, wrong, counts, lost, split, unranked, transcribed }) => ({
+      ...cell,
+      agreementAll: agreementAll.value,
+      lower: agreementAll.lower,
+      upper: agreementAll.upper,
+      coverage: coverage.value,
+      wrong: wrong.value,
+      wrongDecisions: wrong.value === null ? null : wrong.numerator,
+      counts,
+      lost,
+      ...(split && { split: summariseSplit(split) }),
+      unranked,
+      ...(transcribed && { transcribed }),
+      note: agreementAll.note,
+    }),
+  );
   return { task, basis, participants, recordings, callsToRun, conclusion, cells };
 }
 
 function summariseSplit({ human, transcribed, ...figures }: LossSplit): CellSummary['split'] {
-  const estimates = mapValues(figures, (row) => pick(row, ['value', 'lower', 'upper', 'numerator', 'denominator', 'note']));
+  const estimates = mapValues(figures, (row) =>
+    pick(row, ['value', 'lower', 'upper', 'numerator', 'denominator', 'note']),
+  );
   return { human, ...(transcribed && { transcribed }), ...estimates };
 }

@@ -8,7 +8,7 @@ import { canonicalJson, type JsonObject } from '../artifacts/hash.js';
 import { callsOf } from '../evaluation/outcomes/lookup.js';
 import type { CallSummary, Outcomes, Result } from '../evaluation/outcomes/outcomes.js';
 import { type Runtime, type ServerRecord, transcriptionKeyOf } from '../metadata/records.js';
-import type { Evidence, PlannedScorer, SupersededCalls } from '../plan/plan.js';
+import type { Evidence, PlannedScorer } from '../plan/plan.js';
 import type { BaselineHints } from '../protocol/form.js';
 import type { Resources } from '../runtime/attempt.js';
 
@@ -46,19 +46,6 @@ export interface Usage {
     /** The mean. Null where no recording has a price on every call. */
     cost: number | null;
   };
-}
-
-/** One wording of the prompt that a model was given for a task. */
-export interface PromptVersion {
-  task: string;
-  version: string;
-  /** It stands behind this report's figures. */
-  current: boolean;
-  conditions: string[];
-  calls: number;
-  participants: number;
-  /** Who an earlier version was tried on. A shared copy names nobody. */
-  triedOn: string[];
 }
 
 type Call = Omit<CallSummary, 'promptVersion' | 'finishReason'> & { decoder?: string; audioSeconds?: number };
@@ -170,33 +157,4 @@ function quantile(sorted: Float64Array, share: number): number {
   const place = (sorted.length - 1) * share;
   const [below, above] = [sorted[Math.floor(place)]!, sorted[Math.ceil(place)]!];
   return below + (above - below) * (place % 1);
-}
-
-/** The prompt versions behind the figures, then those that were tried before them. */
-export function promptVersionsOf({ tasks }: Outcomes, superseded: readonly SupersededCalls[]): PromptVersion[] {
-  return tasks.flatMap(({ task, recordings }) => {
-    const uses = new Map<string, { current: boolean; conditions: Set<string>; calls: number; people: Set<string> }>();
-    const note = (version: string, current: boolean, condition: string, calls: number, people: string[]): void => {
-      const use = uses.get(version) ?? { current, conditions: new Set(), calls: 0, people: new Set() };
-      uses.set(version, use);
-      use.conditions.add(condition);
-      use.calls += calls;
-      for (const person of people) use.people.add(person);
-    };
-    for (const { recording, results } of recordings) {
-      for (const { cell, calls } of results) {
-        for (const { summary } of calls) {
-          if (summary) note(summary.promptVersion, true, cell.condition, 1, [recording.participant]);
-        }
-      }
-    }
-    for (const old of superseded) {
-      if (old.task !== task || uses.get(old.promptVersion)?.current) continue;
-      note(old.promptVersion, false, old.cell.condition, old.calls, old.participants);
-    }
-    return [...uses].map(([version, { current, conditions, calls, people }]) => {
-      const triedOn = current ? [] : [...people].sort();
-      return { task, version, current, calls, conditions: [...conditions], participants: people.size, triedOn };
-    });
-  });
 }

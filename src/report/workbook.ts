@@ -1,9 +1,11 @@
 import type { CellErrors } from '../evaluation/cases/error-rates.js';
 import { transcribedNote } from '../evaluation/outcomes/transcribed.js';
 import { whole } from '../wording/figures.js';
+import { describeSeal } from './custody.js';
 import { headlineOf, NO_CAUSE } from './headline.js';
 import { methodsOf } from './methods.js';
 import type { Report } from './report.js';
+import { describeUse } from './settings.js';
 import type { Worksheet } from './spreadsheet.js';
 import { writeOnThread } from './spreadsheet-thread.js';
 import type { TidyTable } from './tables.js';
@@ -24,7 +26,7 @@ function summarySheet(report: Report): Worksheet {
     ['Copy', report.shared ? 'For sharing: no speech, no participant ids and no restricted items.' : undefined],
     ['Audit', report.audit.summary],
     ['Filters', report.filtered],
-    ...[...report.tasks, ...report.batteries].map((task) => [task.task, headlineOf(task).sentences.join(' ')]),
+    ...[...report.tasks, ...report.batteries].map((task) => [task.task, headlineOf(task, report).sentences.join(' ')]),
     ['Comparison', NO_CAUSE],
     ['Empty values', 'An empty value is N/A, and the note in its row gives the reason. Shares run from 0 to 1.'],
     ...report.audit.findings.map(({ code, task, message }) => [
@@ -34,6 +36,8 @@ function summarySheet(report: Report): Worksheet {
     ...report.omissions.map(({ text }) => ['Left out', text]),
     ...report.workbooks.map(({ file, sha256 }) => ['Reference', `${file}: SHA-256 ${sha256}`]),
     ...methodsOf(report).map((paragraph) => ['Methods', paragraph]),
+    ...report.usage.map((system) => ['System', `${system.name}: ${describeUse(system)}`]),
+    ...report.seals.map((seal) => ['Seal', `${describeSeal(seal)}: SHA-256 ${seal.digest}`]),
     ['Software', software],
   ];
   const filled = rows.filter(([, text]) => text);

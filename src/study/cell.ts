@@ -12,3 +12,8 @@ export function describeCell({ asr, scorer, condition }: Cell): string {
 export function isSameCell(a: Cell, b: Cell): boolean {
   return a.asr === b.asr && a.scorer === b.scorer && a.condition === b.condition;
 }
+
+/** A condition changes what one system is shown, and does not make it another. */
+export function isSameSystem(a: Cell, b: Cell): boolean {
+  return a.asr === b.asr && a.scorer === b.scorer;
+}

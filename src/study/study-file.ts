@@ -47,7 +47,18 @@ export interface ProviderSettings {
   provider: string;
   /** Only an ASR system has it. */
   covers?: 'session';
+  label?: string;
 }
+
+export const labelSetting = {
+  label: z
+    .string()
+    .trim()
+    .min(1)
+    .max(64)
+    .optional()
+    .describe('A short name for the report to show. Changing it makes no new call.'),
+};
 
 /** The schema of study.yaml. Each provider brings the schema of its own settings. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- zod's own inference is the definition
@@ -58,8 +69,12 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
     notice: z.string().optional().describe('A sentence that every report shows at the top.'),
     cohort: path.default('cohort.csv').describe('The table of recordings, as CSV or xlsx.'),
     tasks: z.record(name, path).describe("Each task's protocol file."),
-    asr: z.record(name, asr).describe('The ASR systems: the columns of the grid.'),
-    scorers: z.record(name, scorer).default({}).describe('The scorers: the rows of the grid.'),
+    asr: z.record(name, asr).superRefine(refuseSharedLabels).describe('The ASR systems: the columns of the grid.'),
+    scorers: z
+      .record(name, scorer)
+      .superRefine(refuseSharedLabels)
+      .default({})
+      .describe('The scorers: the rows of the grid.'),
     conditions: z
       .record(name, condition)
       .default({ native: { view: 'native' } })
@@ -79,6 +94,17 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
     bands: z.record(z.string(), bandsSchema).optional().describe('Numeric cohort columns, each with its bands.'),
     validInput: validInput.optional().describe('What counts as a valid input in the log of cases.'),
   });
+}
+
+/** Two systems that read the same in a report could be mistaken for each other. */
+function refuseSharedLabels(systems: Record<string, ProviderSettings>, context: z.RefinementCtx): void {
+  const entries = Object.entries(systems);
+  for (const [key, { label }] of entries) {
+    const [twin] = entries.find(([other, settings]) => other !== key && (settings.label ?? other) === label) ?? [];
+    if (twin === undefined) continue;
+    const message = `The report would show both "${key}" and "${twin}" as "${label}". Give each a label of its own`;
+    context.addIssue({ code: 'custom', path: [key, 'label'], message });
+  }
 }
 
 export type StudyFile = z.output<ReturnType<typeof studyFileSchema>>;

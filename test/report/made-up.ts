@@ -49,10 +49,11 @@ export async function madeUpReport({
     const protocol = buildProtocol(protocolSchema.parse({ ...file, items: targets.map((target) => ({ target })) }));
     const recordings = Array.from({ length: participants }, (_, place) => {
       const columns = { site: ['north', 'south'][place % 2] };
+      const recording = { participant: `P${1001 + place}`, task: name, visit: '', take: 1, columns, place: '' };
       return {
-        recording: { participant: `P${1001 + place}`, task: name, visit: '', take: 1, columns, place: '' },
+        recording,
         form: protocol.forms[0],
-        evidence: asr.map((system) => ({ asr: system, state: 'frozen', record })),
+        evidence: asr.map((system) => ({ asr: system, state: 'frozen', record: { ...record, recording } })),
         results: cells.map((cell, index) => ({
           cell,
           repeat: 1,
@@ -129,7 +130,15 @@ export async function madeUpReport({
       promptSha256: sha256(''),
     })),
     filters: {},
-    leftOut: { excluded: [], withdrawnParticipants: 0, oldTakes: [], unlisted: [], unjudged: [] },
+    enrolled: participants,
+    leftOut: {
+      excluded: [],
+      withdrawnParticipants: 0,
+      oldTakes: [],
+      unlisted: [],
+      unjudged: [],
+      filtered: { participants: 0, recordings: 0, cells: 0 },
+    },
     superseded: [],
     warnings: [],
   };

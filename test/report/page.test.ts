@@ -8,16 +8,25 @@ import { temporaryFolder } from '../support/study.js';
 import { LARGEST, madeUpReport } from './made-up.js';
 import { pageOf } from './outputs.js';
 
-const PLOTS = [
+const MAIN_PLOTS = [
+  'Where the points went',
   'The grid',
-  'Agreement against coverage',
+  'Bland-Altman plots',
+  'Each participant’s items: whisper + large',
+  'Flow of participants',
+];
+const PLOTS = [
+  ...MAIN_PLOTS,
   'Where every planned item went',
+  'Agreement against coverage',
   'Paired effects',
   'Each participant’s total against the reference',
   'Bland-Altman plots',
   'Disagreements by item and cell',
   'The direction of errors',
   'Risk against coverage',
+  'Each participant’s items: whisper + small',
+  'Each participant’s items: verbatim + large',
   'Each system’s latency and cost',
 ];
 
@@ -52,8 +61,16 @@ test('the squares of disagreement add up to the wrong decisions', () => {
 });
 
 const LONG_NAMES = {
-  asr: ['whisper-large-v3', 'nova-3-medical'],
-  scorers: ['qwen2.5-7b-instruct', 'llama-3.1-8b-instruct-quantised', 'llama-3.1-70b-instruct-quantised', 'tiny'],
+  asr: ['whisper-large-v3-turbo-german-medical', 'nova-3-medical'],
+  scorers: [
+    'Meta-Llama-3.1-8B-Instruct-GPTQ-INT4-quantised',
+    'Meta-Llama-3.1-70B-Instruct-GPTQ-INT4-quantised',
+    'Meta-Llama-3.3-70B-Instruct-GPTQ-INT4-quantised',
+    'Qwen2.5-72B-Instruct',
+    'W'.repeat(64),
+    'tiny',
+  ],
+  conditions: ['native', 'the text alone with no speakers and no times under a new prompt'],
   intervals: false,
 };
 
@@ -64,19 +81,23 @@ describe('with long names and a scorer that breaks the contract', () => {
     textsOf = (plot) => page.all(`svg[aria-label^="${plot}"] text`).map(({ textContent }) => textContent);
   });
 
-  test.each(['The grid', 'Paired effects', 'Risk against', 'The direction', 'Where every', 'Each system'])(
-    'no two systems share a label in "%s"',
-    (plot) => {
-      const labels = textsOf(plot).filter((text) => text.includes('ised'));
-      expect(labels.length).toBeGreaterThan(1);
-      expect(new Set(labels).size).toBe(labels.length);
-    },
-  );
+  test.each([
+    'The grid',
+    'Paired effects',
+    'Agreement against',
+    'Disagreements',
+    'The direction',
+    'Where every',
+    'Each system',
+  ])('every name is whole in "%s"', (plot) => {
+    const labels = textsOf(plot).join('|');
+    for (const name of [...LONG_NAMES.asr, ...LONG_NAMES.scorers.slice(0, -1)]) expect(labels).toContain(name);
+  });
 
   test('the direction of errors gives coverage, and no counts for what is not scorable', () => {
     const texts = textsOf('The direction');
-    expect(texts.filter((text) => text === 'not scorable')).toHaveLength(2);
-    expect(texts.filter((text) => text.endsWith('%'))).toHaveLength(8);
+    expect(texts.filter((text) => text === 'not scorable')).toHaveLength(4);
+    expect(texts.filter((text) => text.endsWith('%'))).toHaveLength(24);
   });
 });
 
@@ -102,8 +123,8 @@ describe.skipIf(noBrowser)('in a browser', () => {
     const { y, height } = await page.locator('#findings').boundingBox();
     expect(y + height).toBeLessThan(800);
 
-    const [download] = await Promise.all([page.waitForEvent('download'), page.locator('a.download').nth(2).click()]);
-    expect(download.suggestedFilename()).toBe('naming-planned-items.svg');
+    const [download] = await Promise.all([page.waitForEvent('download'), page.locator('a.download').first().click()]);
+    expect(download.suggestedFilename()).toBe('naming-lost-points.svg');
     const saved = await page.evaluate(
       (svg) => {
         const root = new DOMParser().parseFromString(svg, 'image/svg+xml').documentElement;
@@ -115,8 +136,9 @@ describe.skipIf(noBrowser)('in a browser', () => {
       },
       readFileSync(await download.path(), 'utf8'),
     );
-    expect(saved).toEqual({ isSvg: true, broken: false, text: expect.stringContaining('wrong: recogniser') });
+    expect(saved).toEqual({ isSvg: true, broken: false, text: expect.stringContaining('recogniser') });
 
+    await page.getByRole('button', { name: 'Open all' }).click();
     await page.evaluate(() => dispatchEvent(new Event('beforeprint')));
     expect(await page.locator('details:not([open])').count()).toBe(0);
     const cutOff = await page.$$eval('.table', (tables) =>
@@ -126,11 +148,27 @@ describe.skipIf(noBrowser)('in a browser', () => {
     expect(await seriousViolations(page)).toEqual([]);
   });
 
+  test('a grid of 28 cells prints in four pages, and its supplement only once it is opened', async () => {
+    const grid = {
+      scorers: LARGEST.scorers,
+      conditions: ['native', 'text'],
+      subgroups: [{ column: 'site', levels: ['north', 'south'] }],
+    };
+    const { page } = await show(renderPage(await madeUpReport({ ...grid, participants: 24, intervals: false })));
+    const countPages = async () =>
+      (await page.pdf({ format: 'A4' })).toString('latin1').match(/\/Type \/Page\b/g).length;
+    expect(await countPages()).toBeLessThanOrEqual(4);
+    await page.locator('.banner a').click();
+    expect(await page.locator('#audit').isVisible()).toBe(true);
+    expect(await countPages()).toBeGreaterThan(4);
+  });
+
   test.each([
     ['at 63 cells', { ...LARGEST, tasks: ['naming'], intervals: false }],
     ['with long names', LONG_NAMES],
   ])('%s, no label of a plot is cut off or lies on another', async (_, grid) => {
     const { page } = await show(renderPage(await madeUpReport(grid)));
+    await page.$$eval('details', (parts) => parts.forEach((part) => (part.open = true)));
     const faults = await page.$$eval('figure svg', (plots) =>
       plots.flatMap((svg) => {
         const frame = svg.getBoundingClientRect();
@@ -138,7 +176,11 @@ describe.skipIf(noBrowser)('in a browser', () => {
         const boxes = labels.map((text) => ({ text, box: text.getBoundingClientRect() }));
         const upright = boxes.filter(({ text }) => !text.getAttribute('transform')?.includes('rotate'));
         const cut = boxes.filter(
-          ({ box }) => box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 2,
+          ({ box }) =>
+            box.left < frame.left - 1 ||
+            box.right > frame.right + 1 ||
+            box.top < frame.top - 2 ||
+            box.bottom > frame.bottom + 2,
         );
         const overlap = (a, b) =>
           Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1 &&

@@ -40,7 +40,7 @@ describe('a study whose text looks like formulas and markup', () => {
     expect(page.all('script, img')).toHaveLength(1);
     expect(page.text('h1')).toBe(MARKUP);
     expect(page.text('svg')).toContain('1: <script>');
-    expect(page.text('#task-1 table')).toContain(`<b>site=${MARKUP}`);
+    expect(page.text('#task-1-supplement table')).toContain(`<b>site=${MARKUP}`);
   });
 
   test('stays text in the CSV tables', () => {

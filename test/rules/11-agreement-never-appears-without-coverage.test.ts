@@ -27,7 +27,7 @@ describe('Rule 11: agreement never appears without coverage', () => {
   });
 
   test('in any table or plot that speaks of agreement, of kappa or of totals', () => {
-    const parts = [...page.all('#task-1 table'), ...page.all('#task-1 figure')].map(page.tidy);
+    const parts = page.all(':is(#findings, #task-1, #task-1-supplement) :is(table, figure)').map(page.tidy);
     const showing = parts.filter((text) => /agreement|agreed|kappa|ICC|Bland|against the reference/i.test(text));
     expect(showing.length).toBeGreaterThan(8);
     for (const text of showing) expect(text).toMatch(/coverage/i);

@@ -51,7 +51,7 @@ describe('a screen of two tasks, a drawing and an education point', () => {
       'Worked out as': 'by cohort.education: 1, then 0 from 13',
     });
     expect(page.text('#battery-1')).toContain('recall was not done or is excluded in 2 of 5 visits.');
-    expect(page.text('#findings')).toContain('It agreed on 50.0% of totals (1 of 2) at 40.0% coverage');
+    expect(page.text('#findings')).toContain('It agreed exactly on 50.0% of totals (1 of 2) at 40.0% coverage');
     const { stdout } = await study.cli(['evaluate']);
     expect(stdout).toMatch(/screen: 4 participants, a battery of naming and recall\n.*\n.*50\.0% .* 40\.0%/);
   });

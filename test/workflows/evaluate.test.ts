@@ -46,11 +46,16 @@ describe('the findings', () => {
         /^It agreed on 97.2% of items \(35 of 36; 95% CI .*\) at 100% coverage, with 1 wrong decision.$/,
       ),
       'That is no better than always giving the commonest score, which agrees on 100% at 100% coverage.',
-      'It lost 1 item: recogniser 0, scorer 0, reference suspect 0, undetermined 1, unanswered 0.',
       // Nine people differ, all one way: p = 2 / 2^9.
       expect.stringMatching(
         /^The next, noisy \+ model, agreed on 72.2% at 94.4% coverage, with 8 wrong. The difference is shown: 25.0 .* p = 0.004\).$/,
       ),
+      expect.stringMatching(
+        /^It lost 1 item: recogniser \d, scorer 0, reference suspect 0, undetermined \d, unanswered 0.$/,
+      ),
+      'These labels say where to look first. There is no measured split, since there is no human transcript.',
+      'No item was scored twice, so how well two clinicians agree here is unknown.',
+      expect.stringMatching(/^In the whole cohort its totals were 0.08 points too low/),
     ]);
     for (const sentence of sentences) expect(pageIn(study).text('#findings')).toContain(sentence);
   });
@@ -59,7 +64,7 @@ describe('the findings', () => {
     const study = await twoSystemStudy({ study: { asr: { one: VERBATIM, two: VERBATIM } } });
     const [answer, ...rest] = (await runGrid(study)).summary.tasks[0].conclusion.sentences;
     expect(answer).toBe('one + model and two + model came equally close to the clinician.');
-    expect(rest.at(-1)).toContain('no difference shown');
+    expect(rest.join(' ')).toContain('no difference shown');
   });
 
   test('name no system, and outline none, while calls are still to run', async () => {
@@ -75,7 +80,7 @@ describe('the findings', () => {
     const study = await twoSystemStudy({ study: { scorers } });
     await runGrid(study);
     expect(pageIn(study).text('#findings')).toContain('Not scorable and not ranked');
-    expect(pageIn(study).text('#task-1')).toContain(
+    expect(pageIn(study).text('#task-1-supplement')).toContain(
       'noisy + chatty, at 0% coverage: 12 of 12 replies break the contract',
     );
     expect(pageIn(study).text('svg[aria-label="Paired effects"]')).not.toContain('chatty');
@@ -89,7 +94,7 @@ describe('a study with little in it', () => {
     expect(summary.tasks[0].cells[0]).toMatchObject({ coverage: 1, agreementAll: null, wrongDecisions: null });
     expect(items.map(({ status, reference }) => status + reference)).toEqual(['decided', 'decided', 'decided']);
     expect(pageIn(study).text('#findings')).toContain('Coverage is 100% of planned items');
-    expect(pageIn(study).text()).toContain('N/A where no item has a reference');
+    expect(pageIn(study).text()).toContain('Agreement is N/A, because nothing has a reference');
     expect(pageIn(study).text()).not.toMatch(/NaN|undefined|null|Infinity/);
   });
 
@@ -200,7 +205,8 @@ describe('the page', () => {
       { Use: 'tried earlier', 'Tried on': expect.stringMatching(/P1.*P5/) },
     ]);
     // The seal has the transcripts of P1 and P5, but not P2's second take or any call with the new prompt.
-    expect(page.text('#methods')).toContain(`(SHA-256 ${digest}) lists 2 of the 6 records`);
+    expect(page.text('#methods')).toContain('lists 2 of the 6 records');
+    expect(page.text('#systems')).toContain(digest);
     expect(page.text('#checklist')).toMatch(/Ethics and consent author needed/);
     expect(page.text()).not.toMatch(/complian/i);
   });

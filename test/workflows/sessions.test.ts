@@ -42,7 +42,7 @@ describe('a session is paid for once', () => {
     expect(result.freeze).toMatchObject({ done: 1, cost: 1 });
     expect(server.requests).toHaveLength(1);
     expect(totals(study)).toEqual(['a 2', 'b 1']);
-    expect(study.read('reports/report.html')).toContain('The audio (0.1 minutes)');
+    expect(study.read('reports/report.html')).toContain('0.1 minutes of audio');
     expect((await plan(options)).asr).toMatchObject([{ calls: 0, done: 1 }]);
     expect(await freeze(options)).toMatchObject({ done: 0, alreadyDone: 1 });
     expect((await verify(options)).problems).toEqual([]);

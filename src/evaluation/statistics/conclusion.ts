@@ -1,3 +1,4 @@
+import { isSameSystem } from '../../study/cell.js';
 import { whole } from '../../wording/figures.js';
 import type { Conclusion, Contrast, Lead, TaskEvaluation } from '../evaluation.js';
 import { callsOf } from '../outcomes/lookup.js';
@@ -43,11 +44,12 @@ function conclusionOf(findings: Findings, callsToRun: number): Conclusion {
       'If the primary rater is a consensus of the disputes alone, write "primary: { agreed: [A, B], else: Consensus }" in references.yaml.';
     return { kind: 'none', why: 'sparse-reference', message };
   }
-  const [best, next] = findings.ranked;
+  const [best, ...others] = findings.ranked;
   if (!best) {
     const message = 'No cell pairs an ASR system with a scorer whose replies can be scored, so no system is named.';
     return { kind: 'none', why: 'nothing-ranked', message };
   }
+  const next = others.find(({ cell }) => !isSameSystem(cell, best.cell)) ?? others[0];
   return { kind: 'closest', best: best.evaluation, next: next && leadOf(findings, best, next) };
 }
 

@@ -13,7 +13,8 @@ import { holm, signFlip, SIGNIFICANT } from './significance.js';
 export const CONTRAST_OUTCOMES = ['agreementAll', 'coverage', 'wrong'] as const;
 type CellOutcome = (typeof CONTRAST_OUTCOMES)[number];
 
-const OF_FORM = 'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
+export const OF_FORM =
+  'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
 /** Signed cells, and the number of combinations of levels that they average over. */
 interface SignedCells {
@@ -48,11 +49,7 @@ export function contrastsOf(group: Group, cells: readonly EvaluatedCell[], { lev
 }
 
 /** One family's rows on one outcome, with Holm's adjustment. */
-export function testFamily(
-  outcome: CellOutcome,
-  family: ContrastFamily,
-  comparisons: CellComparison[],
-): Contrast[] {
+export function testFamily(outcome: CellOutcome, family: ContrastFamily, comparisons: CellComparison[]): Contrast[] {
   const tests = comparisons.map((one) => ({ ...one, ...compareCells(one.group, outcome, one) }));
   const adjusted = holm(tests.map(({ p }) => p));
   return zip(tests, adjusted).map(([{ name, group, terms, notes, delta, lower, upper, p, note }, pHolm]) => {

@@ -3,9 +3,9 @@ import type { Audit } from '../../evaluation/audit/audit.js';
 import type { AuditFinding, Example } from '../../evaluation/audit/findings.js';
 import { describeRecording } from '../../study/recording.js';
 import { counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
-import { unitOf } from '../headline.js';
+import { unitOf } from '../featured.js';
+import { cellLabeller } from '../labels.js';
 import type { Report, ReportTask } from '../report.js';
-import { cellLabeller } from '../subsets.js';
 import { html, type HtmlContent, withCode } from './html.js';
 import { bullets, folded, htmlTable, stack } from './parts.js';
 

@@ -1,42 +1,17 @@
 import { counted, listed, whole } from '../../wording/figures.js';
-import { effectsOf } from '../effects.js';
 import { countOf } from '../featured.js';
-import { compareEvidence } from '../headline.js';
-import { forestChart } from '../plots/forest.js';
-import { gridChart } from '../plots/grid.js';
-import { blandAltmanChart, totalsChart } from '../plots/totals.js';
-import type { Report, ReportBattery } from '../report.js';
-import { furtherTables, mainTable, statusTables } from './cell-tables.js';
-import { clinicianTable, effectTable, subgroupTable } from './comparison-tables.js';
+import type { ReportBattery } from '../report.js';
 import { html, type HtmlContent } from './html.js';
-import { bullets, figure, htmlTable } from './parts.js';
-import { totalTables } from './total-tables.js';
+import { bullets, htmlTable } from './parts.js';
 
-export function batterySection(battery: ReportBattery, report: Report): HtmlContent {
-  if (battery.cells.length === 0 || battery.recordings === 0) {
-    return html`<p>This battery has ${battery.recordings === 0 ? 'no visit' : 'no cell'} in this report.</p>`;
-  }
-  const show = (chart: Parameters<typeof figure>[0]): HtmlContent => figure(chart, battery.task);
-  const { effects, omitted } = effectsOf(battery, report.contrasts);
+/** What a battery is made of, and what leaves its totals open. */
+export function batteryIntroduction(battery: ReportBattery): HtmlContent {
   const { formulas, gaps } = battery.account;
   const rows = formulas.map(({ score, words }) => [score, words]);
   return [
     html`<p>${describeBattery(battery)}</p>`,
     htmlTable({ label: `${battery.task}: its scores`, header: ['Score', 'Worked out as'], rows, prose: true }),
     gaps.length > 0 && [html`<p>These are unresolved, and never counted as zero:</p>`, bullets(gaps)],
-    show(gridChart(battery)),
-    compareEvidence(battery, report.contrasts).map((sentence) => html`<p>${sentence}</p>`),
-    mainTable(battery),
-    show(totalsChart(battery)),
-    show(blandAltmanChart(battery)),
-    totalTables(battery),
-    statusTables(battery),
-    show(forestChart(battery, effects, omitted)),
-    effectTable(battery, effects),
-    html`<h3>Further figures</h3>`,
-    clinicianTable(battery),
-    furtherTables(battery),
-    subgroupTable(battery, report.figures),
   ];
 }
 

@@ -1,16 +1,14 @@
 import { upperFirst } from 'es-toolkit/string/upperFirst';
 import { STATUSES } from '../../evaluation/outcomes/outcomes.js';
 import { counted, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
-import { unitOf } from '../headline.js';
+import { unitOf, LEAST_FOR_INTERVALS, SMALL_SAMPLE } from '../featured.js';
+import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { cellLabeller, subsetCaveat } from '../subsets.js';
+import { subsetCaveat } from '../subsets.js';
 import { AS, type FigureColumn, figureTable, type FigureTable, foldedFigureTable } from './figure-table.js';
 import { html, type Html } from './html.js';
 import { folded, htmlTable } from './parts.js';
 
-const MOST_OPEN_ROWS = 16;
-const SMALL_SAMPLE = 30;
-const LEAST_FOR_INTERVALS = 10;
 const STAGES = { asr: 'transcription', scorer: 'scoring' };
 
 const COEFFICIENTS: FigureColumn[] = [
@@ -19,12 +17,24 @@ const COEFFICIENTS: FigureColumn[] = [
   ['Sensitivity to errors', 'sensitivity', AS.share],
 ];
 
-/** Every cell's headline figures. */
-export function mainTable(task: ReportTask): Html {
+const SPLIT: FigureTable = {
+  title: 'The split between recogniser and scorer',
+  columns: [
+    ['Lost to the recogniser', 'loss.recogniser', AS.share],
+    ['Lost to the scorer', 'loss.scorer', AS.share],
+    ['Unanswered, and right on the human transcript', 'unansweredRightOnHuman', AS.outOf],
+  ],
+  notes: [
+    'On the recordings with a human transcript. The scorer’s share is what it loses on that transcript, and holds any errors of the reference. The recogniser’s is the paired difference, and can be negative.',
+  ],
+};
+
+/** Every cell's main figures, each with its interval and counts. */
+export function countsTable(task: ReportTask): Html {
   const baseline = task.figures.get('baseline')?.value ?? null;
   const { participants } = task;
   const spec: FigureTable = {
-    title: `Agreement and coverage of ${counted(task.cells.length, 'cell')}`,
+    title: `Agreement and coverage of ${counted(task.cells.length, 'cell')}, with counts`,
     main: true,
     columns: [
       ['Agreement over all', 'agreementAll', AS.share],
@@ -44,13 +54,7 @@ export function mainTable(task: ReportTask): Html {
       ],
     ],
   };
-  const content = figureTable(task, spec);
-  return task.cells.length <= MOST_OPEN_ROWS
-    ? content
-    : html`<details class="printed">
-        <summary>${spec.title}</summary>
-        ${content}
-      </details>`;
+  return folded(spec.title, task.cells.length, figureTable(task, spec));
 }
 
 export function statusTables(task: ReportTask): Html {
@@ -74,7 +78,8 @@ export function statusTables(task: ReportTask): Html {
     ['Quotation not in the transcript', 'quotationAbsent', AS.outOf],
   ];
   return html`${foldedFigureTable(task, { title: `The status of every planned ${unitOf(task)}`, columns: statuses })}
-  ${!!task.figures.get('R')?.value && foldedFigureTable(task, { title: `Where the lost ${unitOf(task)}s went`, columns: lost })}
+  ${task.cells.some(({ split }) => split) && foldedFigureTable(task, SPLIT)}
+  ${!!task.figures.get('R')?.value && foldedFigureTable(task, { title: `What each lost ${unitOf(task)} points to`, columns: lost })}
   ${foldedFigureTable(task, { title: 'Errors by direction, and decisions without evidence', columns: guesses })}
   ${faultTable(task)}`;
 }

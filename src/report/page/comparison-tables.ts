@@ -1,29 +1,18 @@
-import { partition } from 'es-toolkit/array/partition';
 import { uniq } from 'es-toolkit/array/uniq';
 import type { Contrast, Figure } from '../../evaluation/evaluation.js';
-import { describeCell } from '../../study/cell.js';
-import {
-  fraction,
-  interval,
-  listed,
-  NOT_AVAILABLE,
-  percent,
-  points,
-  probability,
-  whole,
-} from '../../wording/figures.js';
+import { interval, listed, NOT_AVAILABLE, points, probability } from '../../wording/figures.js';
 import { type Effect, FAMILIES, OUTCOMES } from '../effects.js';
-import { featuredCells } from '../featured.js';
-import { unitOf } from '../headline.js';
-import type { Report, ReportTask } from '../report.js';
-import { cellLabeller } from '../subsets.js';
+import { unitOf } from '../featured.js';
+import type { ReportTask } from '../report.js';
 import { AS, reasonOf } from './figure-table.js';
 import type { HtmlContent } from './html.js';
-import { folded, htmlTable, notAvailableNote, stack } from './parts.js';
+import { folded, htmlTable, stack } from './parts.js';
+
+const NOT_SCORABLE = { side: 'one side is not scorable', cell: 'a cell in it is not scorable' };
 
 export function effectTable(task: ReportTask, effects: readonly Effect[]): HtmlContent {
   if (effects.length === 0) return undefined;
-  const write = (row: Contrast | undefined, notScorable: boolean): HtmlContent =>
+  const write = (row: Contrast | undefined, notScorable: Effect['notScorable']): HtmlContent =>
     !row || row.delta === null
       ? stack(NOT_AVAILABLE, row && reasonOf(row))
       : stack(
@@ -35,7 +24,7 @@ export function effectTable(task: ReportTask, effects: readonly Effect[]): HtmlC
         );
   const rows = effects.map(({ family, name, outcomes, notScorable }) => {
     const contrasts = Object.keys(OUTCOMES).map((wanted) => outcomes.find(({ outcome }) => outcome === wanted));
-    const head = stack(name, FAMILIES[family], notScorable && 'one side is not scorable');
+    const head = stack(name, FAMILIES[family], notScorable && NOT_SCORABLE[notScorable]);
     return [head, ...contrasts.map((row) => write(row, notScorable))];
   });
   const title = 'The paired effects as numbers';
@@ -49,7 +38,7 @@ export function effectTable(task: ReportTask, effects: readonly Effect[]): HtmlC
 export function clinicianTable(task: ReportTask): HtmlContent {
   const title = 'Clinician against clinician';
   const figure = (name: string): Figure => task.figures.get(`clinicians.${name}`)!;
-  if (figure('agreementAnswered').value === null) return notAvailableNote(title, reasonOf(figure('agreementAnswered')));
+  if (figure('agreementAnswered').value === null) return undefined;
   const header = ['Raters', 'Coverage', 'Agreement', 'Kappa', 'AC1', 'Nominal alpha'];
   const coefficients = ['kappa', 'ac1', 'alphaNominal'].map(figure);
   const shares = ['coverage', 'agreementAnswered'].map(figure);
@@ -70,35 +59,4 @@ export function clinicianTable(task: ReportTask): HtmlContent {
     reasons.length > 0 && `${NOT_AVAILABLE} where ${reasons.join(', or where ')}.`,
   ];
   return folded(title, 1, htmlTable({ label: `${task.task}: ${title}`, header, rows: [row], notes }));
-}
-
-export function subgroupTable(task: ReportTask, figures: Report['figures']): HtmlContent {
-  const own = figures.filter((row) => row.task === task.task && row.subgroup !== '' && row.score === '') as Figure[];
-  const levels = own.filter(({ figure }) => figure === 'n');
-  if (levels.length === 0) return undefined;
-  const { cells, note } = featuredCells(task);
-  const name = cellLabeller(task);
-  const wanted = own.filter(({ figure }) => ['agreementAll', 'coverage', 'wrong', 'transcribed'].includes(figure));
-  const found = new Map(wanted.map((row) => [`${row.figure} ${describeCell(row)} ${row.subgroup}`, row]));
-  const [described, undescribed] = partition(levels, ({ value }) => value !== null);
-  const rows = described.map(({ subgroup, value }) => [
-    subgroup.endsWith('=') ? `${subgroup}(blank)` : subgroup,
-    whole(value),
-    ...cells.map(({ cell }) => {
-      const of = (figure: string): Figure | undefined => found.get(`${figure} ${describeCell(cell)} ${subgroup}`);
-      const transcribed = of('transcribed');
-      return stack(
-        percent(of('agreementAll')?.value),
-        `${percent(of('coverage')?.value, 0)} coverage`,
-        `${whole(of('wrong')?.numerator)} wrong`,
-        transcribed && `on ${fraction(transcribed)}`,
-      );
-    }),
-  ]);
-  const notes = [
-    `Agreement over all, with coverage and wrong decisions; ${NOT_AVAILABLE} where a subgroup has no reference. Subgroups are described and not tested. The workbook has every figure for each, with intervals.${note}`,
-    ...undescribed.map((row) => `${row.subgroup}: ${NOT_AVAILABLE}, because ${row.note}.`),
-  ];
-  const header = ['Subgroup', 'Participants', ...cells.map(({ cell }) => name(cell))];
-  return folded('Subgroups', rows.length, htmlTable({ label: `${task.task}: subgroups`, header, rows, notes }));
 }

@@ -12,10 +12,10 @@ import {
   whole,
 } from '../../wording/figures.js';
 import { orderedCells } from '../featured.js';
+import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { cellLabeller } from '../subsets.js';
 import { html, type Html, type HtmlContent } from './html.js';
-import { folded, htmlTable, notAvailableNote, stack } from './parts.js';
+import { folded, htmlTable, stack } from './parts.js';
 
 /** How each kind of figure is written. */
 export const AS = {
@@ -61,13 +61,11 @@ export function figureTable(task: ReportTask, spec: FigureTable): Html {
   return htmlTable({ label: `${task.task}: ${spec.title}`, header, rows, notes });
 }
 
-/** The table under a fold, or one line where none of its figures can be worked out. */
+/** The table under a fold, or nothing where none of its figures can be worked out. */
 export function foldedFigureTable(task: ReportTask, spec: FigureTable): Html {
-  const rows = rowsOf(task, spec);
-  const [first] = rows;
-  if (!first) return html``;
-  if (rows.every(isAbsent)) return notAvailableNote(spec.title, reasonOf(first));
-  return folded(spec.title, task.cells.length, figureTable(task, spec));
+  const columns = spec.columns.filter((column) => !rowsOf(task, { ...spec, columns: [column] }).every(isAbsent));
+  if (columns.length === 0) return html``;
+  return folded(spec.title, task.cells.length, figureTable(task, { ...spec, columns }));
 }
 
 function barePercent(share: number | null | undefined): string {

@@ -1,12 +1,17 @@
 import { checklistOf } from '../checklist.js';
 import { methodsOf } from '../methods.js';
+import { flowChart } from '../plots/flow.js';
 import type { Report } from '../report.js';
 import { html, withCode, type HtmlContent } from './html.js';
-import { htmlTable } from './parts.js';
+import { figure, htmlTable } from './parts.js';
 
 export function methodsSection(report: Report): HtmlContent {
-  return html`<p class="note">A draft, filled from the records. Check it, and add what only you know.</p>
-    <div class="methods">${methodsOf(report).map((paragraph) => html`<p>${paragraph}</p>`)}</div>`;
+  return html`<p class="note">
+      A draft, filled from the records. Check it, and add what only you know. Settings, versions and hashes are in the
+      supplement.
+    </p>
+    <div class="methods">${methodsOf(report).map((paragraph) => html`<p>${paragraph}</p>`)}</div>
+    ${figure(flowChart(report.flow), 'study')}`;
 }
 
 export function checklistSection(report: Report): HtmlContent {
@@ -45,9 +50,12 @@ const TERMS: [term: string, meaning: string][] = [
   ],
   [
     'Recogniser, scorer',
-    'A wrong decision that another transcript mends and another scorer does not; or the reverse. “Recogniser” means the whole ASR system, with its times and speakers.',
+    'The scorer’s share is what it loses on a human transcript, and the recogniser’s is the paired difference. Each wrong decision is also labelled by what the other transcripts and scorers show. “Recogniser” means the whole ASR system, with its times and speakers.',
   ],
-  ['Reference suspect', 'The second rater sides with the system, or every scorer does, on a human transcript too.'],
+  [
+    'Reference suspect',
+    'The second rater gave the system’s points. Scorers that agree with each other are no evidence.',
+  ],
   [
     'Kappa, AC1',
     'Agreement beyond chance among answered items. Where most answers are right, kappa runs low and AC1 high, so read both with sensitivity: the share of the clinician’s errors that the system also marks.',

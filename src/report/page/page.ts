@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto';
-import { sumBy } from 'es-toolkit/math/sumBy';
-import { counted, listed } from '../../wording/figures.js';
-import { headlineOf, NO_CAUSE } from '../headline.js';
-import type { Report, ReportTask } from '../report.js';
+import { counted } from '../../wording/figures.js';
+import { NO_CAUSE } from '../headline.js';
+import { paperOf } from '../paper/paper.js';
+import type { Report } from '../report.js';
 import { SCRIPT, STYLE } from './assets.js';
-import { auditBanner, auditSection } from './audit-section.js';
-import { batterySection } from './battery-section.js';
+import { auditBanner } from './audit-section.js';
+import { finding } from './finding.js';
 import { Html, html, type HtmlContent } from './html.js';
-import { checklistSection, methodsSection, termsSection } from './methods-section.js';
-import { reviewSection } from './review-section.js';
-import { costSection, scopeSection } from './study-sections.js';
-import { taskSection } from './task-section.js';
+import { noticesOf } from './notices.js';
+import { paperLinks } from './paper-parts.js';
+import { mainSections, type Section, supplementSections, tasksOf } from './sections.js';
 
 /** The page loads nothing, and runs no script but its own. */
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(SCRIPT).digest('base64')}'`;
@@ -18,25 +17,9 @@ const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha25
 /** The whole report as one HTML file that needs no other. */
 export function renderPage(report: Report): string {
   const { title = 'Agreement with the clinician', software } = report.study;
-  const sections: { id: string; heading: string; content: HtmlContent }[] = [
-    ...report.tasks.map((task, place) => ({
-      id: `task-${place + 1}`,
-      heading: task.task,
-      content: taskSection(task, report),
-    })),
-    ...report.batteries.map((battery, place) => ({
-      id: `battery-${place + 1}`,
-      heading: battery.task,
-      content: batterySection(battery, report),
-    })),
-    { id: 'audit', heading: 'Audit', content: auditSection(report) },
-    { id: 'review', heading: 'Clinicians’ review', content: reviewSection(report) },
-    { id: 'cost', heading: 'Cost and latency', content: costSection(report) },
-    { id: 'scope', heading: 'What is in, and what is out', content: scopeSection(report) },
-    { id: 'methods', heading: 'Methods', content: methodsSection(report) },
-    { id: 'checklist', heading: 'Reporting checklist', content: checklistSection(report) },
-    { id: 'terms', heading: 'Terms', content: termsSection() },
-  ];
+  const sections = mainSections(report);
+  const notices = noticesOf(report);
+  const contents = [...sections, { id: 'supplement', heading: 'Supplement' }];
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -48,17 +31,18 @@ export function renderPage(report: Report): string {
       </head>
       <body>
         <header>
-          <p class="kicker">Earwitness report</p>
+          <p class="kicker">Earwitness report ${paperLinks(paperOf(report, notices))}</p>
           <h1>${title}</h1>
           <p class="extent">${describeExtent(report)}</p>
-          ${banners(report)}
+          ${notices.map((text) => html`<p class="banner warn">${text}</p>`)} ${auditBanner(report.audit)}
+          ${report.shared && html`<p class="banner">A copy for sharing: it holds no speech, no participant ids and no restricted items.</p>`}
         </header>
         <main>
           <section id="findings" aria-label="Findings">
-            ${[report.tasks.map((task, place) => finding(task, `task-${place + 1}`)), report.batteries.map((battery, place) => finding(battery, `battery-${place + 1}`))]}
+            ${tasksOf(report).map(({ id, task }) => finding(task, id, report))}
             <p class="note">${NO_CAUSE}</p>
           </section>
-          <nav aria-label="Contents">${sections.map(({ id, heading }) => html`<a href="#${id}">${heading}</a> `)}</nav>
+          <nav aria-label="Contents">${contents.map(({ id, heading }) => html`<a href="#${id}">${heading}</a> `)}</nav>
           ${sections.map(
             ({ id, heading, content }) =>
               html`<section id="${id}">
@@ -66,10 +50,11 @@ export function renderPage(report: Report): string {
                 ${content}
               </section>`,
           )}
+          ${supplement(supplementSections(report))}
         </main>
         <footer>
-          Made by Earwitness ${software}. The same numbers, at full precision, are in report.xlsx and the CSV tables
-          beside this file.
+          Made by Earwitness ${software}. The supplement is in report.html. Every figure, at full precision or with the
+          reason why it is N/A, is in report.xlsx and the CSV tables beside it.
         </footer>
         ${new Html(`<script type="module">${SCRIPT}</script>`)}
       </body>
@@ -88,30 +73,17 @@ function describeExtent({ participants, tasks, batteries, study }: Report): stri
   return counts.join(' · ');
 }
 
-function banners({ study, shared, filtered, tasks, audit }: Report): HtmlContent {
-  const waiting = tasks.filter(({ callsToRun }) => callsToRun > 0);
-  const toRun = sumBy(waiting, ({ callsToRun }) => callsToRun);
-  const warnings = [
-    study.notice,
-    toRun > 0 &&
-      `Unfinished: ${counted(toRun, 'call is', 'calls are')} still to run, in ${listed(waiting.map(({ task }) => task))}. The figures will change.`,
-    filtered,
-  ];
-  return [
-    warnings.filter(Boolean).map((text) => html`<p class="banner warn">${text}</p>`),
-    auditBanner(audit),
-    shared &&
-      html`<p class="banner">A copy for sharing: it holds no speech, no participant ids and no restricted items.</p>`,
-  ];
-}
-
-function finding(task: ReportTask, id: string): HtmlContent {
-  const [answer, ...sentences] = headlineOf(task).sentences;
-  return html`<div class="finding">
-    <h2><a href="#${id}">${task.task}</a></h2>
-    <div>
-      <p><strong>${answer}</strong></p>
-      ${sentences.map((sentence) => html`<p>${sentence}</p>`)}
-    </div>
-  </div>`;
+function supplement(sections: readonly Section[]): HtmlContent {
+  const parts = sections.map(
+    ({ id, heading, content }) =>
+      html`<details class="part">
+        <summary>${heading}</summary>
+        <section id="${id}">${content}</section>
+      </details>`,
+  );
+  return html`<section id="supplement">
+    <h2>Supplement</h2>
+    <p class="note hint">Only the parts that you open are printed. <button type="button">Open all</button></p>
+    ${parts}
+  </section>`;
 }

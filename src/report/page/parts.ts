@@ -1,5 +1,5 @@
-import { counted, NOT_AVAILABLE } from '../../wording/figures.js';
-import { svgOf, type Chart, type NoChart } from '../plots/canvas.js';
+import { counted } from '../../wording/figures.js';
+import { svgOf, type Chart } from '../plots/canvas.js';
 import type { Remark } from '../scope.js';
 import { html, type HtmlContent, type Html } from './html.js';
 
@@ -53,19 +53,16 @@ export function folded(summary: string, rows: number, content: HtmlContent): Htm
   </details>`;
 }
 
-export function figure(chart: Chart | NoChart, filePrefix: string): Html {
-  if ('why' in chart) return notAvailableNote(chart.title, chart.why);
+/** Nothing where the plot does not apply. One with no caption stands among sentences that explain it, and has no heading. */
+export function figure(chart: Chart | undefined, filePrefix: string): HtmlContent {
+  if (!chart) return undefined;
   const file = `${filePrefix}-${chart.name}.svg`.replace(/[^\p{L}\p{N}.-]+/gu, '-');
   return html`<figure>
-    <h3>${chart.title}</h3>
+    ${chart.caption && html`<h3>${chart.title}</h3>`}
     <a class="download" href="#" download="${file}" aria-label="Download as SVG: ${chart.title}">SVG</a>
     <div class="plot">${svgOf(chart)}</div>
-    <figcaption>${chart.caption}</figcaption>
+    ${chart.caption && html`<figcaption>${chart.caption}</figcaption>`}
   </figure>`;
-}
-
-export function notAvailableNote(title: string, why: string): Html {
-  return html`<p class="absent"><b>${title}:</b> ${NOT_AVAILABLE}, because ${why}.</p>`;
 }
 
 export function bullets(lines: readonly HtmlContent[]): Html {

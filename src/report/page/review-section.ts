@@ -2,7 +2,7 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { CAUSES } from '../../evaluation/rulings/causes.js';
 import type { TaskRulings } from '../../evaluation/rulings/summary.js';
 import { counted, fraction, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
-import { unitOf } from '../headline.js';
+import { unitOf } from '../featured.js';
 import type { Report, ReportTask } from '../report.js';
 import { AS, foldedFigureTable } from './figure-table.js';
 import { html, type HtmlContent } from './html.js';
@@ -12,13 +12,7 @@ export function reviewSection({ review, tasks }: Report): HtmlContent {
   const stale =
     review.stale > 0 &&
     html`<p>Not counted: ${counted(review.stale, 'ruling')} on a take or an item that the plan no longer has.</p>`;
-  if (review.reviewed === 0) {
-    return html`<p>
-        Nothing has been reviewed. <code>earwitness review</code> lets a clinician hear each disagreement and rule on
-        it.
-      </p>
-      ${stale}`;
-  }
+  if (review.reviewed === 0) return stale;
   const reviewed = review.tasks.filter((rulings) => rulings.reviewed > 0);
   return [
     html`<p>

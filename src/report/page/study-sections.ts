@@ -1,17 +1,20 @@
 import { describeProblem } from '../../errors.js';
 import { counted, duration, listed, money, NOT_AVAILABLE, whole } from '../../wording/figures.js';
 import { costChart } from '../plots/cost.js';
+import { systemLabelsOf } from '../labels.js';
+import { describeEarlierVersions, type PromptVersion } from '../prompt-versions.js';
 import type { Report } from '../report.js';
-import type { PromptVersion, Usage } from '../usage.js';
+import type { Usage } from '../usage.js';
 import { html, type HtmlContent } from './html.js';
 import { bullets, figure, folded, remarks, stack, htmlTable } from './parts.js';
 
-export function costSection({ usage }: Report): HtmlContent {
+export function costSection({ usage, study }: Report): HtmlContent {
+  const labels = systemLabelsOf(study);
   const rows = usage.map((system) => {
     const { name, stage, calls, retried, fromFiles = 0, latencyMs, cost, priced, tokens, resources } = system;
     const cached = tokens.cached ? ` (${whole(tokens.cached)} cached)` : '';
     return [
-      stack(name, stage === 'asr' ? 'ASR system' : 'scorer'),
+      stack(labels[stage].get(name), stage === 'asr' ? 'ASR system' : 'scorer'),
       stack(
         whole(calls),
         retried > 0 && `${whole(retried)} retried`,
@@ -40,7 +43,7 @@ export function costSection({ usage }: Report): HtmlContent {
     ...usage.map(inParts),
     ...usage.map(shortfall),
   ];
-  return [figure(costChart(usage), 'study'), htmlTable({ label: 'Cost and latency', header, rows, notes })];
+  return [figure(costChart(usage, labels), 'study'), htmlTable({ label: 'Cost and latency', header, rows, notes })];
 }
 
 export function scopeSection(report: Report): HtmlContent {
@@ -61,7 +64,7 @@ export function scopeSection(report: Report): HtmlContent {
 }
 
 function promptTable(versions: readonly PromptVersion[]): HtmlContent {
-  const earlier = versions.filter(({ current }) => !current);
+  const earlier = describeEarlierVersions(versions);
   const rows = versions.map(({ task, version, current, conditions, calls, participants, triedOn }) => [
     task,
     html`<code>${version.slice(0, 12)}</code>`,
@@ -72,29 +75,26 @@ function promptTable(versions: readonly PromptVersion[]): HtmlContent {
       ? folded(counted(participants, 'participant'), triedOn.length, triedOn.join(', '))
       : counted(participants, 'participant'),
   ]);
-  const header = ['Task', 'Version', 'Use', 'Conditions', 'Calls', 'Tried on'];
+  const header = ['Task', 'Hash', 'Use', 'Conditions', 'Calls', 'Tried on'];
   const content = htmlTable({ label: 'Prompt versions', header, rows, prose: true });
   return [
     html`<p>
-      The figures rest on ${counted(versions.length - earlier.length, 'prompt version')}; a version is one wording, for
-      one task, form and view.
-      ${
-        earlier.length === 0
-          ? 'No other was tried.'
-          : `The records hold ${counted(earlier.length, 'earlier version')}. Figures on the people that a prompt was tuned on are optimistic.`
-      }
+      ${earlier ? `The records hold ${earlier}. Figures on the people that a prompt was tuned on are optimistic.` : 'The records hold no earlier version of the prompt.'}
+      One version has a row for each task, form and view.
     </p>`,
-    earlier.length > 0 && rows.length <= 12 ? content : folded('Every version', rows.length, content),
+    earlier && rows.length <= 12 ? content : folded('Every version', rows.length, content),
   ];
 }
 
-function firewall({ tasks, probes }: Report): HtmlContent {
+function firewall({ tasks, probes, blindingDoubts }: Report): HtmlContent {
   const context = tasks
     .filter(({ protocol }) => protocol.context.length > 0)
     .map(({ task, protocol }) => `${task} is given ${listed(protocol.context)}`);
   return [
     html`<p>
-      A prompt holds the protocol and a view of the transcript. No id, path, setting or reference score can reach one.
+      Earwitness fills the study’s template with the protocol and a view of the transcript, and adds no id, path,
+      setting or reference score.
+      ${blindingDoubts.length > 0 && `That scorers were blind is for the author to confirm, since ${listed(blindingDoubts)}.`}
       The firewall has two declared exceptions:
     </p>`,
     bullets([

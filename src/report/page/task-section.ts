@@ -1,52 +1,47 @@
-import { counted, percent, whole } from '../../wording/figures.js';
-import { effectsOf } from '../effects.js';
-import { countOf } from '../featured.js';
-import { compareEvidence, unitOf } from '../headline.js';
-import { directionChart } from '../plots/direction.js';
-import { disagreementsChart } from '../plots/disagreements.js';
-import { forestChart } from '../plots/forest.js';
+import type { CellEvaluation } from '../../evaluation/evaluation.js';
+import { counted, whole } from '../../wording/figures.js';
+import { countOf, keyCells, unitOf } from '../featured.js';
+import { hasSizeableSubgroup } from '../findings/bias.js';
+import { compareEvidence } from '../findings/evidence.js';
+import { mainTableOf } from '../paper/main-table.js';
 import { gridChart } from '../plots/grid.js';
-import { itemOutcomesChart } from '../plots/item-outcomes.js';
-import { riskChart } from '../plots/risk.js';
-import { blandAltmanChart, totalsChart } from '../plots/totals.js';
-import { tradeOffChart } from '../plots/trade-off.js';
-import type { Report, ReportTask } from '../report.js';
-import { cellLabeller, subsetCaveat } from '../subsets.js';
-import { errorRateTable } from './audit-section.js';
-import { furtherTables, mainTable, statusTables } from './cell-tables.js';
-import { clinicianTable, effectTable, subgroupTable } from './comparison-tables.js';
+import { participantChart } from '../plots/participants.js';
+import { blandAltmanChart } from '../plots/totals.js';
+import type { Report, ReportBattery, ReportTask } from '../report.js';
+import { subsetCaveat } from '../subsets.js';
+import { batteryIntroduction } from './battery-section.js';
 import { html, type HtmlContent } from './html.js';
-import { bullets, figure, folded } from './parts.js';
-import { totalTables } from './total-tables.js';
+import { paperTable } from './paper-parts.js';
+import { figure } from './parts.js';
+import { biasTable } from './subgroup-tables.js';
+import { participantWordTable, wordTable } from './word-tables.js';
 
-export function taskSection(task: ReportTask, report: Report): HtmlContent {
+/** How many recordings the main report follows to their items, or to their words. */
+export const MOST_FOLLOWED = { items: 20, totals: 8 };
+
+/** What a paper would print of a task or a battery: about two pages. */
+export function taskSection(task: ReportTask | ReportBattery, report: Report): HtmlContent {
   if (task.cells.length === 0 || task.recordings === 0) {
-    return html`<p>This task has ${task.recordings === 0 ? 'no recording' : 'no cell'} in this report.</p>`;
+    const [kind, unit] = 'account' in task ? ['battery', 'visit'] : ['task', 'recording'];
+    return html`<p>This ${kind} has no ${task.recordings === 0 ? unit : 'cell'} in this report.</p>`;
   }
-  const show = (chart: Parameters<typeof figure>[0]): HtmlContent => figure(chart, task.task);
-  const { effects, omitted } = effectsOf(task, report.contrasts);
+  const cells = keyCells(task);
+  const [closest] = cells;
   return [
-    html`<p>${describeTask(task)}</p>`,
-    show(gridChart(task)),
-    notScorable(task),
-    compareEvidence(task, report.contrasts).map((sentence) => html`<p>${sentence}</p>`),
-    mainTable(task),
-    show(tradeOffChart(task)),
-    show(itemOutcomesChart(task)),
-    statusTables(task),
-    show(forestChart(task, effects, omitted)),
-    effectTable(task, effects),
-    show(totalsChart(task)),
-    show(blandAltmanChart(task)),
-    totalTables(task),
-    show(disagreementsChart(task)),
-    show(directionChart(task)),
-    errorRateTable(task, report),
-    show(riskChart(task)),
-    html`<h3>Further figures</h3>`,
-    clinicianTable(task),
-    furtherTables(task),
-    subgroupTable(task, report.figures),
+    'account' in task ? batteryIntroduction(task) : html`<p>${describeTask(task)}</p>`,
+    task.cells.length > 1 && countOf(task, 'R') > 0 && figure(gridChart(task), task.task),
+    compareEvidence(task, report.contrasts, 'main').map((sentence) => html`<p>${sentence}</p>`),
+    paperTable(mainTableOf(task)),
+    closest && [figure(blandAltmanChart(task, { cells, note: '' }), task.task), closestSystem(task, closest)],
+  ];
+}
+
+function closestSystem(task: ReportTask, cell: CellEvaluation): HtmlContent {
+  return [
+    hasSizeableSubgroup(cell) && biasTable(task, cell),
+    figure(participantChart(task, cell, MOST_FOLLOWED.items), task.task),
+    wordTable(task, cell),
+    participantWordTable(task, cell, MOST_FOLLOWED.totals),
   ];
 }
 
@@ -65,17 +60,4 @@ function describeTask(task: ReportTask): string {
   ]
     .filter(Boolean)
     .join(' ');
-}
-
-function notScorable(task: ReportTask): HtmlContent {
-  const name = cellLabeller(task);
-  const lines = task.cells.flatMap(({ cell, unranked, coverage }) =>
-    unranked?.why === 'not-scorable'
-      ? `${name(cell)}, at ${percent(coverage.value)} coverage: ${unranked.message}`
-      : [],
-  );
-  if (lines.length === 0) return undefined;
-  const why = 'Their items stay in every denominator. A broken format says nothing of how well a model judges.';
-  const content = [bullets(lines), html`<p class="note">${why}</p>`];
-  return folded(`Not scorable: ${counted(lines.length, 'cell')}`, lines.length, content);
 }

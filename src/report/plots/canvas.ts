@@ -1,11 +1,10 @@
 import * as Plot from '@observablehq/plot';
-import { memoize } from 'es-toolkit/function/memoize';
 import { parseHTML } from 'linkedom/worker';
 import { escapeText, Html, html } from '../page/html.js';
+import { FONT_SIZE, LINE_HEIGHT, linesOf, textWidth, wrapLabels } from './text.js';
 
 /** Printed across a page, 12 px text at this width is about 7 pt. */
 export const WIDTH = 880;
-const FONT_SIZE = 12;
 export const INK = '#1d2733';
 export const MUTED = '#56616e';
 export const FAINT = '#d8dde3';
@@ -42,12 +41,6 @@ export interface Chart {
   title: string;
   caption: string;
   layers: Layer[];
-}
-
-/** A plot that cannot be drawn, and why. */
-export interface NoChart {
-  title: string;
-  why: string;
 }
 
 /** The little of a DOM node that is read here. */
@@ -106,10 +99,12 @@ export interface LegendKey {
 export function legend(keys: readonly LegendKey[]): Layer {
   let [x, y] = [8, 12];
   const placed = keys.map((key) => {
-    const width = textWidth(key.label) + 30;
+    const lines = linesOf(key.label, WIDTH - 40);
+    const width = lines.length > 1 ? WIDTH : textWidth(key.label) + 30;
     if (x > 8 && x + width > WIDTH) [x, y] = [8, y + 20];
-    x += width;
-    return { ...key, x: x - width, y };
+    const place = { x, y };
+    [x, y] = [x + width, y + (lines.length - 1) * LINE_HEIGHT];
+    return { ...key, ...place, label: lines.join('\n') };
   });
   const at = { x: 'x', y: 'y' };
   return plot({
@@ -124,14 +119,9 @@ export function legend(keys: readonly LegendKey[]): Layer {
         fill: (key: LegendKey) => key.fill ?? 'none',
         stroke: (key: LegendKey) => key.stroke ?? 'none',
       }),
-      Plot.text(placed, { ...at, text: 'label', dx: 11, textAnchor: 'start' }),
+      Plot.text(placed, { ...at, text: 'label', dx: 11, dy: -4.5, textAnchor: 'start', lineAnchor: 'top' }),
     ],
   });
-}
-
-/** A guess, since nothing lays text out here. East Asian letters are about twice as wide. */
-export function textWidth(text: string): number {
-  return Array.from(text).reduce((width, letter) => width + (letter > '\u2e7f' ? 1 : 0.53) * FONT_SIZE, 0);
 }
 
 /** The room around a plot's frame, in the order of CSS. */
@@ -144,35 +134,11 @@ export function margins(
   return { marginTop, marginRight, marginBottom, marginLeft };
 }
 
-/** The margin that these labels need at the left of a plot. */
-export function marginFor(labels: readonly string[]): number {
-  return Math.ceil(Math.max(...labels.map(textWidth))) + 22;
-}
-
-/** Shortens a name from its middle, since the names of one family of models differ at their ends. */
-export function fit(text: string, width: number): string {
-  const letters = Array.from(text.replace(/\s+/g, ' '));
-  if (textWidth(text) <= width) return letters.join('');
-  const keep = Math.max(2, Math.floor((letters.length * width) / textWidth(text)) - 1);
-  return `${letters.slice(0, Math.ceil(keep / 2)).join('')}…${letters.slice(-Math.floor(keep / 2)).join('')}`;
-}
-
-/** Shortens names that are shown together. Those that would then read the same may take half of the page. */
-export function fitApart(names: readonly string[], width: number): string[] {
-  const fitted = memoize((name: string) => fit(name, width));
-  const clashes = (name: string): boolean => names.some((other) => other !== name && fitted(other) === fitted(name));
-  return names.map((name) => (clashes(name) ? fit(name, WIDTH / 2) : fitted(name)));
-}
-
-/** Breaks a label at its spaces, so that only a single name that is too wide is shortened. */
-export function linesOf(text: string, width: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(/\s+/)) {
-    const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length > 0 && textWidth(longer) <= width) lines[lines.length - 1] = longer;
-    else lines.push(fit(word, width));
-  }
-  return lines;
+/** The axis that heads each panel of a plot with its condition, and the room that it needs. */
+export function panelHeadings(panels: readonly string[], width: number): { marginTop: number; fx: Plot.ScaleOptions } {
+  const { texts, height } = wrapLabels(panels, width / panels.length - 24);
+  const tickFormat = (panel: string): string | undefined => texts[panels.indexOf(panel)];
+  return { marginTop: height + 13, fx: { domain: panels, label: null, axis: 'top', tickFormat } };
 }
 
 export function percentTick(share: number): string {

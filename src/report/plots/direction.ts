@@ -1,35 +1,37 @@
 import * as Plot from '@observablehq/plot';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
-import { isScored, whyUnscored } from '../featured.js';
-import { unitOf } from '../headline.js';
+import { isScored, whyUnscored, unitOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
 import { subsetCaveat } from '../subsets.js';
-import { type Chart, COLOURS, legend, MUTED, type NoChart, TITLED } from './canvas.js';
+import { type Chart, COLOURS, legend, MUTED, TITLED } from './canvas.js';
 import { plotByCell } from './cell-rows.js';
+import { textWidth } from './text.js';
 
 const SIDES = [
   { figure: 'wrong.harsh', sign: -1, fill: COLOURS.blue, label: 'harsh: fewer points than the clinician' },
   { figure: 'wrong.lenient', sign: 1, fill: COLOURS.orange, label: 'lenient: more points than the clinician' },
 ];
 
+const COVERAGE_ROOM = 36;
 const ASIDE = { y: 'row', fx: 'panel', fill: MUTED, fontSize: 11, textAnchor: 'end' } as const;
 
 const coverageOf = ({ coverage }: CellEvaluation): string => percent(coverage.value, 0);
 
-export function directionChart(task: ReportTask): Chart | NoChart {
+export function directionChart(task: ReportTask): Chart | undefined {
   const title = 'The direction of errors';
   const errorsOf = (cell: CellEvaluation, figure: string): number => cell.figures.get(figure)?.numerator ?? 0;
   const counts = task.cells.filter(isScored).flatMap((cell) => SIDES.map(({ figure }) => errorsOf(cell, figure)));
   const most = Math.max(0, ...counts);
-  if (most === 0) return { title, why: 'no decision of a scorable cell differs from a reference' };
+  if (most === 0) return undefined;
+  const countRoom = textWidth(whole(most)) + 8;
   const layers = plotByCell(task, (cells) => ({
     x: {
       ...TITLED,
       domain: [-most, most],
-      insetLeft: 30,
-      insetRight: 62,
-      ticks: Math.min(4, 2 * most),
+      insetLeft: countRoom,
+      insetRight: countRoom + COVERAGE_ROOM,
+      ticks: 2,
       tickFormat: (count: number) => (Number.isInteger(count) ? whole(Math.abs(count)) : ''),
       label: `Wrong decisions, of ${whole(task.figures.get('R')?.value)} ${unitOf(task)}s with a reference`,
     },
@@ -44,7 +46,7 @@ export function directionChart(task: ReportTask): Chart | NoChart {
       Plot.ruleX([0]),
       Plot.text(
         cells.filter((cell) => !isScored(cell)),
-        { ...ASIDE, x: 0, text: whyUnscored, dx: -4 },
+        { ...ASIDE, x: 0, text: whyUnscored, dx: 4, textAnchor: 'start' },
       ),
       Plot.text(cells, { ...ASIDE, frameAnchor: 'right', text: coverageOf }),
     ],

@@ -7,21 +7,12 @@ import { firstResult } from '../../evaluation/outcomes/lookup.js';
 import { agrees, type ItemOutcome, type PlannedItem } from '../../evaluation/outcomes/outcomes.js';
 import { wasNeverTranscribed } from '../../evaluation/outcomes/transcribed.js';
 import { counted, percent } from '../../wording/figures.js';
+import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { cellLabeller, subsetCaveat } from '../subsets.js';
-import {
-  type Chart,
-  fit,
-  fitApart,
-  INK,
-  legend,
-  marginFor,
-  margins,
-  MUTED,
-  type NoChart,
-  plot,
-  WIDTH,
-} from './canvas.js';
+import { subsetCaveat } from '../subsets.js';
+import { type Chart, INK, legend, margins, MUTED, plot, WIDTH } from './canvas.js';
+import { itemLabel } from './item-labels.js';
+import { marginFor, wrapLabels } from './text.js';
 
 const MOST_ITEMS = 40;
 const STEPS = [
@@ -43,11 +34,11 @@ interface Column {
 type Square = Record<'x' | 'y' | 'count' | 'step', number>;
 
 /** Items across and cells down: a dark column is a hard item or a doubtful rule, and a dark row a weak cell. */
-export function disagreementsChart(task: ReportTask): Chart | NoChart {
+export function disagreementsChart(task: ReportTask): Chart | undefined {
   const title = 'Disagreements by item and cell';
-  if (task.basis === 'totals') return { title, why: 'only totals are compared' };
+  if (task.basis === 'totals') return undefined;
   const all = columnsOf(task);
-  if (all.length === 0) return { title, why: 'no item has a reference' };
+  if (all.length === 0) return undefined;
   const share = ({ squares, referenced }: Column): number => sumBy(squares, ({ wrong }) => wrong) / referenced;
   const worst = new Set(all.toSorted((a, b) => share(b) - share(a)).slice(0, MOST_ITEMS));
   const columns = all.filter((column) => worst.has(column));
@@ -58,13 +49,12 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
   );
   const name = cellLabeller(task);
   const names = task.cells.map(({ cell }) => name(cell));
-  const rows = fitApart(names, 340);
-  const marginLeft = marginFor(rows);
-  const width = Math.floor(Math.min(44, (WIDTH - marginLeft - 70) / columns.length));
-  const height = rows.length > 30 ? 13 : 22;
+  const { texts: rows, margin: marginLeft, height: labelHeight } = wrapLabels(names, 400);
+  const width = Math.floor(Math.min(44, (WIDTH - marginLeft - 80) / columns.length));
+  const height = labelHeight + (rows.length > 30 ? 1 : 6);
   const marginTop = Math.ceil(marginFor(columns.map(({ label }) => label)) * 0.85);
   const numbered = width >= 20 && rows.length <= 30;
-  const aside = { frameAnchor: 'right', dx: 58, fill: MUTED, fontSize: 11 } as const;
+  const aside = { frameAnchor: 'right', dx: 76, fill: MUTED, fontSize: 11 } as const;
   const heat = plot({
     height: marginTop + rows.length * height + 8,
     ...margins(marginTop, WIDTH - marginLeft - columns.length * width, 8, marginLeft),
@@ -99,7 +89,7 @@ export function disagreementsChart(task: ReportTask): Chart | NoChart {
         y: range(rows.length),
         text: ({ coverage }: CellEvaluation) => percent(coverage.value, 0),
       }),
-      Plot.text(['coverage'], { ...aside, frameAnchor: 'top-right', dy: -13 }),
+      Plot.text(['coverage'], { ...aside, frameAnchor: 'top-right', dy: -11 }),
     ],
   });
   const caption =
@@ -130,9 +120,9 @@ function columnsOf({ outcomes, protocol, cells }: ReportTask): Column[] {
         wrong: countByItem(decided.filter(isWrong)),
       };
     });
-    const formName = protocol.forms.length > 1 ? `${fit(form.name, 50)} ` : '';
+    const formName = protocol.forms.length > 1 ? `${form.name} ` : '';
     const columns = form.items.map(({ number, target }) => ({
-      label: `${formName}${number}${target && ':'} ${fit(target, 100)}`.trim(),
+      label: formName + itemLabel({ number, target }),
       referenced: referenced.filter(({ item }) => item === number).length,
       squares: tallies.flatMap(({ compared, decided, wrong }, row) =>
         decided[number] ? { row, wrong: wrong[number] ?? 0, referenced: compared[number] ?? 0 } : [],

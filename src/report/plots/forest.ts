@@ -2,29 +2,35 @@ import * as Plot from '@observablehq/plot';
 import { uniq } from 'es-toolkit/array/uniq';
 import type { Contrast } from '../../evaluation/evaluation.js';
 import { counted, points } from '../../wording/figures.js';
-import { FAMILIES, OUTCOMES, type Effect } from '../effects.js';
+import { FAMILIES, isOfForm, OUTCOMES, type Effect } from '../effects.js';
 import type { ReportTask } from '../report.js';
-import type { Chart, NoChart } from './canvas.js';
-import { COLOURS, INK, legend, linesOf, marginFor, margins, MUTED, plot, TITLED } from './canvas.js';
+import { type Chart, COLOURS, INK, legend, type LegendKey, margins, MUTED, plot, TITLED } from './canvas.js';
+import { LINE_HEIGHT, linesOf, marginFor } from './text.js';
 
-const LINE_HEIGHT = 12;
-const ROW_GAP = 6;
+const ROW_GAP = 5;
+const OF_FORM: LegendKey = {
+  label: '† holds a cell that is not scorable: a gap of form, not of judgement',
+  stroke: COLOURS.orange,
+  symbol: 'circle',
+};
 
-export function forestChart(task: ReportTask, all: readonly Effect[], omitted: number): Chart | NoChart {
+export function forestChart(task: ReportTask, all: readonly Effect[], omitted: number): Chart | undefined {
   const title = 'Paired effects';
-  const effects = all.filter(({ notScorable }) => !notScorable);
-  if (effects.length === 0) return { title, why: 'no two scorable cells can be compared' };
+  const effects = all.filter(({ notScorable }) => notScorable !== 'side');
+  if (effects.length === 0) return undefined;
   let depth = 0;
   /** `row` is the distance of its middle from the top, since a long name takes more than one line. */
   const rowOf = (name: string, outcomes: Contrast[]): { row: number; lines: string[]; outcomes: Contrast[] } => {
-    const lines = linesOf(name, 310);
+    const lines = linesOf(name, 380);
     const height = lines.length * LINE_HEIGHT + ROW_GAP;
     depth += height;
     return { row: depth - height / 2, lines, outcomes };
   };
   const rows = uniq(effects.map(({ family }) => family)).flatMap((family) => [
     rowOf(FAMILIES[family], []),
-    ...effects.filter((effect) => effect.family === family).map(({ name, outcomes }) => rowOf(name, outcomes)),
+    ...effects
+      .filter((effect) => effect.family === family)
+      .map(({ name, outcomes, notScorable }) => rowOf(notScorable ? `${name} †` : name, outcomes)),
   ]);
   const marks = rows.flatMap(({ outcomes, row }) =>
     outcomes.filter(({ delta }) => delta !== null).map((one) => ({ ...one, row, panel: OUTCOMES[one.outcome] })),
@@ -36,13 +42,13 @@ export function forestChart(task: ReportTask, all: readonly Effect[], omitted: n
   const labelAt = new Map(rows.map(({ row, lines }) => [row, lines.join('\n')]));
   const axis = { tickFormat: (row: number) => labelAt.get(row), tickSize: 0, label: null };
   const at = { y: 'row', fx: 'panel' };
-  const colour = ({ shown }: Contrast): string => (shown ? COLOURS.blue : MUTED);
-  const fill = ({ shown }: Contrast): string => (shown ? COLOURS.blue : '#fff');
+  const colour = (row: Contrast): string => (isOfForm(row) ? COLOURS.orange : row.shown ? COLOURS.blue : MUTED);
+  const fill = (row: Contrast): string => (row.shown && !isOfForm(row) ? COLOURS.blue : '#fff');
   const tick = (delta: number): string => points(delta).replace(/\.0$/, '');
   const forest = plot({
     height: depth + 74,
     ...margins(28, 10, 46, marginFor(rows.flatMap(({ lines }) => lines)) + 8),
-    x: { ...TITLED, domain, inset: 8, ticks: 4, label: 'First minus second, in percentage points', tickFormat: tick },
+    x: { ...TITLED, domain, inset: 8, ticks: 3, label: 'First minus second, in percentage points', tickFormat: tick },
     y: { type: 'linear', domain: [depth, 0] },
     fx: { domain: Object.values(OUTCOMES), label: null },
     marks: [
@@ -57,6 +63,7 @@ export function forestChart(task: ReportTask, all: readonly Effect[], omitted: n
   const keys = legend([
     { label: 'difference shown (Holm-adjusted p ≤ 0.05)', fill: COLOURS.blue, symbol: 'circle' },
     { label: 'no difference shown', stroke: MUTED, symbol: 'circle' },
+    ...(effects.some(({ notScorable }) => notScorable) ? [OF_FORM] : []),
   ]);
   const caption = [
     'Each row compares the same participants; a main effect is averaged over the other factors. Bars are 95% intervals and are not adjusted: where a bar and the test disagree, the test governs.',

@@ -2,8 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { sum } from 'es-toolkit/math/sum';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { percent, whole } from '../../wording/figures.js';
-import { countOf, levelsOf } from '../featured.js';
-import { unitOf } from '../headline.js';
+import { countOf, unitOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
 import { subsetCaveat, subsetsOf } from '../subsets.js';
 import { type Chart, COLOURS, legend, percentTick, TITLED } from './canvas.js';
@@ -13,18 +12,18 @@ import { plotByCell } from './cell-rows.js';
 const ITEM_OUTCOMES: { label: string; fill: string; count: (cell: CellEvaluation) => number }[] = [
   { label: 'agreed', fill: '#cfdfed', count: (cell) => countOf(cell, 'G') },
   { label: 'decided, no reference', fill: COLOURS.green, count: (cell) => cell.counts.decided - countOf(cell, 'A') },
-  { label: 'wrong: recogniser', fill: COLOURS.vermillion, count: ({ lost }) => lost.recogniser },
+  { label: 'wrong: recogniser', fill: COLOURS.sky, count: ({ lost }) => lost.recogniser },
   { label: 'wrong: scorer', fill: COLOURS.orange, count: ({ lost }) => lost.scorer },
   { label: 'wrong: reference suspect', fill: COLOURS.purple, count: ({ lost }) => lost.referenceSuspect },
   { label: 'wrong: undetermined', fill: COLOURS.yellow, count: ({ lost }) => lost.undetermined },
-  { label: 'uncertain', fill: COLOURS.sky, count: ({ counts }) => counts.uncertain },
+  { label: 'uncertain', fill: COLOURS.vermillion, count: ({ counts }) => counts.uncertain },
   { label: 'invalid', fill: COLOURS.blue, count: ({ counts }) => counts.invalid },
   { label: 'failed', fill: COLOURS.black, count: ({ counts }) => counts.failed },
   { label: 'missing', fill: '#9aa2ab', count: ({ counts }) => counts.missing },
 ];
 
-/** The room at the right of each bar for its two figures, as a share of the bar, by the number of panels. */
-const LABEL_ROOM = [0.15, 0.32, 0.56];
+/** The room at the right of each bar for its two figures, in pixels. */
+const LABEL_ROOM = 76;
 
 export function itemOutcomesChart(task: ReportTask): Chart {
   const planned = countOf(task, 'N');
@@ -41,10 +40,9 @@ export function itemOutcomesChart(task: ReportTask): Chart {
         return { row: cell.row, panel: cell.panel, start, end, fill, title: `${label}: ${whole(count(cell))}` };
       });
     });
-    const room = LABEL_ROOM[levelsOf(cells, 'condition').length - 1]!;
     return {
       marginRight: 4,
-      x: { ...TITLED, label, domain: [0, 1 + room], ticks: [0, 0.5, 1], tickFormat: percentTick },
+      x: { ...TITLED, label, domain: [0, 1], insetRight: LABEL_ROOM, ticks: [0, 0.5, 1], tickFormat: percentTick },
       marks: [
         Plot.barX(parts, { x1: 'start', x2: 'end', y: 'row', fx: 'panel', fill: 'fill', title: 'title' }),
         Plot.text(cells, { x: 1, y: 'row', fx: 'panel', text: figures, textAnchor: 'start', dx: 5, fontSize: 11 }),

@@ -1,20 +1,20 @@
 import * as Plot from '@observablehq/plot';
 import { orderedCells } from '../featured.js';
-import { unitOf } from '../headline.js';
+import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { cellLabeller, subsetCaveat } from '../subsets.js';
-import { type Chart, fit, legend, margins, type NoChart, percentTick, plot, SERIES, TITLED, WIDTH } from './canvas.js';
+import { subsetCaveat } from '../subsets.js';
+import { type Chart, legend, margins, percentTick, plot, SERIES, TITLED } from './canvas.js';
 
 /** Yellow, the last of the series, is too faint for a line. */
 const MOST_CURVES = SERIES.length - 1;
 
-export function riskChart(task: ReportTask): Chart | NoChart {
+export function riskChart(task: ReportTask): Chart | undefined {
   const title = 'Risk against coverage';
   const confident = orderedCells(task).filter(({ riskCoverage }) => riskCoverage.length > 0);
-  if (confident.length === 0) return { title, why: `no answered ${unitOf(task)} has a confidence` };
+  if (confident.length === 0) return undefined;
   const name = cellLabeller(task);
   const curves = confident.slice(0, MOST_CURVES).map(({ cell, riskCoverage }, place) => ({
-    label: fit(name(cell), WIDTH - 60),
+    label: name(cell),
     fill: SERIES[place],
     riskCoverage,
   }));

@@ -5,24 +5,22 @@ import type { CellEvaluation, ScoreEvaluation } from '../../evaluation/evaluatio
 import { exactly, mainScoreOf } from '../../evaluation/outcomes/outcomes.js';
 import { counted, decimal, fraction, percent, sessionName } from '../../wording/figures.js';
 import { featuredCells } from '../featured.js';
+import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { asrLabel, cellLabeller } from '../subsets.js';
 import {
   type Chart,
   COLOURS,
   DIAGONAL,
   FAINT,
-  fit,
   type Layer,
   legend,
   margins,
   MUTED,
-  type NoChart,
   plot,
-  textWidth,
   TITLED,
   WIDTH,
 } from './canvas.js';
+import { wrapLabels } from './text.js';
 
 interface Panel {
   cell: CellEvaluation;
@@ -34,18 +32,17 @@ interface Panel {
 type Dot = Record<'fx' | 'fy' | 'x' | 'y', number> & { names: string[] };
 
 const PANELS_ACROSS = 4;
-const HEADING = 62;
 const NAMES_IN_A_TIP = 4;
 const FACET = { fx: 'fx', fy: 'fy' };
 
 /** Each participant's main score against the reference. A total with unresolved items is drawn as its range. */
-export function totalsChart(task: ReportTask): Chart | NoChart {
+export function totalsChart(task: ReportTask, { cells, note } = featuredCells(task)): Chart | undefined {
   const title = 'Each participant’s total against the reference';
-  const { panels, note } = panelsOf(task);
+  const panels = panelsOf(cells);
   const [name] = task.outcomes.scores;
   const { recordings } = task.outcomes;
   const unplaced = recordings.filter((row) => exactly(mainScoreOf(row.referenceScores)) === null).length;
-  if (unplaced === recordings.length) return { title, why: 'no recording has a complete reference total' };
+  if (unplaced === recordings.length) return undefined;
   const ends = panels.flatMap(({ score }) => score.totals.flatMap(({ scorer, reference }) => [scorer, reference]));
   const bounds = uniq(ends.flatMap((range) => (range ? [range.lower, range.upper] : []))).filter(Number.isFinite);
   const [least, most] = [Math.min(0, ...bounds), Math.max(1, ...bounds)];
@@ -81,11 +78,11 @@ export function totalsChart(task: ReportTask): Chart | NoChart {
   return { name: 'totals', title, caption, layers: [keys, layer] };
 }
 
-export function blandAltmanChart(task: ReportTask): Chart | NoChart {
+export function blandAltmanChart(task: ReportTask, { cells, note } = featuredCells(task)): Chart | undefined {
   const title = 'Bland-Altman plots';
-  const { panels, note } = panelsOf(task);
+  const panels = panelsOf(cells);
   if (panels.every(({ score }) => completeTotals(score).length === 0)) {
-    return { title, why: 'no total is complete on both sides' };
+    return undefined;
   }
   const rules = (figure: string, part: 'value' | 'lower' | 'upper'): object[] =>
     panels.map(({ score, fx, fy }) => ({ fx, fy, y: score.figures.get(figure)?.[part] }));
@@ -109,37 +106,43 @@ export function blandAltmanChart(task: ReportTask): Chart | NoChart {
   return { name: 'bland-altman', title, caption, layers: [layer] };
 }
 
-function panelsOf(task: ReportTask): { panels: Panel[]; note: string } {
-  const { cells, note } = featuredCells(task);
+function panelsOf(cells: readonly CellEvaluation[]): Panel[] {
   const across = cells.length <= PANELS_ACROSS ? PANELS_ACROSS : Math.ceil(cells.length / 2);
-  const panels = cells.flatMap((cell, place) => {
+  return cells.flatMap((cell, place) => {
     const [score] = cell.scores;
     return score ? { cell, score, fx: place % across, fy: Math.floor(place / across) } : [];
   });
-  return { panels, note };
 }
 
 function drawPanels(task: ReportTask, panels: Panel[], { marks = [], ...scales }: Plot.PlotOptions): Layer {
   const [across, down] = [uniq(panels.map(({ fx }) => fx)).length, uniq(panels.map(({ fy }) => fy)).length];
   const width = Math.min(290, (WIDTH - 60) / across);
-  const side = Math.min(220, width - 18);
+  const side = Math.min(170, width - 18);
   const name = cellLabeller(task);
-  const heading = ({ cell: { cell } }: Panel): string =>
-    textWidth(name(cell)) < width - 10
-      ? name(cell)
-      : `${fit(asrLabel(task, cell.asr), width - 24)} +\n${fit(name(cell).slice(asrLabel(task, cell.asr).length + 3), width)}`;
+  const headings = wrapLabels(
+    panels.map(({ cell }) => name(cell.cell)),
+    width - 16,
+  );
+  const above = headings.height + 38;
   const at = { ...FACET, frameAnchor: 'top-left' } as const;
   const counts = ({ cell, score }: Panel): string =>
     `${fraction(score.figures.get('completePairs')!)} complete; ${percent(cell.coverage.value, 0)} coverage`;
   return plot({
-    height: down * (side + HEADING) + 40,
-    ...margins(HEADING - 12, WIDTH - 52 - across * width, 52, 52),
+    height: down * (side + above) + 40,
+    ...margins(above - 12, WIDTH - 52 - across * width, 52, 52),
     fx: { axis: null, paddingInner: across > 1 ? 14 / width : 0 },
-    fy: { axis: null, paddingInner: down > 1 ? HEADING / (side + HEADING) : 0 },
+    fy: { axis: null, paddingInner: down > 1 ? above / (side + above) : 0 },
     ...scales,
     marks: [
       Plot.frame({ stroke: FAINT }),
-      Plot.text(panels, { ...at, text: heading, lineAnchor: 'bottom', dy: -21, fontWeight: 'bold', fontSize: 11 }),
+      Plot.text(panels, {
+        ...at,
+        text: headings.texts,
+        lineAnchor: 'bottom',
+        dy: -21,
+        fontWeight: 'bold',
+        fontSize: 11,
+      }),
       Plot.text(panels, { ...at, text: counts, dy: -16, fill: MUTED, fontSize: 11 }),
       ...marks,
     ],

@@ -2,16 +2,16 @@ import * as Plot from '@observablehq/plot';
 import { chunk } from 'es-toolkit/array/chunk';
 import { percent } from '../../wording/figures.js';
 import { isScored, levelsOf, type ScoredCell } from '../featured.js';
+import { asrLabel, cellLabeller, scorerLabel } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { asrLabel, cellLabeller, subsetCaveat } from '../subsets.js';
+import { subsetCaveat } from '../subsets.js';
 import {
   type Chart,
   DIAGONAL,
-  fit,
   INK,
   legend,
   margins,
-  type NoChart,
+  panelHeadings,
   percentTick,
   plot,
   SERIES,
@@ -23,10 +23,10 @@ const SYMBOLS: Plot.SymbolName[] = ['circle', 'triangle', 'square', 'diamond', '
 const MOST_INTERVALS_IN_A_PANEL = 12;
 
 /** Whether a cell loses its items by abstaining or by being wrong. */
-export function tradeOffChart(task: ReportTask): Chart | NoChart {
+export function tradeOffChart(task: ReportTask): Chart | undefined {
   const title = 'Agreement against coverage';
   const cells = task.cells.filter(isScored);
-  if (cells.length === 0) return { title, why: 'no cell has both scorable replies and a reference' };
+  if (cells.length === 0) return undefined;
   const [systems, scorers] = [levelsOf(task.cells, 'asr'), levelsOf(task.cells, 'scorer')];
   const conditions = levelsOf(cells, 'condition');
   const colourOf = (scorer: string): string => SERIES[scorers.indexOf(scorer) % SERIES.length]!;
@@ -44,12 +44,13 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
     const here = cells.filter(({ cell }) => shown.includes(cell.condition));
     const radius = (one: ScoredCell, place: number): number =>
       5 + 2.5 * Math.min(2, here.slice(place + 1).filter((other) => coincide(one, other)).length);
+    const { marginTop, fx } = panelHeadings(shown, WIDTH - 80);
     return plot({
-      height: 320,
-      ...margins(26, shown.length > 1 ? 20 : WIDTH - 620, 46, 60),
+      height: 294 + marginTop,
+      ...margins(marginTop, shown.length > 1 ? 20 : WIDTH - 620, 46, 60),
       x: { ...axis, domain: [left, 1], label: 'Coverage', ticks: 4 },
       y: { ...axis, domain: [bottom, 1], label: 'Agreement over all', ticks: 6 },
-      fx: { domain: shown, label: null, axis: conditions.length > 1 ? 'top' : null },
+      fx: { ...fx, axis: conditions.length > 1 ? 'top' : null },
       marks: [
         Plot.line([Math.max(left, bottom), 1], { ...DIAGONAL, x: Plot.identity, y: Plot.identity }),
         Plot.ruleX(intervals ? here : [], {
@@ -75,8 +76,8 @@ export function tradeOffChart(task: ReportTask): Chart | NoChart {
     });
   });
   const keys = [
-    levelsOf(cells, 'scorer').map((scorer) => ({ label: fit(scorer, 400), fill: colourOf(scorer) })),
-    levelsOf(cells, 'asr').map((asr) => ({ label: fit(asrLabel(task, asr), 400), stroke: INK, symbol: symbolOf(asr) })),
+    levelsOf(cells, 'scorer').map((scorer) => ({ label: scorerLabel(task, scorer), fill: colourOf(scorer) })),
+    levelsOf(cells, 'asr').map((asr) => ({ label: asrLabel(task, asr), stroke: INK, symbol: symbolOf(asr) })),
   ];
   const caption =
     `Colour is the scorer and shape the ASR system${intervals ? '; bars are 95% intervals' : ''}. Where everything has a reference, ` +
