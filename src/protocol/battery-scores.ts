@@ -146,11 +146,10 @@ class VisitSearch {
       const feeds = program.feeds.filter(({ leaf }) => leaf.op === 'input' && leaf.name === name);
       return { feeds, options: () => values.map((value) => ({ to: 0, amounts: feeds.map(() => value) })) };
     });
-    const isBent = isCurved(formula) || nodesOf(formula).some((node) => node.op === 'ratio' && canFall(node.to));
     const ofTasks = [...this.facts.tasks].flatMap(([task, { form, known }]): Step[] => {
       const feeds = program.feeds.filter(({ leaf }) => leaf.op !== 'input' && leaf.task === task);
       if (feeds.length === 0) return [];
-      const steps = stepperOf(form, feeds, isBent)(known).map((step) => ({ ...step, feeds }));
+      const steps = stepperOf(form, feeds, isCurved(formula))(known).map((step) => ({ ...step, feeds }));
       return [...steps, { feeds: [], options: forgetRules }];
     });
     const range = searchRange(program, [...ofTasks, ...ofInputs.filter(({ feeds }) => feeds?.length)], this.limit);
@@ -162,13 +161,6 @@ class VisitSearch {
 /** A cohort column may hold any number, and a cut has some length. */
 function leastOf(input: BatteryInput | undefined): number {
   return input?.kind === 'minutes' ? 0 : -ENDLESS;
-}
-
-/** A divisor from which something is taken may come nearest to zero after a middling number of further entries. */
-function canFall(divisor: Formula): boolean {
-  return nodesOf(divisor).some(
-    (node) => node.op === 'linear' && (node.plus < 0 || node.terms.some(({ weight }) => weight < 0)),
-  );
 }
 
 /** One task's basal and stop rules say nothing of the next. */

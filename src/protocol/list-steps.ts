@@ -74,10 +74,21 @@ function stepOf(ways: number[][]): Step {
 
 /** Whether a middling number of further entries can be the extreme case. */
 export function isCurved(formula: Formula): boolean {
-  if (formula.op === 'ratio') return isCurved(formula.of) || isCurved(formula.to);
+  if (formula.op === 'ratio') return canFall(formula.to) || [formula.of, formula.to].some(isCurvedInside);
   if (formula.op !== 'linear') return formula.op === 'bands';
   const isLimited = formula.min > -Infinity || formula.max < Infinity;
-  return isLimited || formula.terms.some(({ of }) => isCurved(of) || of.op === 'ratio');
+  return isLimited || formula.terms.some(({ of }) => isCurvedInside(of));
+}
+
+/** A ratio alone only rises or only falls with each further entry. Added to or divided by another score, it can turn. */
+function isCurvedInside(part: Formula): boolean {
+  return part.op === 'ratio' || isCurved(part);
+}
+
+/** A divisor from which something is taken may come nearest to zero after a middling number of further entries. */
+function canFall(divisor: Formula): boolean {
+  if (divisor.op !== 'linear') return false;
+  return divisor.plus < 0 || divisor.terms.some(({ weight, of }) => weight < 0 || canFall(of));
 }
 
 function add(left: number[], right: number[]): number[] {
