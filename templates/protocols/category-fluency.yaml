@@ -9,10 +9,10 @@ guidance: >-
   list it as it is written, and call that entry uncertain. An example that the examiner gives earns nothing. Any real
   animal counts, living or extinct, birds, fish and insects included. A class name counts as well as its members, and
   so do breeds and the names for a male, a female or the young. A plural is the same answer as its singular. The
-  minute starts when the examiner says to begin, or with the recording if that is not heard, and it ends after 60
-  seconds or when the examiner says to stop. If the transcript has no times, take every answer before the examiner's
-  stop as in time. An answer with no usable time lies between the usable times before and after it. If the times leave
-  open whether an answer came before the limit, that entry is uncertain.
+  minute starts when the examiner says to begin, or at the first words shown if that is not heard, and it ends after
+  60 seconds or when the examiner says to stop. If the transcript has no times, take every answer before the
+  examiner's stop as in time. An answer with no usable time lies between the usable times before and after it. If the
+  times leave open whether an answer came before the limit, that entry is uncertain.
 labels:
   correct: { points: 1, meaning: 'An animal, in time, not said before.' }
   repetition: { points: 0, meaning: An animal that the participant or the examiner has already said. }

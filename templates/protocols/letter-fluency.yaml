@@ -11,9 +11,9 @@ guidance: >-
   stands in place of an answer, list it as it is written, and call that entry uncertain. Names of people, places and
   brands do not count, nor do numbers. A word said again with another ending is a repetition. Two words that sound
   alike both count only if the participant makes the second meaning clear. A recogniser may spell a word under another
-  letter, so judge by what was said. The minute starts when the examiner says to begin, or with the recording if that
-  is not heard, and it ends after 60 seconds or when the examiner says to stop. If the transcript has no times, take
-  every answer before the examiner's stop as in time. An answer with no usable time lies between the usable times
+  letter, so judge by what was said. The minute starts when the examiner says to begin, or at the first words shown if
+  that is not heard, and it ends after 60 seconds or when the examiner says to stop. If the transcript has no times,
+  take every answer before the examiner's stop as in time. An answer with no usable time lies between the usable times
   before and after it. If the times leave open whether an answer came before the limit, that entry is uncertain.
 labels:
   correct: { points: 1, meaning: 'An allowed word that begins with the letter, in time, not said before.' }
