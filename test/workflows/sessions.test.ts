@@ -60,6 +60,14 @@ describe('a session is paid for once', () => {
     expect(totals(study)).toEqual(['a 2', 'b 1']);
   });
 
+  test('where it lies in two files', async () => {
+    const { study, server, options } = await sessionStudy();
+    study.write('P1b.wav', taggedWav({ seconds: 3, hertz: 300 }));
+    study.write('cohort.csv', 'participant,task,audio,start,end\nP1,a,P1.wav|P1b.wav,0,2\nP1,b,P1.wav|P1b.wav,4,9\n');
+    expect((await run(options)).freeze.cost).toBeCloseTo(1.5);
+    expect([server.requests.length, ...totals(study)]).toEqual([1, 'a 2', 'b 1']);
+  });
+
   test('across shards', async () => {
     const { study, server, options } = await sessionStudy();
     await Promise.all(['1/2', '2/2'].map((shard) => freeze({ ...options, shard })));

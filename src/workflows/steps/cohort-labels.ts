@@ -1,9 +1,11 @@
+import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { collectProblems, type Problem } from '../../errors.js';
 import { readBytes } from '../../formats/text.js';
 import { type Named, type OpenStudy, selected } from '../../plan/open-study.js';
-import { type Evidence, evidenceBy, type FreezePlan, recordingsOf } from '../../plan/plan.js';
+import { evidenceBy, type FreezePlan, recordingsOf } from '../../plan/plan.js';
+import type { Slot } from '../../plan/session-work.js';
 import type { AsrSystem } from '../../stage1-acquire/provider.js';
-import { describeRecording, type Recording } from '../../study/recording.js';
+import { describeRecording } from '../../study/recording.js';
 import { maxTranscriptBytes } from '../../views/inspect.js';
 import { labelsIn } from '../../views/labels/list.js';
 import type { LabelUse } from '../../views/reader.js';
@@ -36,11 +38,14 @@ export async function cohortLabels(
   const systems = selected(opened.asr, plan.filters.asr);
   for (const system of systems.filter(({ kind, format }) => kind === 'import' || isTextFormat(format))) {
     const transcripts: LabelledTranscript[] = [];
-    for (const slot of evidenceBy(system.name, recordingsOf(plan))) {
-      const name = opened.sources.fileOf(slot.recording, system)?.name ?? describeRecording(slot.recording);
+    const nameOf = ({ recording }: Slot): string =>
+      opened.sources.fileOf(recording, system)?.name ?? describeRecording(recording);
+    const slots = evidenceBy(system.name, recordingsOf(plan));
+    // The tasks of a session share one transcript.
+    for (const slot of system.covers ? uniqBy(slots, nameOf) : slots) {
       // Intake and planning report a transcript that cannot be read.
       const uses = await collectProblems([], () => usesIn(opened, system, slot));
-      transcripts.push({ name, isFrozen: slot.state === 'frozen', uses: uses ?? [] });
+      transcripts.push({ name: nameOf(slot), isFrozen: slot.state === 'frozen', uses: uses ?? [] });
     }
     labels.push(...tallyLabels(system.name, transcripts));
     warnings.push(...warnOfFrozenNames(opened, system, transcripts));
@@ -83,11 +88,7 @@ function warnOfFrozenNames(
   return [{ severity: 'warning', code: 'speaker-names', ...study.locate('asr', name), message, cure }];
 }
 
-async function usesIn(
-  { store, sources }: OpenStudy,
-  system: Named<AsrSystem>,
-  slot: Evidence & { recording: Recording },
-): Promise<LabelUse[]> {
+async function usesIn({ store, sources }: OpenStudy, system: Named<AsrSystem>, slot: Slot): Promise<LabelUse[]> {
   const { format, speakers } = system;
   if (slot.state === 'frozen') return labelsIn(format, store.readArtifact(slot.record), speakers);
   const file = system.kind === 'import' && slot.state !== 'no-source' && sources.fileOf(slot.recording, system);
