@@ -90,7 +90,7 @@ function cohortRows(visit) {
 
 /** A hum of each visit's own, at a low rate to keep the files small. */
 function audioOf(visit) {
-  const rate = 2000;
+  const rate = 200;
   const hum = (seconds) =>
     wavOf(Buffer.alloc(seconds * rate * 2, Buffer.from([0, visit.age, 0, 0, 0, 0, 0, 0])), { rate });
   const name = `audio/${nameOf(visit)}`;
@@ -107,7 +107,7 @@ function transcriptsOf(visit) {
   };
 }
 
-export function captionsOf(turns) {
+function captionsOf(turns) {
   const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 23);
   const cues = turns.map(({ start, end, examiner, text }, index) => {
     return `${index + 1}\n${clock(start)} --> ${clock(end)}\n${examiner ? 'Ann Hale' : 'Bo Marsh'}: ${text}\n`;
@@ -115,7 +115,7 @@ export function captionsOf(turns) {
   return ['WEBVTT\n', ...cues].join('\n');
 }
 
-export function deepgramReplyOf(turns) {
+function deepgramReplyOf(turns) {
   const utterances = turns.map(({ start, end, examiner, text }) => {
     const speaker = examiner ? 0 : 1;
     const words = text.split(' ').map((word) => ({ word, start, end, speaker }));
@@ -129,7 +129,7 @@ export function deepgramReplyOf(turns) {
   return JSON.stringify({ metadata, results: { channels: [{ alternatives: [whole] }], utterances } });
 }
 
-export function chatOf(turns, placedBy) {
+function chatOf(turns, placedBy) {
   const lines = turns.flatMap(({ start, end, examiner, text, task }, index) => {
     const tier = `*${examiner ? 'INV' : 'PAR'}:\t${text} .`;
     if (placedBy === 'times') return `${tier} \x15${start * 1000}_${end * 1000}\x15`;
