@@ -4,7 +4,7 @@ import type { Problem } from '../errors.js';
 import { type AsrForecast, forecastAsr, forecastScorers, type ScorerForecast, timeAsr } from '../plan/forecast.js';
 import { findFreezeWork } from '../plan/freeze-work.js';
 import { openStudy } from '../plan/open-study.js';
-import type { SupersededCalls } from '../plan/plan.js';
+import type { ScorePlan, SupersededCalls } from '../plan/plan.js';
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { type Destination, destinationsOf } from '../runtime/http/destinations.js';
@@ -13,6 +13,10 @@ import { inspectIntake } from '../stage1-acquire/intake.js';
 import { audioProgress } from './steps/intake-problems.js';
 import type { GridOptions, Interaction } from './steps/options.js';
 import { openContext, systemsCalled } from './steps/readiness.js';
+import type { SampleSizes, SampleSizeWishes } from './steps/sample-size.js';
+
+/** With `precision` or `contrast`, what the study has scored so far is evaluated as a pilot. */
+export interface PlanOptions extends GridOptions, Interaction, SampleSizeWishes {}
 
 export interface PlanResult {
   asr: AsrForecast[];
@@ -35,11 +39,13 @@ export interface PlanResult {
   /** Present where a scorer is asked through files: what they would hold, wherever the user then takes them. */
   batchFiles?: { name: string; data: string; calls: number }[];
   outOfDate: SupersededCalls[];
+  /** Present where a precision or a contrast was asked for. */
+  sampleSize?: SampleSizes;
   warnings: Problem[];
 }
 
 /** What the next run would do, cost and send. It sends and stores nothing. */
-export async function plan(options: GridOptions & Interaction = {}): Promise<PlanResult> {
+export async function plan(options: PlanOptions = {}): Promise<PlanResult> {
   const opened = await openStudy(options);
   const planned = planStudy(opened, options);
   const { systems } = await findFreezeWork(opened, planned);
@@ -76,6 +82,12 @@ export async function plan(options: GridOptions & Interaction = {}): Promise<Pla
     batchFiles:
       throughFiles.length > 0 ? throughFiles.map(({ name, calls }) => ({ name, data: prompts, calls })) : undefined,
     outOfDate: planned.superseded,
+    sampleSize: await sampleSizeIfAsked(planned, options),
     warnings: [...planned.warnings, ...problems.map((problem) => ({ ...problem, severity: 'warning' as const }))],
   };
+}
+
+async function sampleSizeIfAsked(planned: ScorePlan, wishes: SampleSizeWishes): Promise<SampleSizes | undefined> {
+  if ((wishes.precision ?? wishes.contrast ?? wishes.difference ?? wishes.power) === undefined) return undefined;
+  return (await import('./steps/sample-size.js')).sampleSizesOf(planned, wishes);
 }

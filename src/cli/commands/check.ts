@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { counted } from '../../wording/figures.js';
 import type { CheckResult } from '../../workflows/check.js';
-import type { PlanResult } from '../../workflows/plan.js';
+import type { PlanOptions, PlanResult } from '../../workflows/plan.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
-import { EXIT, perform, studyCommand, withFilters } from '../command.js';
+import { EXIT, parseAmount, perform, studyCommand, withFilters } from '../command.js';
 import { fixedMoney, print, printProblems, table } from '../print.js';
 import { describeLabels } from '../print-labels.js';
+import { printSampleSizes } from '../print-sample-size.js';
 import { roughDuration } from '../progress.js';
 import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
 
@@ -19,13 +20,21 @@ export function addCheckCommands(program: Command): void {
       }),
   );
 
-  withFilters(studyCommand(program, 'plan', 'count the calls, their cost, and what would leave the machine')).action(
-    (options: GridOptions & { json?: boolean }) =>
+  withFilters(studyCommand(program, 'plan', 'count the calls, their cost, and what would leave the machine'))
+    .optionsGroup('How many participants, taking what is scored so far as a pilot:')
+    .option('--precision <share>', 'for a 95% interval of agreement this wide either way, such as 0.03', parseAmount)
+    .option('--contrast <name>', 'to show this contrast of contrasts.csv, such as nova-whisper')
+    .option('--difference <share>', "its true size, such as 0.05 (default: the pilot's)", parseAmount)
+    .option('--power <chance>', 'the chance of showing it (default: 0.8)', parseAmount)
+    .action((options: PlanOptions & { json?: boolean }) =>
       perform(options, {
         run: async (interaction) => (await import('../../workflows/plan.js')).plan({ ...options, ...interaction }),
-        print: printPlan,
+        print(result) {
+          printPlan(result);
+          if (result.sampleSize) printSampleSizes(result.sampleSize);
+        },
       }),
-  );
+    );
 }
 
 function printCheck({ problems, participants, recordings, context, labels, hosts, programs }: CheckResult): void {

@@ -23,7 +23,18 @@ export function repeatsOf({ results }: Results, cell: Cell): Result[] {
 /** The same scorer and condition on a human transcript: the cell's own, or else the first that the study declares. */
 export function humanCellOf({ cells, human }: Pick<TaskOutcomes, 'cells' | 'human'>, cell: Cell): Cell | undefined {
   if (human.includes(cell.asr)) return cell;
-  return cells.find(({ asr, scorer, condition }) => human.includes(asr) && scorer === cell.scorer && condition === cell.condition);
+  return cells.find(
+    ({ asr, scorer, condition }) => human.includes(asr) && scorer === cell.scorer && condition === cell.condition,
+  );
+}
+
+/** Whether no run would make another call for these cells, on repeat 1. */
+export function isFinished(recording: Results, cells: readonly Cell[]): boolean {
+  return cells.every((cell) => firstResult(recording, cell).calls.every(({ fault }) => !fault?.toRun));
+}
+
+export function hasReference({ items, total }: RecordingOutcomes): boolean {
+  return (total ? [total] : items).some(({ reference }) => reference !== null);
 }
 
 export function callsOf(results: readonly Result[]): CallOutcome[] {

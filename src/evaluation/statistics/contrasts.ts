@@ -17,7 +17,7 @@ export const OF_FORM =
   'a cell in it is not scorable, so the gap reflects the form of its replies and not how well it judges';
 
 /** Signed cells, and the number of combinations of levels that they average over. */
-interface SignedCells {
+export interface SignedCells {
   name: string;
   terms: (EvaluatedCell & { sign: number })[];
   averaged: number;
@@ -38,8 +38,7 @@ interface LevelPair {
 }
 
 export function contrastsOf(group: Group, cells: readonly EvaluatedCell[], { levels, notes }: Crossing): Contrast[] {
-  const crossed = cells.filter(({ cell }) => FACTORS.every((factor) => levels[factor].includes(cell[factor])));
-  const families = familiesOf(levels, crossed);
+  const families = familiesOf(levels, cells);
   return CONTRAST_OUTCOMES.flatMap((outcome) =>
     families.flatMap(([family, members]) => {
       const comparisons = members.map((signed) => ({ ...signed, group, notes }));
@@ -75,7 +74,12 @@ export function compareCells(group: Group, outcome: CellOutcome, { terms, averag
   return { delta, lower, upper, p: delta === null ? null : signFlip(differences.values), note };
 }
 
-function familiesOf(levels: Crossing['levels'], cells: EvaluatedCell[]): [ContrastFamily, SignedCells[]][] {
+/** Every contrast among the cells that are fully crossed. */
+export function familiesOf(
+  levels: Crossing['levels'],
+  all: readonly EvaluatedCell[],
+): [ContrastFamily, SignedCells[]][] {
+  const cells = all.filter(({ cell }) => FACTORS.every((factor) => levels[factor].includes(cell[factor])));
   const levelPairs = (factor: Factor): LevelPair[] =>
     pairsOf(levels[factor]).map(([first, second]) => ({ factor, first, second }));
   const effect = (pairs: LevelPair[]): SignedCells => {

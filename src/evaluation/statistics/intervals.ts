@@ -5,7 +5,7 @@ import type { Estimate } from '../evaluation.js';
 import { divide, ratio, valueOr, variance, withNote } from './estimate.js';
 import { RESAMPLES, type ParticipantValues, type Sample } from './resampling.js';
 
-const FEWEST_PARTICIPANTS = 10;
+export const FEWEST_PARTICIPANTS = 10;
 const SMALL_SAMPLE = 30;
 const MOST_UNDEFINED = 100;
 
@@ -39,13 +39,19 @@ export function proportion(
   if (p === null) return estimate;
   const spread = spreadOf(sample, quotient(numerator, denominator));
   if (spread.why !== undefined) return withoutInterval(estimate, spread.m, spread.why);
-  const items = denominator.total;
+  return flagged({ ...estimate, ...kornGraubard(p, denominator.total, spread) }, spread.m);
+}
+
+/** The interval of a share of so many items, from its variance over m participants. */
+export function kornGraubard(
+  p: number,
+  items: number,
+  { m, variance }: { m: number; variance: number },
+): { lower: number; upper: number } {
   // At 0 or 1 the data say nothing of clustering, so participants are counted.
   const effective =
-    p === 0 || p === 1
-      ? spread.m
-      : Math.min(items, (p * (1 - p)) / spread.variance) * (t975(items - 1) / t975(spread.m - 1)) ** 2;
-  return flagged({ ...estimate, ...clopperPearson(p, effective) }, spread.m);
+    p === 0 || p === 1 ? m : Math.min(items, (p * (1 - p)) / variance) * (t975(items - 1) / t975(m - 1)) ** 2;
+  return clopperPearson(p, effective);
 }
 
 /** Any other figure, with a t interval on a scale that keeps to its range. */
@@ -110,7 +116,7 @@ export function varyingSpreadOf(sample: Sample, statistic: Statistic): Spread {
   return spread;
 }
 
-function spreadOf(sample: Sample, { replicates, denominator }: Statistic): Spread {
+export function spreadOf(sample: Sample, { replicates, denominator }: Statistic): Spread {
   const m = denominator.values.filter(Boolean).length;
   if (!sample.intervals) return { m, why: 'resampling was not asked for' };
   if (m < FEWEST_PARTICIPANTS) return { m, why: `fewer than ${FEWEST_PARTICIPANTS} participants` };

@@ -9,7 +9,7 @@ import { estimateOf, quotient, type Statistic, varyingSpreadOf } from './interva
 import { holm } from './significance.js';
 import { NOT_DOUBLE_RATED } from './task-figures.js';
 
-const FEWEST_PARTICIPANTS = 50;
+export const FEWEST_RATED_TWICE = 50;
 /** Skewed differences make the test optimistic. This threshold aims at a real one-sided error near 2.5%. */
 const THRESHOLD = 0.005;
 
@@ -53,8 +53,8 @@ function shortfall(group: Group, cell: Cell): Statistic {
 function test({ task: { margin }, sample }: Group, statistic: Statistic): Estimate {
   if (margin === undefined) return notAvailable('no margin is declared');
   const spread = varyingSpreadOf(sample, statistic);
-  if (spread.m < FEWEST_PARTICIPANTS) {
-    return notAvailable(`fewer than ${FEWEST_PARTICIPANTS} participants were scored by two raters`);
+  if (spread.m < FEWEST_RATED_TWICE) {
+    return notAvailable(`fewer than ${FEWEST_RATED_TWICE} participants were scored by two raters`);
   }
   if (spread.why !== undefined) return notAvailable(spread.why);
   const t = (statistic.value + margin) / Math.sqrt(spread.variance);
