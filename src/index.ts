@@ -4,9 +4,10 @@ export { type BatchExportOptions, type BatchExportResult, exportBatch } from './
 export { type BatchImportOptions, type BatchImportResult, importBatch } from './workflows/batch-import.js';
 export { check, type CheckResult } from './workflows/check.js';
 export { evaluate, type EvaluateOptions, type EvaluateResult } from './workflows/evaluate.js';
-export { plan, type PlanResult } from './workflows/plan.js';
+export { plan, type PlanOptions, type PlanResult } from './workflows/plan.js';
 export { freeze } from './workflows/freeze.js';
 export { init, type InitOptions, type InitResult } from './workflows/init.js';
+export { lock, type LockResult } from './workflows/lock.js';
 export { pullModels, type PullResult } from './workflows/models.js';
 export type { GridOptions, Interaction, Progress, RunOptions, StudyOptions } from './workflows/steps/options.js';
 export { run, type RunResult } from './workflows/run.js';

@@ -46,6 +46,7 @@ export function withCallOptions(command: Command): Command {
     .option('--max-cost <amount>', 'stop before this run spends more, by the prices in the study', parseAmount)
     .option('--accept-model-version', 'go on although another model version now answers')
     .addOption(reject.conflicts('acceptModelVersion'))
+    .option('--accept-changes', 'go on although the system differs from the one that was validated')
     .option('-y, --yes', 'agree to run the programs that the study names');
 }
 

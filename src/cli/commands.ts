@@ -8,6 +8,7 @@ import { addCustodyCommands } from './commands/custody.js';
 import { addDemoCommand } from './commands/demo.js';
 import { addEvaluateCommand } from './commands/evaluate.js';
 import { addInitCommand, addModelsCommand } from './commands/init.js';
+import { addLockCommand } from './commands/lock.js';
 import { addReferencesCommand } from './commands/references.js';
 import { addReviewCommands } from './commands/review.js';
 import { addShowCommand } from './commands/show.js';
@@ -32,6 +33,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addAuditCommand,
   addCasesCommand,
   addCompareCommand,
+  addLockCommand,
   addCustodyCommands,
   addSubmitCommand,
 ];

@@ -13,6 +13,7 @@ export function printEvaluation(result: EvaluateResult): void {
   printProblems(result.warnings);
   const paragraphs = [
     [result.title, result.notice, result.filtered],
+    lockLines(result),
     ...[...result.tasks, ...(result.batteries ?? [])].flatMap((task) => [gridLines(task), task.conclusion.sentences]),
     result.leftOut.map(({ text }) => text),
     [`Audit: ${result.audit.summary}`, ...result.review.tasks.map(rulingsLine)],
@@ -23,6 +24,12 @@ export function printEvaluation(result: EvaluateResult): void {
   ];
   const text = paragraphs.map((lines) => lines.filter(Boolean).join('\n')).filter(Boolean);
   print(text.join('\n\n'));
+}
+
+function lockLines({ lock, participants }: EvaluateResult): string[] {
+  if (!lock) return [];
+  const isApart = lock.testSet > 0 && lock.testSet < participants;
+  return [...lock.sentences, ...(isApart ? ["The figures below are of everyone. The report has the test set's."] : [])];
 }
 
 function rulingsLine(ruled: EvaluateResult['review']['tasks'][number]): string | undefined {

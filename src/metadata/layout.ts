@@ -21,6 +21,7 @@ export const PERSONAL_ROOTS = {
 export const STUDY_FOLDERS = {
   withdrawn: `metadata/${VERSION}/withdrawn`,
   seals: `metadata/${VERSION}/seals`,
+  locks: `metadata/${VERSION}/locks`,
   versions: `metadata/${VERSION}/versions`,
   servers: `metadata/${VERSION}/servers`,
   jobs: `metadata/${VERSION}/jobs`,

@@ -25,7 +25,7 @@ export function stamp<Kind extends string, Fields>(
   return { format: RECORD_FORMAT, kind: schema.shape.kind.value, ...fields };
 }
 
-const jsonObject = z.custom<JsonObject>((value) => typeof value === 'object' && value !== null);
+export const jsonObject = z.custom<JsonObject>((value) => typeof value === 'object' && value !== null);
 
 export const recordingIdSchema = z.object({
   participant: z.string(),
@@ -180,6 +180,16 @@ const replySchema = z.object({
 });
 export type Reply = Omit<z.infer<typeof replySchema>, 'kind'>;
 
+/** The lock that was in force on the machine that made a call. */
+const lockStampSchema = z.object({
+  id: z.string(),
+  /** The lock holds the call's protocol, condition and systems as they were. */
+  asLocked: z.boolean(),
+  /** The participant had no stored reply when the run came to them. */
+  first: z.boolean(),
+});
+export type LockStamp = z.infer<typeof lockStampSchema>;
+
 /** One scoring call, whole. */
 export const callRecordSchema = z.compile(
   recordSchema('call', {
@@ -203,6 +213,7 @@ export const callRecordSchema = z.compile(
     outcome: z.discriminatedUnion('kind', [replySchema, refusalSchema]),
     /** On a probe or replay: the call that it was made from, and how. */
     derived: z.object({ from: z.string(), edit: jsonObject }).optional(),
+    lock: lockStampSchema.optional(),
     /** Where the reply came from a file: the record of the export that asked for it. `finishedAt` is then the import's. */
     batch: z.object({ id: z.string(), exportedAt: z.string() }).optional(),
     /** Null where the reply came from a file. */

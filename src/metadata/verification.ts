@@ -42,6 +42,8 @@ export class EvidenceWalk {
   /** The artifacts, freeze records and grid calls that are whole, by path. */
   readonly entries = new Map<string, SealEntry>();
   readonly counts = { participants: 0, artifacts: 0, calls: 0, records: 0, sameEvidenceGroups: 0 };
+  /** The locks that calls were made under. */
+  readonly lockIds = new Set<string>();
   private readonly faulty = new Set<string>();
 
   constructor(
@@ -192,6 +194,7 @@ export class EvidenceWalk {
     const exportFile = record.batch && batchPath(record.batch.id);
     if (exportFile && !this.store.files.has(exportFile))
       this.fault('missing-record', exportFile, `The record of a batch file that ${cell.scorer} answered is missing.`);
+    if (record.lock) this.lockIds.add(record.lock.id);
     if (purpose !== 'grid') return;
     this.counts.calls++;
     this.entries.set(path, { file: path, sha256: sha256(bytes), slot });

@@ -1,9 +1,10 @@
 import { rmSync } from 'node:fs';
+import { uniq } from 'es-toolkit/array/uniq';
 import { z } from 'zod';
-import { sha256, sha256OfValue } from '../artifacts/hash.js';
+import { type Json, sha256, sha256OfValue } from '../artifacts/hash.js';
 import type { Inventory } from './inventory.js';
 import { folderNameOf, recordPath, STUDY_FOLDERS } from './layout.js';
-import { uniqueName } from './record-files.js';
+import { type RecordFiles, uniqueName } from './record-files.js';
 import { type CallRecord, type FreezeRecord, pendingRecordSchema, recordSchema, stamp } from './records.js';
 import { pendingRecordOf, recordingOf, type Store } from './store.js';
 
@@ -11,6 +12,15 @@ type Answered = FreezeRecord | CallRecord;
 
 /** A model version that may answer for a name. */
 const versionRecordSchema = recordSchema('version', { system: z.string(), modelVersion: z.string(), at: z.string() });
+
+/** The model versions that may answer for one system with one set of settings, the first of them first. */
+export const pinnedVersionsSchema = z.object({
+  part: z.enum(['asr', 'scorers']),
+  system: z.string(),
+  scope: z.string().regex(/^[0-9a-f]{20}$/),
+  versions: z.array(z.string()),
+});
+export type PinnedVersions = z.infer<typeof pinnedVersionsSchema>;
 
 interface VersionChange {
   system: string;
@@ -83,7 +93,7 @@ export class VersionGuard {
   private async changeIn(record: Answered): Promise<VersionChange | undefined> {
     const found = versionOf(record);
     if (found === null) return undefined;
-    const file = `${pinFolder(record)}/first.json`;
+    const file = versionPath(scopeOfRecord(record));
     if (!this.firsts.has(file)) this.firsts.set(file, this.pin(file, record, found));
     const known = (await this.firsts.get(file)) ?? found;
     if (known === found || this.store.files.has(acceptedPath(record, found))) return undefined;
@@ -95,10 +105,38 @@ export class VersionGuard {
     return this.store.files.read(file, versionRecordSchema)?.modelVersion ?? version;
   }
 
-  private async write(file: string, record: Answered, modelVersion: string): Promise<void> {
-    const version = { system: systemOf(record), modelVersion, at: new Date().toISOString() };
-    await this.store.files.write(file, stamp(versionRecordSchema, version));
+  private write(file: string, record: Answered, modelVersion: string): Promise<void> {
+    return writeVersion(this.store.files, file, systemOf(record), modelVersion);
   }
+}
+
+/** `variants` are an ASR system's languages, or a scorer's settings on each form. */
+export function readPinnedVersions(
+  files: RecordFiles,
+  part: PinnedVersions['part'],
+  system: string,
+  variants: readonly (Json | undefined)[],
+): PinnedVersions[] {
+  const scopes = uniq(variants.map((variant) => scopeOf(part === 'asr' ? 'freeze' : 'call', system, variant)));
+  return scopes.flatMap((scope) => {
+    const first = files.read(versionPath(scope), versionRecordSchema);
+    if (!first) return [];
+    const all = [first, ...files.readAll(`${STUDY_FOLDERS.versions}/${scope}`, versionRecordSchema)];
+    return { part, system, scope, versions: uniq(all.map(({ modelVersion }) => modelVersion)) };
+  });
+}
+
+/** Holds a new study's systems to the model versions that answered in another. */
+export async function pinVersions(files: RecordFiles, pinned: readonly PinnedVersions[]): Promise<void> {
+  for (const { system, scope, versions } of pinned) {
+    for (const [place, version] of versions.entries()) {
+      await writeVersion(files, versionPath(scope, place === 0 ? undefined : version), system, version);
+    }
+  }
+}
+
+async function writeVersion(files: RecordFiles, file: string, system: string, modelVersion: string): Promise<void> {
+  await files.write(file, stamp(versionRecordSchema, { system, modelVersion, at: new Date().toISOString() }));
 }
 
 function describeVersionChange({ system, known, found }: VersionChange): string {
@@ -119,9 +157,18 @@ function versionOf(record: Answered): string | null {
 }
 
 /** A scorer's settings can name another model, and a service can have one model for each language. */
-function pinFolder(record: Answered): string {
-  const scope = record.kind === 'call' ? record.identity.settings : otherLanguageOf(record);
-  return `${STUDY_FOLDERS.versions}/${sha256OfValue([record.kind, systemOf(record), scope ?? null]).slice(0, 20)}`;
+function scopeOfRecord(record: Answered): string {
+  const variant = record.kind === 'call' ? record.identity.settings : otherLanguageOf(record);
+  return scopeOf(record.kind, systemOf(record), variant);
+}
+
+function scopeOf(kind: Answered['kind'], system: string, variant: Json | undefined): string {
+  return sha256OfValue([kind, system, variant ?? null]).slice(0, 20);
+}
+
+/** Of the first version, or of one that was `accepted` later. */
+function versionPath(scope: string, accepted?: string): string {
+  return `${STUDY_FOLDERS.versions}/${scope}/${accepted === undefined ? 'first' : sha256(accepted).slice(0, 20)}.json`;
 }
 
 /** The cohort's language for a recording, where it is not the one that the ASR system would have used anyway. */
@@ -130,5 +177,5 @@ export function otherLanguageOf({ source, settings }: FreezeRecord): string | un
 }
 
 function acceptedPath(record: Answered, version: string): string {
-  return `${pinFolder(record)}/${sha256(version).slice(0, 20)}.json`;
+  return versionPath(scopeOfRecord(record), version);
 }

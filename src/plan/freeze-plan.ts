@@ -12,6 +12,7 @@ import { findDeparted, sortCohort } from './cohort.js';
 import { FrozenEvidence } from './evidence.js';
 import { type OpenStudy, selected } from './open-study.js';
 import type { FreezePlan, LeftOut, PlannedTask } from './plan.js';
+import { lockWarnings } from './study-lock.js';
 import { uncutSessions } from './uncut-sessions.js';
 
 /** The recordings and cells that a study asks for, and what is frozen. It throws where the two conflict. */
@@ -38,6 +39,7 @@ export function planFreezing(
     });
   frozen.refuseConflicts(rows);
 
+  const lock = opened.lock.standing();
   const countCells = (only: Filters): number => {
     const cells = [...study.protocols.keys()].flatMap((task) => cellsOf(opened, task, unjudged, only));
     return new Set(cells.map(describeCell)).size;
@@ -74,6 +76,7 @@ export function planFreezing(
     columns: study.columns,
     subgroups: study.subgroups,
     use: study.use,
+    lock,
     validInput: study.file.validInput,
     validInputTiming: timingOf(opened.store.files, study.file.validInput),
     filters,
@@ -93,6 +96,7 @@ export function planFreezing(
     warnings: [
       ...opened.problems,
       ...unmatchedValues(study, filters),
+      ...lockWarnings(lock),
       ...uncutSessions(
         study,
         systems,

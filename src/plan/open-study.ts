@@ -16,6 +16,7 @@ import { DEFAULT_PROMPT, readStudy, type Study } from '../study/study.js';
 import type { ProviderSettings } from '../study/study-file.js';
 import { withStoredAlgorithms } from './baseline-versions.js';
 import { defineAsr, defineScorer, studySchema } from './providers.js';
+import { StudyLock } from './study-lock.js';
 import { useProblems } from './use-problems.js';
 
 /** An ASR system or a scorer, with what the study calls it. */
@@ -31,6 +32,7 @@ export interface OpenStudy {
   /** By condition. */
   prompts: Map<string, ConditionPrompt>;
   questionsOn: (form: Form) => Questions;
+  lock: StudyLock;
   /** After `openStudy`, only warnings. */
   problems: Problem[];
   /** Says what opening the study erased, to finish a withdrawal. It is among the `problems` too. */
@@ -73,7 +75,8 @@ export async function inspectStudy(options: StudyOptions, withdrawing?: string):
   }
   const questionsOn = memoize((form: Form) => new Questions(form));
   problems.push(...viewProblems(study, asr), ...useProblems(study, scorers, questionsOn), ...erasures);
-  return { study, store, sources: new SourceFiles(study.dir), asr, scorers, prompts, questionsOn, problems, erasures };
+  const parts = { study, store, asr, scorers, questionsOn };
+  return { ...parts, sources: new SourceFiles(study.dir), prompts, lock: new StudyLock(parts), problems, erasures };
 }
 
 /** The ASR systems or scorers that a filter leaves, in declared order. */

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../artifacts/hash.js';
 import type { Problem } from '../errors.js';
 import type { DeclarationTiming } from '../metadata/declarations.js';
+import type { LockStanding } from '../metadata/lock-edits.js';
 import type { ArtifactRecord } from '../metadata/records.js';
 import type { Battery } from '../protocol/battery-input.js';
 import type { Form } from '../protocol/form.js';
@@ -40,6 +41,8 @@ export interface FreezePlan<Row extends PlannedRecording = PlannedRecording> {
   subgroups: Subgroup[];
   /** The whole study's, so a filter may have left its cells out of this plan. */
   use?: Use;
+  /** Its edits leave out those of references.yaml, which planning never opens. */
+  lock?: LockStanding;
   validInput?: ValidInput;
   validInputTiming?: DeclarationTiming;
   filters: Filters;

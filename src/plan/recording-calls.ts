@@ -75,6 +75,7 @@ export class RecordingCalls {
       identity: this.identity(choice, hashed),
       promptVersion: this.questions.versionOf(prompt).promptVersion,
       promptParts: this.questions.promptPartsOf(recording, prompt, this.settings),
+      lock: this.opened.lock.stampOf(recording, choice.cell),
       scorer,
       question,
       form,

@@ -26,6 +26,7 @@ export function planAfterScoring(opened: OpenStudy, scored: ScorePlan): Plan {
   return {
     ...refreshCalls(scored, inventory),
     validInputTiming: timingOf(opened.store.files, scored.validInput),
+    lock: opened.lock.standing(),
     superseded: findSuperseded(opened, scored, inventory, 'all-recordings'),
   };
 }

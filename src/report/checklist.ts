@@ -1,3 +1,4 @@
+import { TEST_SET } from '../evaluation/lock/test-set.js';
 import { listed } from '../wording/figures.js';
 import { describeSeal, fullestSeal } from './custody.js';
 import { countOf } from './featured.js';
@@ -61,7 +62,7 @@ export function checklistOf(report: Report): ChecklistItem[] {
     item('Overlap and agreement of raters', '9, 11|7d, 8a, 8b|12|', 'Clinician against clinician', oneRater),
     item('Models blind to the reference', '8|7d|17a|', blind, unblinded),
     item('Estimates, intervals and method', '10, 13|7a, 17|18, 30, 31|', 'Each task; Methods', noReferences),
-    figures.some(({ subgroup }) => subgroup !== '')
+    figures.some(({ subgroup }) => subgroup !== '' && subgroup !== TEST_SET)
       ? subgroups
       : { ...subgroups, state: 'not applicable', where: 'This report has no subgroups' },
     item('Description of the cohort', '12|16b|21|', '', 'Age, sex, diagnosis, language and setting'),

@@ -2,6 +2,7 @@ import { sumBy } from 'es-toolkit/math/sumBy';
 import { counted, listed, points, whole } from '../wording/figures.js';
 import { countOf } from './featured.js';
 import { NO_CAUSE } from './headline.js';
+import { lockSentences } from './lock.js';
 import { describeScoring, describeTranscription, type Sentences } from './methods-systems.js';
 import type { Report, ReportTask } from './report.js';
 
@@ -11,7 +12,7 @@ export function methodsOf(report: Report): string[] {
   return paragraphs.map((describe) => describe(report).filter(Boolean).join(' '));
 }
 
-function describeSample({ flow, tasks, omissions, filtered, study }: Report): Sentences {
+function describeSample({ flow, tasks, omissions, filtered, study, lock, participants }: Report): Sentences {
   const recordings = sumBy(tasks, (task) => task.recordings);
   const describeTask = ({ protocol, recordings: count }: ReportTask): string =>
     `${whole(count)} of “${protocol.name}”${protocol.forms.length > 1 ? ` in ${protocol.forms.length} forms` : ''}`;
@@ -29,6 +30,7 @@ function describeSample({ flow, tasks, omissions, filtered, study }: Report): Se
       ? `The study had ${counted(flow.enrolled, 'participant')} in all; ${listed(departures)}.`
       : 'No recording was excluded or retaken, and nobody withdrew.',
     filtered,
+    ...(lock ? lockSentences(lock, participants) : []),
   ];
 }
 

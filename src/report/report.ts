@@ -3,6 +3,8 @@ import type { Problem } from '../errors.js';
 import type { Audit } from '../evaluation/audit/audit.js';
 import { type ErrorRates, errorRatesOf } from '../evaluation/cases/error-rates.js';
 import type { Evaluation, Figure, TaskEvaluation } from '../evaluation/evaluation.js';
+import type { UseEvaluation } from '../evaluation/lock/in-use.js';
+import type { LockAccount } from '../evaluation/lock/lock-account.js';
 import type { RecordingOutcomes, TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
 import type { RulingsSummary } from '../evaluation/rulings/summary.js';
 import type { ServerRecord } from '../metadata/records.js';
@@ -19,6 +21,7 @@ import { batteryDigests, digestsOf, type TaskDigests } from './digests.js';
 import { type Flow, flowOf } from './flow.js';
 import { type SystemLabels, systemLabelsOf } from './labels.js';
 import { type PromptVersion, promptVersionsOf } from './prompt-versions.js';
+import { type ReportLock, reportLockOf } from './lock.js';
 import { type ReviewFindings, reviewOf } from './review.js';
 import { describeFilters, omissionsOf, referenceGapsOf, type Remark } from './scope.js';
 import { type Usage, usageOf } from './usage.js';
@@ -45,6 +48,10 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
   referenceGaps: Remark[];
   warnings: Problem[];
   seals: SealCover[];
+  /** Absent where the study was never locked. */
+  lock?: ReportLock;
+  /** What a clinician would have to do for each system, task by task. */
+  assistance: UseEvaluation['assistance'];
   probes: number;
   review: ReviewFindings;
   audit: Audit;
@@ -55,6 +62,8 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
 export interface ReportInputs extends Pick<Report, 'seals' | 'probes' | 'audit'> {
   /** The batteries' own evaluation. */
   batteries?: Omit<Evaluation, 'outcomes'>;
+  use?: UseEvaluation;
+  lock?: LockAccount;
   references: References;
   rulings: RulingsSummary;
   servers: ServerRecord[];
@@ -88,7 +97,7 @@ export type ReportRecording = Omit<RecordingOutcomes, 'evidence'>;
 
 export function buildReport(
   evaluation: Evaluation & { plan: Plan },
-  { references, batteries, rulings, seals, probes, servers, audit }: ReportInputs,
+  { references, batteries, use, lock, rulings, seals, probes, servers, audit }: ReportInputs,
 ): Report {
   const { outcomes, contrasts, plan } = evaluation;
   const figures = evaluation.figures.concat(batteries?.figures ?? []);
@@ -114,7 +123,7 @@ export function buildReport(
         ? { ...reportTask(task), account: accountOfBattery(planned, own), digests: batteryDigests(planned, own) }
         : [];
     }),
-    figures,
+    figures: figures.concat(use?.figures ?? []),
     contrasts: contrasts.concat(batteries?.contrasts ?? []),
     filters: plan.filters,
     filtered: describeFilters(plan.filters, plan.leftOut.filtered),
@@ -126,6 +135,8 @@ export function buildReport(
     referenceGaps: referenceGapsOf(references),
     warnings: [...plan.warnings, ...references.warnings],
     seals,
+    lock: lock && reportLockOf(lock),
+    assistance: use?.assistance ?? [],
     probes,
     review: reviewOf(rulings),
     audit,

@@ -23,6 +23,7 @@ const KEPT = {
     'filteredRecordings', 'tasks'],
   usage: ['stage', 'name', 'provider', 'settings', 'calls', 'retried', 'fromFiles', 'modelVersions', 'dates', 'latencyMs',
     'cost', 'priced', 'tokens', 'shortfalls', 'runtimes', 'resources', 'decoders', 'audioSeconds', 'perRecording'],
+  lock: ['digest', 'lockedAt', 'number', 'edits', 'testSet', 'retried', 'dropped', 'spent', 'isUntouched', 'validation'],
   finding: ['code', 'kind', 'severity', 'task', 'cells', 'message', 'cure'],
   cellErrors: ['task', 'asr', 'scorer', 'condition', 'items', 'wrong', 'confident', 'withoutConfidence',
     'outOfDomain', 'adversarial', 'coverage', 'wrongRate', 'confidentRate', 'transcribed'],
@@ -60,6 +61,8 @@ export function sharedCopy(report: Report, filtered: LeftOut['filtered']): Repor
     referenceGaps: report.referenceGaps.map(unnamed),
     warnings: countWarnings(report.warnings),
     seals: report.seals.map((seal) => pick(seal, ['digest', 'sealedAt', 'covered', 'records'])),
+    lock: report.lock && { ...pick(report.lock, KEPT.lock), members: [] },
+    assistance: report.assistance,
     probes: report.probes,
     audit: {
       ...pick(audit, ['verdict', 'summary']),

@@ -4,6 +4,7 @@ import { pick } from 'es-toolkit/object/pick';
 import type { CellEvaluation, Estimate, LossSplit } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import { type Headline, headlineOf, NO_CAUSE } from './headline.js';
+import { lockSentences, type ReportLock } from './lock.js';
 import { methodsOf } from './methods.js';
 import type { Report, ReportTask } from './report.js';
 import type { Remark } from './scope.js';
@@ -16,6 +17,8 @@ export interface Summary extends Pick<Report, 'shared' | 'participants' | 'figur
   title?: string;
   notice?: string;
   callsToRun: number;
+  /** Present where the study is locked. */
+  lock?: ReportLock & { sentences: string[] };
   tasks: TaskSummary[];
   /** Absent where there are none. `recordings` counts visits, and `callsToRun` those of its `members`. */
   batteries?: (TaskSummary & { members: string[] })[];
@@ -62,6 +65,7 @@ export function summaryOf(report: Report): Summary {
     leftOut: report.omissions,
     ...pick(report, ['referenceGaps', 'workbooks', 'warnings', 'audit', 'errorRates', 'review', 'usage']),
     promptVersions: report.promptVersions,
+    ...(report.lock && { lock: { ...report.lock, sentences: lockSentences(report.lock, report.participants) } }),
     methods: methodsOf(report),
     figures: report.figures,
     contrasts: report.contrasts,

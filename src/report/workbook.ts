@@ -4,6 +4,7 @@ import { whole } from '../wording/figures.js';
 import { describeSeal } from './custody.js';
 import { headlineOf, NO_CAUSE } from './headline.js';
 import { methodsOf } from './methods.js';
+import { lockSentences } from './lock.js';
 import type { Report } from './report.js';
 import { describeUse } from './settings.js';
 import type { Worksheet } from './spreadsheet.js';
@@ -26,6 +27,7 @@ function summarySheet(report: Report): Worksheet {
     ['Copy', report.shared ? 'For sharing: no speech, no participant ids and no restricted items.' : undefined],
     ['Audit', report.audit.summary],
     ['Filters', report.filtered],
+    ['Lock', report.lock && lockSentences(report.lock, report.participants).join(' ')],
     ...[...report.tasks, ...report.batteries].map((task) => [task.task, headlineOf(task, report).sentences.join(' ')]),
     ['Comparison', NO_CAUSE],
     ['Empty values', 'An empty value is N/A, and the note in its row gives the reason. Shares run from 0 to 1.'],

@@ -8,7 +8,10 @@ import { costOf } from './cost.js';
 import type { Answer, Question, Scorer } from './scorer.js';
 
 /** A call, written out. */
-export interface PreparedCall extends Pick<CallRecord, 'identity' | 'promptVersion' | 'promptParts' | 'derived'> {
+export interface PreparedCall extends Pick<
+  CallRecord,
+  'identity' | 'promptVersion' | 'promptParts' | 'derived' | 'lock'
+> {
   scorer: Scorer;
   question: Question;
   form: Form;
@@ -36,6 +39,7 @@ export function callRecordOf(call: PreparedCall, { parameters, ending, attempts,
     outcome:
       ending.kind === 'reply' ? { kind: 'reply', ...ending.reply.reply } : { kind: 'refused', ...ending.failure },
     derived: call.derived,
+    lock: call.lock,
     batch,
     latencyMs: attempts.at(-1)?.latencyMs ?? null,
     cost: answer ? costOf(call.scorer, answer.reply.tokens, { batch: batch !== undefined }) : null,

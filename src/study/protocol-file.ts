@@ -2,10 +2,24 @@ import { posix, resolve } from 'node:path';
 import { readTable } from '../formats/table.js';
 import { readText } from '../formats/text.js';
 import { readYaml } from '../formats/yaml.js';
-import { buildProtocol, filesNamedBy, type NamedFile, type Protocol, protocolSchema } from '../protocol/protocol.js';
+import {
+  buildProtocol,
+  filesNamedBy,
+  type NamedFile,
+  type Protocol,
+  type ProtocolFile,
+  protocolSchema,
+  type Tables,
+} from '../protocol/protocol.js';
+
+/** What a protocol was built from. */
+export interface ProtocolSource {
+  written: ProtocolFile;
+  tables: Tables;
+}
 
 /** Reads a protocol with the item tables and word lists that it names. */
-export async function readProtocol(dir: string, file: string): Promise<Protocol> {
+export async function readProtocol(dir: string, file: string): Promise<{ protocol: Protocol; source: ProtocolSource }> {
   const { value, placeOf } = await readYaml(resolve(dir, file), protocolSchema, file);
   const tables = new Map<string, string[][]>();
   for (const { path, kind } of filesNamedBy(value)) {
@@ -13,7 +27,8 @@ export async function readProtocol(dir: string, file: string): Promise<Protocol>
     const shownAs = /^(\/|\w:)/.test(written) ? written : posix.join(posix.dirname(file), written);
     tables.set(path, await readNamed(kind, resolve(dir, shownAs), shownAs));
   }
-  return buildProtocol(value, tables, (keys) => ({ file, place: placeOf(keys) }));
+  const protocol = buildProtocol(value, tables, (keys) => ({ file, place: placeOf(keys) }));
+  return { protocol, source: { written: value, tables } };
 }
 
 async function readNamed(kind: NamedFile['kind'], path: string, shownAs: string): Promise<string[][]> {

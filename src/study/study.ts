@@ -14,7 +14,7 @@ import { readBatteries } from './batteries.js';
 import { inspectCohort } from './cohort/cohort.js';
 import { withSections } from './cohort/sections.js';
 import { contextProblems } from './context.js';
-import { readProtocol } from './protocol-file.js';
+import { type ProtocolSource, readProtocol } from './protocol-file.js';
 import type { Recording } from './recording.js';
 import type { StudyFile } from './study-file.js';
 import { readSubgroups, type Subgroup } from './subgroups.js';
@@ -43,6 +43,8 @@ export interface Study {
   /** Where a key stands in study.yaml, for a problem. */
   locate(...keys: (string | number)[]): Pick<Problem, 'file' | 'place'>;
   protocols: Map<string, Protocol>;
+  /** By task, as `protocols` is. */
+  protocolSources: Map<string, ProtocolSource>;
   batteries: Battery[];
   conditions: Condition[];
   /** Each template's text by its path, as LF without BOM. */
@@ -75,6 +77,7 @@ export async function readStudy(
     file,
     locate: (...keys) => ({ file: STUDY_FILE, place: placeOf(keys) }),
     protocols: new Map(),
+    protocolSources: new Map(),
     batteries: [],
     conditions: [],
     prompts: new Map(),
@@ -84,15 +87,17 @@ export async function readStudy(
   };
   problems.push(...(cohort?.problems ?? []));
   if (cohort) study.subgroups = readSubgroups(study, problems);
-  const byFile = new Map<string, Protocol | undefined>();
+  const byFile = new Map<string, { protocol: Protocol; source: ProtocolSource } | undefined>();
   for (const [task, protocolFile] of Object.entries(file.tasks)) {
     if (!byFile.has(protocolFile)) {
       byFile.set(protocolFile, await collectProblems(problems, () => readProtocol(dir, protocolFile)));
-      problems.push(...(byFile.get(protocolFile)?.warnings ?? []));
+      problems.push(...(byFile.get(protocolFile)?.protocol.warnings ?? []));
     }
-    const protocol = byFile.get(protocolFile);
-    if (!protocol) continue;
+    const read = byFile.get(protocolFile);
+    if (!read) continue;
+    const { protocol, source } = read;
     study.protocols.set(task, protocol);
+    study.protocolSources.set(task, source);
     if (cohort) problems.push(...contextProblems(study, task, protocol));
   }
   study.batteries = readBatteries(study, cohort?.columns, problems);

@@ -17,11 +17,11 @@ import { BATCH_FILE_LIMITS, type FileLimits } from '../stage2-score/batch/split.
 import type { ScoreJob } from '../stage2-score/queue.js';
 import { filtersOf } from '../study/filters.js';
 import { counted } from '../wording/figures.js';
-import type { GridOptions } from './steps/options.js';
+import type { GridOptions, RunOptions } from './steps/options.js';
 import { refuseLeaks } from './steps/prompt-leaks.js';
 import { requireReady, systemsCalled } from './steps/readiness.js';
 
-export interface BatchExportOptions extends GridOptions {
+export interface BatchExportOptions extends GridOptions, Pick<RunOptions, 'acceptChanges'> {
   /** Where several files are needed, each has the scorer's name or a number added to this. */
   file: string;
   /** Leave out the calls that are out in an earlier file. */
@@ -45,6 +45,7 @@ export interface BatchExportResult {
 export async function exportBatch(options: BatchExportOptions): Promise<BatchExportResult> {
   const limits = limitsOf(options);
   const opened = await openStudy(options);
+  opened.lock.refuseUnvalidated(options);
   const { files } = opened.store;
   const plan = planScoring(opened, planFreezing(opened, { ...options, scorer: batchScorersOf(opened, options) }));
   const { scorers, alreadyDone, noInput, conflicts } = findScoreWork(opened, plan, () => true);

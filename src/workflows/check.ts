@@ -7,6 +7,7 @@ import { findFreezeWork } from '../plan/freeze-work.js';
 import { inspectStudy, type OpenStudy } from '../plan/open-study.js';
 import { type FreezePlan, recordingsOf } from '../plan/plan.js';
 import { planScoring } from '../plan/score-plan.js';
+import { lockWarnings } from '../plan/study-lock.js';
 import { buildProtocol, protocolSchema } from '../protocol/protocol.js';
 import { destinationsOf } from '../runtime/http/destinations.js';
 import { hostOf } from '../runtime/http/hosts.js';
@@ -71,7 +72,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     const rows = recordingsOf(plan).map(({ recording }) => recording);
     problems.push(...(await oldClockWarnings(opened, rows, options)));
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
-    if (readable) problems.push(...batteryProblems(study, plan));
+    if (readable) problems.push(...batteryProblems(study, plan), ...lockWarnings(plan.lock));
     if (readable) problems.push(...(await promptLeaks(opened)), ...unshownExamples(opened, plan));
     if (readable && !hasErrors(cuts)) await attempt(() => planScoring(opened, plan));
   }

@@ -5,6 +5,7 @@ import { collectProblems, type Problem } from '../errors.js';
 import { auditEvaluation } from '../evaluation/audit/audit.js';
 import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
+import { evaluateUse } from '../evaluation/lock/in-use.js';
 import { batteryOutcomes } from '../evaluation/outcomes/batteries.js';
 import { summariseRulings } from '../evaluation/rulings/summary.js';
 import { evaluateOutcomes } from '../evaluation/statistics/evaluate-outcomes.js';
@@ -50,6 +51,8 @@ export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Pro
   const batteries = batteryOutcomes(evaluation.outcomes, evaluation.references);
   const full = buildReport(evaluation, {
     batteries: evaluateOutcomes({ plan, tasks: batteries }),
+    use: evaluateUse(evaluation.outcomes, batteries, evaluation.lock),
+    lock: evaluation.lock,
     references: evaluation.references,
     rulings: rulingsOn(evaluation.outcomes),
     audit: await auditEvaluation(evaluation),

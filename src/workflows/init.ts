@@ -2,10 +2,11 @@ import { existsSync, readdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse, stringify } from 'yaml';
 import { publish } from '../artifacts/publish.js';
-import { InputError } from '../errors.js';
+import { InputError, type Problem } from '../errors.js';
 import { suggest } from '../formats/nearest.js';
+import type { Validation } from '../metadata/validation.js';
 import { packagePath } from '../runtime/package.js';
-import { draftCohort } from '../study/cohort/draft.js';
+import { type CohortDraft, draftCohort } from '../study/cohort/draft.js';
 import { STUDY_FILE } from '../study/study.js';
 import { copyProtocol, layOutStudy, readTemplate, withSchema } from './steps/lay-out.js';
 import { batteryLines, chooseBatteries, withBatteryColumns } from './steps/ready-batteries.js';
@@ -22,6 +23,10 @@ export interface InitOptions {
   from?: string;
   /** How those recordings are named. By default, `{participant}_{task}`, or `{participant}` where no name fits that. */
   pattern?: string;
+  /** A locked study, whose used system the new one is to score with. */
+  locked?: string;
+  /** Start on that system although it was edited after its lock. */
+  acceptChanges?: boolean;
 }
 
 export interface InitResult {
@@ -35,6 +40,9 @@ export interface InitResult {
   unmatched: string[];
   /** Files there that are left out as a sync tool's or a file manager's copies. */
   copies: string[];
+  /** Both are present with `locked`. Each task's `protocol` is then its test's name. */
+  validation?: Validation;
+  warnings?: Problem[];
 }
 
 const USUAL_NAMES = new Map([
@@ -62,22 +70,14 @@ export async function init(options: InitOptions): Promise<InitResult> {
   if (options.pattern !== undefined && options.from === undefined) {
     throw new InputError({ code: 'bad-option', message: '--pattern needs --from FOLDER.' });
   }
+  if (options.locked !== undefined) return initFromLock(dir, options.locked, options);
   const batteries = chooseBatteries(options.battery ?? []);
   const asked = new Map([
     ...batteries.flatMap(({ tasks }) => Object.entries(tasks)),
     ...(options.protocol ?? []).flatMap((text) => text.split(',')).map(parseChoice),
   ]);
   const [firstTask = 'naming'] = asked.keys();
-  const draft =
-    options.from === undefined
-      ? undefined
-      : await draftCohort(
-          options.from,
-          options.pattern ?? '{participant}_{task}',
-          dir,
-          [...asked.keys()],
-          options.pattern === undefined ? '{participant}' : undefined,
-        );
+  const draft = await draftFor(options, [...asked.keys()]);
   const ready = readyProtocols().map(({ name }) => name);
   const names = [...new Set([...(draft?.tasks ?? []), ...asked.keys()])];
   const tasks = (names.length > 0 ? names : [firstTask]).map((task) => {
@@ -103,8 +103,30 @@ export async function init(options: InitOptions): Promise<InitResult> {
         .replace('#BATTERIES#', () => batteryLines(batteries)),
     ),
   );
+  return { dir, tasks, ...accountOfDraft(draft) };
+}
+
+async function initFromLock(dir: string, locked: string, options: InitOptions): Promise<InitResult> {
+  if (options.protocol ?? options.battery) {
+    const message = '--locked brings its own protocols and batteries, so it takes no --protocol or --battery.';
+    throw new InputError({ code: 'bad-option', message });
+  }
+  const { initLocked } = await import('./init-locked.js');
+  const { draft, ...started } = await initLocked({ ...options, dir, locked }, (tasks) => draftFor(options, tasks));
+  return { dir, ...started, ...accountOfDraft(draft) };
+}
+
+async function draftFor({ dir, from, pattern }: InitOptions, tasks: string[]): Promise<CohortDraft | undefined> {
+  if (from === undefined) return undefined;
+  const otherwise = pattern === undefined ? '{participant}' : undefined;
+  return draftCohort(from, pattern ?? '{participant}_{task}', resolve(dir), tasks, otherwise);
+}
+
+function accountOfDraft(
+  draft: CohortDraft | undefined,
+): Pick<InitResult, 'recordings' | 'unmatched' | 'copies' | 'uncut'> {
   const { recordings = 0, unmatched = [], copies = [] } = draft ?? {};
-  return { dir, tasks, recordings, unmatched, copies, ...(draft?.uncut && { uncut: true }) };
+  return { recordings, unmatched, copies, ...(draft?.uncut && { uncut: true }) };
 }
 
 /** The protocols that ship with Earwitness. Their items are our own. */

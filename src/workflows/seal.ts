@@ -15,12 +15,12 @@ export interface SealResult extends Omit<Seal, 'format' | 'kind' | 'entries'>, E
   listing: string;
 }
 
-/** Lists every artifact and record with its hash, under one digest. The same evidence always gives the same digest. */
+/** Lists every artifact, record and lock with its hash, under one digest. The same evidence always gives the same digest. */
 export async function seal(options: StudyOptions = {}): Promise<SealResult> {
   const opened = await inspectStudy(options);
   const { problems, entries: found, counts } = walkStudy(opened);
   if (hasErrors(problems)) throw new EvidenceError(problems);
-  if (found.size === 0) {
+  if (counts.participants === 0) {
     throw new InputError({
       code: 'nothing-to-seal',
       message: 'Nothing is frozen yet.',

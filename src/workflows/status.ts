@@ -20,6 +20,7 @@ import { incompleteReports } from '../report/folders.js';
 import type { Failure } from '../runtime/attempt.js';
 import { soundKeyOf } from '../stage1-acquire/sessions.js';
 import { type Cell, isSameCell } from '../study/cell.js';
+import { type LockSummary, summariseLock } from './steps/lock-summary.js';
 import type { GridOptions } from './steps/options.js';
 import { type JobStatus, latestJobs } from './steps/slurm-jobs.js';
 
@@ -43,6 +44,8 @@ export interface StatusResult {
   failures: { name: string; reason: string; message: string; final: boolean; count: number }[];
   outOfDate: SupersededCalls[];
   withdrawnParticipants: number;
+  /** Present where the study is locked. */
+  lock?: LockSummary;
   /** The Slurm jobs of the latest `submit`. */
   jobs: JobStatus[];
   warnings: Problem[];
@@ -82,6 +85,7 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
     failures,
     outOfDate: plan.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,
+    ...(plan.lock && { lock: summariseLock(opened.store.files, inventory, plan.lock) }),
     jobs: await latestJobs(opened.store.files),
     warnings: [
       ...plan.warnings,

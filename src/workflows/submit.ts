@@ -22,7 +22,7 @@ import { latestJobs, noteJob, slurm } from './steps/slurm-jobs.js';
 import { budgetOf } from './steps/stage.js';
 
 export interface SubmitOptions
-  extends Omit<RunOptions, 'shard' | 'acceptModelVersion' | 'rejectModelVersion'>, Allocation {
+  extends Omit<RunOptions, 'shard' | 'acceptChanges' | 'acceptModelVersion' | 'rejectModelVersion'>, Allocation {
   /** How many parts each stage is split into. By default 4. */
   shards?: number;
   /** Return the scripts, and write and submit nothing. */

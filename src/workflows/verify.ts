@@ -11,11 +11,13 @@ export type { VerifyResult };
 export interface VerifyOptions extends StudyOptions {
   /** A digest that was published, which the study must hold. */
   seal?: string;
+  /** The same of a lock. */
+  lock?: string;
 }
 
-/** Checks every hash, every seal, that the sources are as they were frozen, and that scorers got the same evidence. */
+/** Checks every hash, seal and lock, that the sources are as they were frozen, and that scorers got the same evidence. */
 export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
-  const published = options.seal === undefined ? undefined : digestOf(options.seal);
+  const published = { seal: digestOf('--seal', options.seal), lock: digestOf('--lock', options.lock) };
   const opened = await inspectStudy(options);
   const { store, erasures } = opened;
   const result = await verifyStudy(opened, published);
@@ -24,7 +26,8 @@ export async function verify(options: VerifyOptions = {}): Promise<VerifyResult>
 }
 
 /** A digest that was cut short in copying is a slip in the command, and no sign of damage. */
-function digestOf(typed: string): string {
+function digestOf(flag: string, typed: string | undefined): string | undefined {
+  if (typed === undefined) return undefined;
   const digest = typed
     .replace(/\s/g, '')
     .toLowerCase()
@@ -32,7 +35,7 @@ function digestOf(typed: string): string {
   if (/^[0-9a-f]{64}$/.test(digest)) return digest;
   throw new InputError({
     code: 'bad-option',
-    message: '--seal takes a whole digest: 64 characters of 0-9 and a-f.',
+    message: `${flag} takes a whole digest: 64 characters of 0-9 and a-f.`,
     cure: 'Copy it from where it was published.',
   });
 }

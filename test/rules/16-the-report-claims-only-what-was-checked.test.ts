@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { evaluate } from '../../src/workflows/evaluate.js';
+import { lock } from '../../src/workflows/lock.js';
 import { seal } from '../../src/workflows/seal.js';
 import { runGrid, workbookOf } from '../evaluation/run-grid.js';
 import { literalScorer, pageOf } from '../report/outputs.js';
+import { pilotStudy } from '../support/locked-study.js';
 import { makeStudy, NAMING } from '../support/study.js';
 
 async function modelStudy({ study = {}, files = {} } = {}) {
@@ -93,5 +95,39 @@ describe('Rule 16: the report claims only what was checked', () => {
       for (const section of ['#methods', '#scope'])
         expect(pageIn(study).text(section)).toContain(`${versions} of the prompt`);
     }
+  });
+
+  test('a test set counts as untouched until the prompt is edited, and neither undoing that nor a new lock restores it', async () => {
+    const study = await pilotStudy();
+    const firstScreen = async () => {
+      await runGrid(study);
+      return pageIn(study).text('header');
+    };
+    const isClaimed = () => /untouched/.test(pageIn(study).text('header, #lock, #methods'));
+    await lock(study.at);
+    expect(await firstScreen()).toContain('2 of the 4 participants were first scored after the lock and under it');
+    expect(isClaimed()).toBe(true);
+    expect(pageIn(study).table(/naming: the test set/)[0]).toMatchObject({
+      Agreement: '66.7% 4 of 6',
+      Coverage: '83.3% 5 of 6',
+      Workload: '33.3% 2 of 6',
+    });
+
+    study.editPrompt();
+    expect(await firstScreen()).toContain('Edited after the lock: the condition "text" changed (prompt)');
+    expect(pageIn(study).text('#audit')).toContain('The study was edited after its lock');
+    expect([isClaimed(), study.table('figures').some(({ subgroup }) => subgroup === 'lock=test set')]).toEqual([
+      false,
+      false,
+    ]);
+
+    study.restorePrompt();
+    expect(await firstScreen()).toContain('2 participants were also scored in a way that the lock does not hold');
+    expect(isClaimed()).toBe(false);
+
+    study.editPrompt();
+    await lock(study.at);
+    expect(await firstScreen()).toMatch(/locked 2 times.*there is no test set/);
+    expect(isClaimed()).toBe(false);
   });
 });

@@ -15,6 +15,7 @@ export function addBatchCommands(program: Command): void {
 
   withFilters(studyCommand(batch, 'export <file>', "write the batch scorers' open calls as JSONL"))
     .option('--new', 'leave out the calls that are out in an earlier file')
+    .option('--accept-changes', 'go on although the system differs from the one that was validated')
     .option('--max-calls <n>', 'the most calls in one file (default: 50,000)', parseCount)
     .action((file: string, options: Omit<BatchExportOptions, 'file'> & { json?: boolean }) =>
       perform(options, {

@@ -9,6 +9,7 @@ import { print, printProblems, table } from '../print.js';
 export function addCustodyCommands(program: Command): void {
   studyCommand(program, 'verify', 'check every hash and seal, and that all scorers got the same evidence')
     .option('--seal <digest>', 'a published digest that the study must hold')
+    .option('--lock <digest>', 'a published lock that the study must hold')
     .action((options: VerifyOptions & { json?: boolean }) =>
       perform(options, {
         run: async () => (await import('../../workflows/verify.js')).verify(options),
@@ -41,13 +42,26 @@ export function addCustodyCommands(program: Command): void {
     );
 }
 
-function printVerify({ ok, problems, artifacts, records, calls, sameEvidenceGroups, seals }: VerifyResult): void {
+function printVerify({
+  ok,
+  problems,
+  artifacts,
+  records,
+  calls,
+  sameEvidenceGroups,
+  seals,
+  locks = [],
+}: VerifyResult): void {
   printProblems(problems);
   print(
     ...seals.map(
       (seal) =>
         `Seal ${seal.digest} of ${seal.sealedAt.slice(0, 10)}: ${seal.ok ? 'holds' : 'BROKEN'}; ` +
         `${counted(seal.intact, 'file')} intact, ${seal.withdrawn} withdrawn, ${seal.added} added since.`,
+    ),
+    ...locks.map(
+      ({ digest, lockedAt, inForce }) =>
+        `Lock ${digest} of ${lockedAt.slice(0, 10)}: ${inForce ? 'in force' : 'replaced by a later one'}.`,
     ),
     ok
       ? `Verified ${counted(artifacts, 'artifact')} and ${counted(records, 'record')}. In ${counted(calls, 'call')} on ${counted(sameEvidenceGroups, 'prompt')}, every scorer got the same messages.`

@@ -2,9 +2,19 @@ import type { Command } from 'commander';
 import { counted, listed } from '../../wording/figures.js';
 import type { InitOptions, InitResult } from '../../workflows/init.js';
 import { collect, perform, studyCommand } from '../command.js';
-import { print, table } from '../print.js';
+import { print, printProblems, table } from '../print.js';
+import { describeValidation } from '../print-lock.js';
 
 type InitFlags = Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; json?: boolean };
+
+const STEPS = [
+  "  2. Put your test's own items and rules in protocols/; the ready ones hold ours. `init --list` shows the others.",
+  '  3. Choose ASR systems and scorers in study.yaml.',
+  '  4. In that folder, run `earwitness check`, then `earwitness run`.',
+];
+const STEPS_WHEN_LOCKED = [
+  '  2. In that folder, run `earwitness check`, then `earwitness freeze` and `earwitness score`.',
+];
 
 export function addInitCommand(program: Command): void {
   studyCommand(program, 'init [dir]', 'lay out a new study')
@@ -13,6 +23,8 @@ export function addInitCommand(program: Command): void {
     .option('--list', 'list the ready protocols and batteries, and make nothing')
     .option('--from <folder>', 'draft the cohort from the recordings in this folder')
     .option('--pattern <pattern>', 'how they are named (default: "{participant}_{task}")')
+    .option('--locked <study>', 'score a new cohort with the system that this study locked')
+    .option('--accept-changes', 'do so although that system was edited after its lock')
     .action(async (dir: string | undefined, options: InitFlags) => {
       const { init, readyBatteries, readyProtocols } = await import('../../workflows/init.js');
       if (!options.list) {
@@ -51,13 +63,16 @@ export function addModelsCommand(program: Command): void {
     );
 }
 
-function printInit({ dir, tasks, recordings, unmatched, copies, uncut }: InitResult): void {
+function printInit({ dir, tasks, recordings, unmatched, copies, uncut, validation, warnings = [] }: InitResult): void {
   const rows = tasks.map(({ task, file, protocol, chosen }) => [
     task,
     file,
     chosen ? protocol : 'naming, as a stand-in: rewrite it',
   ]);
-  print(`Made a study in ${dir}`, '', ...table(['task', 'file', 'from the ready protocol'], rows), '');
+  const header = ['task', 'file', validation ? 'test' : 'from the ready protocol'];
+  printProblems(warnings);
+  print(`Made a study in ${dir}`, '', ...table(header, rows), '');
+  if (validation) print(...describeValidation(validation), '');
   if (unmatched.length > 0)
     print(`${counted(unmatched.length, 'file')} did not fit the pattern:`, ...unmatched.map((file) => `  ${file}`), '');
   if (copies.length > 0) {
@@ -77,8 +92,6 @@ function printInit({ dir, tasks, recordings, unmatched, copies, uncut }: InitRes
     recordings > 0
       ? `  1. Look over cohort.csv, which has ${counted(recordings, uncut ? 'row' : 'recording')}.`
       : '  1. List your recordings in cohort.csv.',
-    "  2. Put your test's own items and rules in protocols/; the ready ones hold ours. `init --list` shows the others.",
-    '  3. Choose ASR systems and scorers in study.yaml.',
-    '  4. In that folder, run `earwitness check`, then `earwitness run`.',
+    ...(validation ? STEPS_WHEN_LOCKED : STEPS),
   );
 }

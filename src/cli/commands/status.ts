@@ -5,6 +5,7 @@ import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
 import { print, printProblems, table } from '../print.js';
 import { describeBatchProgress } from '../print-batch.js';
+import { describeLock } from '../print-lock.js';
 import { describeSplits, printOutOfDate } from '../print-stage.js';
 
 const CALL_STATES = ['planned', 'valid', 'invalid', 'failed', 'to do', 'no transcript'];
@@ -46,6 +47,7 @@ function printStatus(status: StatusResult): void {
     ...describeBatchProgress(status.batch),
   );
   if (withdrawn > 0) print(`${counted(withdrawn, 'participant')} withdrawn.`);
+  if (status.lock) print(...describeLock(status.lock));
   printOutOfDate(status.outOfDate);
   const jobs = status.jobs.map(({ stage, id, states }) => [stage, id, describeStates(states)]);
   if (jobs.length > 0) print('', 'Slurm jobs', ...table(['stage', 'job', 'state'], jobs));

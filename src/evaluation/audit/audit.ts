@@ -9,6 +9,7 @@ import { collapseFindings } from './collapse.js';
 import { type ControlResult, runControls } from './controls.js';
 import { type AuditFinding, type CheckCode, CHECKS, finding } from './findings.js';
 import { damageFindings, emptyPlanFindings, planFindings } from './integrity.js';
+import { lockFindings } from './lock-checks.js';
 import { overlapsOf, raterFindings } from './rater-checks.js';
 import { replyFindings } from './reply-checks.js';
 import { judgedPairs, matrixOf } from './score-matrix.js';
@@ -35,6 +36,7 @@ export interface AuditScope {
 }
 
 const CODES = Object.keys(CHECKS) as CheckCode[];
+const ABOUT_LOCK: CheckCode[] = ['edited-after-lock', 'locked-again', 'test-set-touched'];
 /** These cannot trip, and so cannot pass, until a valid reply meets a reference. */
 const ABOUT_AGREEMENT: CheckCode[] = [
   'shifted',
@@ -59,6 +61,7 @@ export async function auditEvaluation(
   const findings = [
     ...damageFindings(integrity ?? []),
     ...emptyPlanFindings(plan),
+    ...(evaluation.lock ? lockFindings(evaluation.lock) : []),
     ...controls
       .filter(({ status }) => status === 'tripped')
       .map(({ code, task, message }) => finding(code, message, { task })),
@@ -74,6 +77,7 @@ export async function auditEvaluation(
     if (CHECKS[code][0] === 'control')
       return controls.some((control) => control.code === code && control.status !== 'skipped');
     if (code === 'identical-raters') return overlaps.length > 0;
+    if (ABOUT_LOCK.includes(code)) return evaluation.lock !== undefined;
     if (code === 'perfect') return matrices.some(canBePerfect);
     return ABOUT_AGREEMENT.includes(code) ? compared : code !== 'integrity' || integrity !== undefined;
   };

@@ -9,6 +9,9 @@ import type { CallOutcome, RecordingOutcomes } from '../outcomes/outcomes.js';
 export const CHECKS = {
   integrity: ['integrity', 'Every hash, seal and source is as it was, and scorers got the same evidence', 'Run `earwitness verify`.'],
   'out-of-date': ['integrity', 'No edit has put a call out of date', 'Run `earwitness score`, or undo the edit.'],
+  'edited-after-lock': ['integrity', 'The study is as it was locked', 'Undo the edit, or report it as a deviation from what was locked.'],
+  'locked-again': ['integrity', 'No lock was replaced after it had been tested', 'Report the earlier locks, and why they were replaced.'],
+  'test-set-touched': ['integrity', 'The test set was scored only as locked, and nobody was dropped from it', 'Report it beside the figures of the test set.'],
   incomplete: ['integrity', 'No call is still to run', 'Run `earwitness run`.'],
   'no-reference': ['integrity', 'Each task has reference scores', 'Map a workbook with `earwitness references`.'],
   'status-mismatch': ['integrity', 'The statuses add up to the plan', 'This is a fault in Earwitness: please report it.'],

@@ -131,13 +131,13 @@ function whyOpen({ battery, numbers }: Visit, results: ReadonlyMap<string, Resul
   return minBy(gaps, ({ status }) => GRAVEST_FIRST.indexOf(status));
 }
 
-function knownOf(result: Result | undefined): Known {
+export function knownOf(result: Result | undefined): Known {
   if (!result?.entries) return knownOfMarks(result?.items.map(markOf) ?? []);
   const entries = result.entries.map((entry) => ({ target: entry.target, mark: markOf(entry) }));
   return { marks: [], entries, open: result.isListOpen ?? false };
 }
 
-function markOf({ decision, facets }: ItemOutcome | ListEntry): Mark | undefined {
+export function markOf({ decision, facets }: ItemOutcome | ListEntry): Mark | undefined {
   if (decision === null || decision === UNCERTAIN) return undefined;
   const values = Object.entries(facets ?? {}).map(
     ([name, value]) => [name, value === null ? null : String(value)] as const,

@@ -114,6 +114,7 @@ export interface PlannedItem {
   first?: number | null;
   /** The second rater's points. They never fill a gap in the reference. */
   second: number | null;
+  secondLabel?: string;
   /** The points that the reviewers ruled, where they do not differ. They change no reference. */
   ruling?: number;
   /** Why it stays out of item figures: it is for practice, or a basal or stop rule filled it in the reference. */

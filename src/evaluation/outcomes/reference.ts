@@ -23,6 +23,7 @@ export function referenceSide(form: Form, basis: TaskOutcomes['basis'], session?
       referenceFacets: item?.facets,
       ...(judged && { first: judged.first(number) }),
       second: judged ? judged.second(number) : (second?.items[number - 1]?.points ?? null),
+      secondLabel: second?.items[number - 1]?.label,
       leftOut: practice ? 'practice' : rule && FILLED[rule],
     };
   });

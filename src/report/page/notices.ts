@@ -1,10 +1,12 @@
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { counted, listed } from '../../wording/figures.js';
+import { lockAlerts } from '../lock.js';
 import type { Report } from '../report.js';
 
 /** What no reader may miss. Each heads the page, and the Word and LaTeX files too. */
 export function noticesOf(report: Report): string[] {
-  return [report.study.notice, describeUnfinished(report), report.filtered].flatMap((notice) => notice || []);
+  const notices = [report.study.notice, describeUnfinished(report), report.filtered].flatMap((notice) => notice || []);
+  return report.lock ? [...notices, ...lockAlerts(report.lock)] : notices;
 }
 
 function describeUnfinished({ tasks }: Report): string | undefined {

@@ -7,6 +7,7 @@ import { SCRIPT, STYLE } from './assets.js';
 import { auditBanner } from './audit-section.js';
 import { finding } from './finding.js';
 import { Html, html, type HtmlContent } from './html.js';
+import { lockBanner } from './lock-section.js';
 import { noticesOf } from './notices.js';
 import { paperLinks } from './paper-parts.js';
 import { mainSections, type Section, supplementSections, tasksOf } from './sections.js';
@@ -34,7 +35,8 @@ export function renderPage(report: Report): string {
           <p class="kicker">Earwitness report ${paperLinks(paperOf(report, notices))}</p>
           <h1>${title}</h1>
           <p class="extent">${describeExtent(report)}</p>
-          ${notices.map((text) => html`<p class="banner warn">${text}</p>`)} ${auditBanner(report.audit)}
+          ${notices.map((text) => html`<p class="banner warn">${text}</p>`)} ${lockBanner(report)}
+          ${auditBanner(report.audit)}
           ${report.shared && html`<p class="banner">A copy for sharing: it holds no speech, no participant ids and no restricted items.</p>`}
         </header>
         <main>

@@ -1,12 +1,14 @@
 import type { Report, ReportBattery, ReportTask } from '../report.js';
 import { auditSection } from './audit-section.js';
 import type { HtmlContent } from './html.js';
+import { lockSection } from './lock-section.js';
 import { checklistSection, methodsSection, termsSection } from './methods-section.js';
 import { reviewSection } from './review-section.js';
 import { costSection, scopeSection } from './study-sections.js';
 import { systemsSection } from './systems-section.js';
 import { taskSection } from './task-section.js';
 import { taskSupplement } from './task-supplement.js';
+import { workloadSection, workloadSupplement } from './workload-section.js';
 
 /** One with no content does not apply to the study, and is left out. */
 export interface Section {
@@ -18,7 +20,9 @@ export interface Section {
 /** The main report, which is open and prints. */
 export function mainSections(report: Report): Section[] {
   const sections = [
+    { id: 'lock', heading: 'The lock and its test set', content: lockSection(report) },
     ...tasksOf(report).map(({ id, task }) => ({ id, heading: task.task, content: taskSection(task, report) })),
+    { id: 'workload', heading: 'A clinician on the flagged items', content: workloadSection(report) },
     { id: 'review', heading: 'Clinicians’ review', content: reviewSection(report) },
     { id: 'methods', heading: 'Methods', content: methodsSection(report) },
   ];
@@ -31,6 +35,7 @@ export function supplementSections(report: Report): Section[] {
     ...tasksOf(report).map(({ id, task }) => {
       return { id: `${id}-supplement`, heading: `More on ${task.task}`, content: taskSupplement(task, report) };
     }),
+    { id: 'workload-supplement', heading: 'More on the flagged items', content: workloadSupplement(report) },
     { id: 'audit', heading: 'Audit', content: auditSection(report) },
     { id: 'systems', heading: 'Systems and settings', content: systemsSection(report) },
     { id: 'cost', heading: 'Cost and latency', content: costSection(report) },

@@ -1,6 +1,7 @@
 import { partition } from 'es-toolkit/array/partition';
 import { uniq } from 'es-toolkit/array/uniq';
 import type { CellEvaluation, Contrast, Figure } from '../../evaluation/evaluation.js';
+import { TEST_SET } from '../../evaluation/lock/test-set.js';
 import { describeCell, isSameCell } from '../../study/cell.js';
 import {
   counted,
@@ -98,7 +99,9 @@ export function levelContrastTable(
 }
 
 export function subgroupTable(task: ReportTask, figures: Report['figures']): HtmlContent {
-  const own = figures.filter((row) => row.task === task.task && row.subgroup !== '' && row.score === '') as Figure[];
+  const own = figures.filter(
+    (row) => row.task === task.task && ![TEST_SET, ''].includes(row.subgroup) && row.score === '',
+  ) as Figure[];
   const levels = own.filter(({ figure }) => figure === 'n');
   if (levels.length === 0) return undefined;
   const { cells, note } = featuredCells(task);

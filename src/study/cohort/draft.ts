@@ -11,7 +11,7 @@ const MEDIA =
   /\.(wav|wave|mp3|m4a|aac|flac|ogg|oga|opus|wma|webm|mp4|m4v|mov|mkv|avi|wmv|aif|aiff|amr|3gp|caf|dss|ds2)$/i;
 const ORDER = ['participant', 'task', 'visit', 'take'];
 
-interface CohortDraft {
+export interface CohortDraft {
   /** The text of cohort.csv. */
   csv: string;
   /** The tasks that the names hold, in order of appearance. */

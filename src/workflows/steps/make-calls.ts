@@ -18,6 +18,10 @@ export interface InvalidReplies {
   calls: number;
 }
 
+/** Said before the calls, since a place in the test set cannot be had back. */
+const EDITED_NOTICE =
+  'The study differs from its lock. Whoever is first scored by an edited system will never be in the test set.';
+
 /** Makes scoring calls. Probes and replays come through here as the grid's calls do. */
 export async function makeCalls(
   opened: OpenStudy,
@@ -31,6 +35,7 @@ export async function makeCalls(
   const warnings = await requireReady(opened, called, options, earlierAlgorithms(study, called));
   if (busy.some(({ jobs }) => jobs[0]?.purpose === 'grid')) await noteDeclaration(store.files, study.file.validInput);
   const { notify } = openContext(opened, options);
+  if (busy.length > 0 && opened.lock.standing()?.edits.length) notify(EDITED_NOTICE);
   const tally = new ReplyTally(new HabitWarnings(opened.scorers, notify));
   const context = { ...start, store, notify, onRecord: tally.add.bind(tally) };
   const shard = parseShard(options.shard);

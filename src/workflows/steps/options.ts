@@ -40,6 +40,8 @@ export interface RunOptions extends GridOptions, Interaction {
   acceptModelVersion?: boolean;
   /** Drop the replies that were held aside, and make those calls again. */
   rejectModelVersion?: boolean;
+  /** Go on although the system is no longer the one that was validated in another study. */
+  acceptChanges?: boolean;
 }
 
 export async function agreed(options: Interaction, question: string): Promise<boolean> {

@@ -61,7 +61,7 @@ export function batteryLines(batteries: readonly ReadyBattery[]): string {
 }
 
 /** A drafted cohort, with an empty column for each that these batteries read and it lacks. */
-export function withBatteryColumns(csv: string, batteries: readonly ReadyBattery[]): string {
+export function withBatteryColumns(csv: string, batteries: readonly Pick<ReadyBattery, 'columns'>[]): string {
   const [header = [], ...rows] = parseCsv(csv);
   const added = [...new Set(batteries.flatMap(({ columns }) => columns))].filter((name) => !header.includes(name));
   if (added.length === 0) return csv;

@@ -42,12 +42,13 @@ export interface StageStart {
 
 /** Deals with the replies that earlier runs held aside from another model version. */
 export async function startStage(
-  { store }: OpenStudy,
+  { store, lock }: OpenStudy,
   stage: StageResult['stage'],
   systems: readonly { name: string }[],
   options: RunOptions,
   budget = budgetOf(options),
 ): Promise<StageStart> {
+  lock.refuseUnvalidated(options);
   const guard = new VersionGuard(store);
   const before = new Inventory(store.files);
   const verdict = options.acceptModelVersion ? 'accept' : options.rejectModelVersion ? 'reject' : undefined;

@@ -1,6 +1,7 @@
 import { collectProblems, hasErrors } from '../../errors.js';
 import { packetsHolding } from '../../evaluation/rulings/packets.js';
 import { describeBatchesHolding } from '../../metadata/batches.js';
+import { lockIds } from '../../metadata/lock.js';
 import { keptReportFolders } from '../../metadata/stale-reports.js';
 import { planFreezing } from '../../plan/freeze-plan.js';
 import type { OpenStudy } from '../../plan/open-study.js';
@@ -40,6 +41,7 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
     report: [
       ...reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
       ...keptReportFolders(store.files),
+      ...(lockIds(store.files).length > 0 ? ['any study that was started with init --locked (figures only)'] : []),
     ],
     backup: ['copies, backups and git history of this study'],
   };

@@ -9,6 +9,8 @@ import { slotNames } from '../../plan/evidence.js';
 import { planFreezing } from '../../plan/freeze-plan.js';
 import { findFreezeWork } from '../../plan/freeze-work.js';
 import type { OpenStudy } from '../../plan/open-study.js';
+import { lockWarnings } from '../../plan/study-lock.js';
+import { checkLocks, enterLocks, type LockCheck } from './verify-locks.js';
 
 export interface VerifyResult {
   ok: boolean;
@@ -19,6 +21,8 @@ export interface VerifyResult {
   /** Sets of calls on one recording, ASR system, prompt and part, whose stored messages were compared. */
   sameEvidenceGroups: number;
   seals: SealCheck[];
+  /** Oldest first. Absent where there are none. */
+  locks?: LockCheck[];
 }
 
 export interface SealCheck {
@@ -32,7 +36,10 @@ export interface SealCheck {
   added: number;
 }
 
-export async function verifyStudy(opened: OpenStudy, published?: string): Promise<VerifyResult> {
+export async function verifyStudy(
+  opened: OpenStudy,
+  published: { seal?: string; lock?: string } = {},
+): Promise<VerifyResult> {
   const name = namerOf(opened);
   const { withdrawn } = new Inventory(opened.store.files);
   const walk = walkStudy(opened, name);
@@ -43,15 +50,20 @@ export async function verifyStudy(opened: OpenStudy, published?: string): Promis
     const seal = await collectProblems(problems, () => readSeal(opened.store, digest));
     if (seal) seals.push(checkSeal(opened, walk, seal, { name, withdrawn }));
   }
-  if (published !== undefined && !digests.includes(published))
-    walk.fault('missing-seal', sealPath(published), 'No seal has this digest: it is mistyped, or its file is lost.');
+  if (published.seal !== undefined && !digests.includes(published.seal))
+    walk.fault(
+      'missing-seal',
+      sealPath(published.seal),
+      'No seal has this digest: it is mistyped, or its file is lost.',
+    );
+  const locks = checkLocks(opened.store.files, walk, published.lock);
 
   if (hasErrors(opened.problems)) {
     const message = "The study's own files have errors, so its sources were not compared with what is frozen.";
     problems.push({ severity: 'warning', code: 'study-unreadable', message, cure: '`earwitness check` lists them.' });
   } else if (!hasErrors(problems)) {
     const plan = await collectProblems(problems, () => planFreezing(opened, {}));
-    if (plan) problems.push(...(await findFreezeWork(opened, plan)).conflicts);
+    if (plan) problems.push(...(await findFreezeWork(opened, plan)).conflicts, ...lockWarnings(plan.lock));
   }
   const { participants, ...counts } = walk.counts;
   return {
@@ -59,6 +71,7 @@ export async function verifyStudy(opened: OpenStudy, published?: string): Promis
     problems,
     ...counts,
     seals: seals.sort((a, b) => a.sealedAt.localeCompare(b.sealedAt)),
+    ...(locks.length > 0 && { locks }),
   };
 }
 
@@ -68,6 +81,7 @@ export function walkStudy(opened: OpenStudy, name = namerOf(opened)): EvidenceWa
   const folders = new Set(Object.values(PERSONAL_ROOTS).flatMap((root) => store.files.list(root)));
   for (const folderName of [...folders].sort()) if (isHashName(folderName)) walk.participant(folderName);
   for (const folder of Object.values(STUDY_FOLDERS)) if (folder !== STUDY_FOLDERS.seals) walk.checksums(folder);
+  enterLocks(store.files, walk);
   return walk;
 }
 
@@ -86,7 +100,8 @@ function checkSeal(
       const [code, what] = store.files.has(file)
         ? ['seal-broken', 'is not the one that was sealed']
         : ['missing-record', 'is missing'];
-      walk.fault(code, file, `A file of ${known.name(folderName, slot)} in the seal ${digest.slice(0, 12)} ${what}.`);
+      const subject = file.startsWith(STUDY_FOLDERS.locks) ? 'A lock' : `A file of ${known.name(folderName, slot)}`;
+      walk.fault(code, file, `${subject} in the seal ${digest.slice(0, 12)} ${what}.`);
     }
   }
   return {

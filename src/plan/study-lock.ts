@@ -1,0 +1,75 @@
+import { memoize } from 'es-toolkit/function/memoize';
+import { once } from 'es-toolkit/function/once';
+import { EvidenceError, type Problem } from '../errors.js';
+import { Inventory } from '../metadata/inventory.js';
+import { folderNameOf } from '../metadata/layout.js';
+import { type LockContent, readLocks } from '../metadata/lock.js';
+import {
+  describeEdits,
+  editsOfPart,
+  editsToUse,
+  isAsLocked,
+  type LockStanding,
+  versionEdits,
+} from '../metadata/lock-edits.js';
+import type { LockStamp } from '../metadata/records.js';
+import { wasScored } from '../metadata/test-set.js';
+import type { Cell } from '../study/cell.js';
+import type { RecordingId } from '../study/recording.js';
+import { STUDY_FILE } from '../study/study.js';
+import { type Lockable, lockContentOf, modelVersionsOf } from './lock-content.js';
+
+const SYSTEM_PARTS: (keyof LockContent)[] = ['protocols', 'conditions', 'asr', 'scorers', 'batteries', 'use'];
+
+/** Where a study stands with its latest lock. It reads nothing until asked, so a damaged lock cannot stop a withdrawal. */
+export class StudyLock {
+  /** As things stood before this run's first call. */
+  private readonly atStart = once(() => ({
+    standing: this.standing(),
+    inventory: new Inventory(this.opened.store.files),
+  }));
+  private readonly isNew = memoize((id: string) => !wasScored(this.atStart().inventory, folderNameOf(id)));
+
+  constructor(private readonly opened: Lockable) {}
+
+  /** Undefined where the study was never locked. */
+  standing(): LockStanding | undefined {
+    const lock = readLocks(this.opened.store.files).at(-1);
+    if (!lock) return undefined;
+    const now = lockContentOf(this.opened);
+    const edits = [
+      ...SYSTEM_PARTS.flatMap((part) => editsOfPart(part, lock.content[part], now[part])),
+      ...versionEdits(lock.modelVersions, modelVersionsOf(this.opened)),
+      ...editsOfPart('analysis', { [STUDY_FILE]: lock.content.analysis[STUDY_FILE] ?? {} }, now.analysis),
+    ];
+    return { lock, edits };
+  }
+
+  /** What a call that is about to be made will say of the lock. */
+  stampOf({ participant, task }: RecordingId, cell: Cell): LockStamp | undefined {
+    const { standing } = this.atStart();
+    if (!standing) return undefined;
+    return { id: standing.lock.id, asLocked: isAsLocked(standing, task, cell), first: this.isNew(participant) };
+  }
+
+  /** A system that was validated in another study is not changed unawares. A model version has a flag of its own. */
+  refuseUnvalidated({ acceptChanges }: { acceptChanges?: boolean }): void {
+    const standing = acceptChanges ? undefined : this.standing();
+    if (!standing?.lock.validation) return;
+    const edits = editsToUse(standing).filter(({ kind }) => kind !== 'model-version');
+    if (edits.length === 0) return;
+    throw new EvidenceError({
+      code: 'not-as-validated',
+      message: `This is no longer the system that was validated: ${describeEdits(edits)}. No call was made.`,
+      cure: 'Undo the edit, or add --accept-changes to go on with a system that the validation does not describe.',
+    });
+  }
+}
+
+export function lockWarnings(standing: LockStanding | undefined): Problem[] {
+  if (!standing || standing.edits.length === 0) return [];
+  const { lock, edits } = standing;
+  const message = `The study was edited after its lock ${lock.digest.slice(0, 12)}: ${describeEdits(edits)}.`;
+  const cure = 'Undo the edit, or lock again; nobody who has been scored is in the test set of a new lock.';
+  return [{ severity: 'warning', code: 'edited-after-lock', message, cure }];
+}
