@@ -1,4 +1,4 @@
-// npm run bench -- [whisper] [calls] [evaluate] [scale] [review] [--rounds N] [--no-peers] [--beside CHECKOUT]
+// npm run bench -- [PART...] [--rounds N] [--no-peers] [--beside CHECKOUT] [--who faster-whisper,q8,fp32,whisper.cpp]
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
@@ -13,6 +13,7 @@ const { values, positionals } = parseArgs({
     rounds: { type: 'string', default: '3' },
     'no-peers': { type: 'boolean' },
     beside: { type: 'string' },
+    who: { type: 'string', default: 'faster-whisper,q8,fp32' },
     // Given only by this script to itself, inside the network namespace.
     'fenced-with': { type: 'string' },
   },
@@ -21,15 +22,10 @@ const { beside } = values;
 const rounds = Number(values.rounds);
 
 const BENCHES: Record<string, () => Promise<Row[]>> = {
-  async whisper() {
-    const { timings, audioSeconds } = await (await import('./whisper.js')).benchWhisper({ runs: rounds });
-    return timings.map(({ name, seconds, cpuSeconds, peakMemoryBytes, wordsHeard }, index) => ({
-      work: `freeze ${Math.round(audioSeconds)} s of audio`,
-      who: name,
-      result: `${seconds.toFixed(1)} s, ${cpuSeconds?.toFixed(0)} CPU s, ${(peakMemoryBytes / 2 ** 20).toFixed(0)} MiB, ${(100 * wordsHeard).toFixed(1)}% of the words`,
-      ratio: index === 0 ? undefined : `${(timings[0]!.seconds / seconds).toFixed(2)}× its time`,
-    }));
-  },
+  whisper: () => whisperBesidePeers('whisper'),
+  'whisper-small': () => whisperBesidePeers('whisper-small'),
+  'whisper-turbo': () => whisperBesidePeers('whisper-turbo'),
+  'whisper-engine': async () => (await import('./whisper-engine.js')).benchWhisperEngine(rounds),
   calls: async () => (values['no-peers'] || beside ? benchCalls(rounds, { beside }) : callsBesidePeers()),
   evaluate: () => benchEvaluate(rounds, beside),
   scale: () => benchScale(beside),
@@ -55,6 +51,19 @@ else {
     for (const { work, who, result, ratio = '' } of await BENCHES[name]!())
       console.log(`| ${work} | ${who} | ${result} | ${ratio} |`);
   }
+}
+
+/** Each is compared with the first of `--who`. */
+async function whisperBesidePeers(size: 'whisper' | 'whisper-small' | 'whisper-turbo'): Promise<Row[]> {
+  const { benchWhisper, WHISPER_SIZES } = await import('./whisper.js');
+  const { timings, audioSeconds } = await benchWhisper(WHISPER_SIZES[size], rounds, values.who.split(','));
+  const [first] = timings;
+  return timings.map(({ name, seconds, cpuSeconds, peakMemoryBytes, wordsHeard }) => ({
+    work: `${size} on ${Math.round(audioSeconds)} s of audio`,
+    who: name,
+    result: `${seconds.toFixed(1)} s, ${cpuSeconds?.toFixed(0)} CPU s, ${(peakMemoryBytes / 2 ** 20).toFixed(0)} MiB, ${(100 * wordsHeard).toFixed(1)}% of the words`,
+    ratio: first && name !== first.name ? `${(seconds / first.seconds).toFixed(2)}× ${first.name}'s time` : undefined,
+  }));
 }
 
 /** The peers run in a network namespace that has loopback alone, so that none can report home. */

@@ -27,44 +27,54 @@ export interface WhisperTiming {
 export interface WhisperBench {
   audioSeconds: number;
   cores: number;
-  /** Ours first. */
   timings: WhisperTiming[];
-  /** Our time over that of the faster peer. */
-  ratio: number;
 }
 
 type Row = Record<'participant' | 'task' | 'audio' | 'start' | 'end', string>;
 
 const DEMO = packagePath('demo', 'study');
 const CLI = packagePath('dist', 'cli', 'main.js');
-/** The ONNX export of openai/whisper-tiny, from which the peers' files are converted. */
-const MODEL = 'Xenova/whisper-tiny';
+const PEERS = cachePath('bench', 'faster-whisper');
 
-/** Freezes the demo's audio, and has faster-whisper and whisper.cpp transcribe the same cuts, in turn. */
-export async function benchWhisper({ runs = 3, recordings = Infinity } = {}): Promise<WhisperBench> {
+/** The peers' files are converted from each checkpoint. The larger models hear the demo's first few recordings. */
+export const WHISPER_SIZES = {
+  whisper: { checkpoint: 'openai/whisper-tiny', published: 'Xenova/whisper-tiny', recordings: Infinity },
+  'whisper-small': { checkpoint: 'openai/whisper-small', published: undefined, recordings: 6 },
+  'whisper-turbo': { checkpoint: 'openai/whisper-large-v3-turbo', published: undefined, recordings: 3 },
+};
+type Size = (typeof WHISPER_SIZES)[keyof typeof WHISPER_SIZES];
+
+/** Has each contestant transcribe the same cuts of the demo, in turn. `who` holds precisions of ours, and peers. */
+export async function benchWhisper(size: Size, runs: number, who: string[]): Promise<WhisperBench> {
+  const { checkpoint, published, recordings } = size;
   const rows = parse<Row>(readFileSync(join(DEMO, 'cohort.csv')), { columns: true, bom: true }).slice(0, recordings);
   const cuts = rows.map(({ audio, start, end }) => ({
     path: join(DEMO, audio),
     start: Number(start),
     end: Number(end),
   }));
-  const { python, models } = installPeers();
+  const python = installPeers();
+  const model = published ?? run(packagePath('scripts', 'onnx', 'get'), [checkpoint]).trim();
   const env = { ...process.env, FFMPEG_PATH: (await findFfmpeg()).path };
-  const peer = ([name, model]: [string, string]): [string, () => Heard] => {
+  const peer = (name: keyof typeof PEER_MODELS): (() => Heard) => {
     const args = [
       packagePath('bench', 'whisper', 'run_peer.py'),
       name,
-      model,
+      PEER_MODELS[name](checkpoint, python),
       String(availableCores()),
       JSON.stringify(cuts),
     ];
-    return [name, () => JSON.parse(run(python, args, env)) as Heard];
+    return () => JSON.parse(run(python, args, env)) as Heard;
   };
   const dir = mkdtempSync(join(tmpdir(), 'earwitness-bench-'));
   try {
-    layOutStudy(dir, rows);
-    run(process.execPath, [CLI, 'models', 'pull', '--study', dir]);
-    const contestants = [['earwitness', () => freeze(dir, rows)] as const, ...Object.entries(models).map(peer)];
+    const ours = (precision: string): (() => Heard) => {
+      const study = join(dir, precision);
+      layOutStudy(study, rows, { provider: 'whisper', model, language: 'en', precision });
+      run(process.execPath, [CLI, 'models', 'pull', '--study', study]);
+      return () => freeze(study, rows);
+    };
+    const contestants = who.map((name) => [name, isPeer(name) ? peer(name) : ours(name)] as const);
     const rounds = Array.from({ length: runs }, () => contestants.map(([, work]) => timed(work)));
     const timings = contestants.map(([name], index): WhisperTiming => {
       const own = rounds.map((round) => round[index]!);
@@ -76,39 +86,42 @@ export async function benchWhisper({ runs = 3, recordings = Infinity } = {}): Pr
         wordsHeard: shareHeard(rows, own[0]!.texts),
       };
     });
-    const [ours = NaN, ...theirs] = timings.map(({ seconds }) => seconds);
     const audioSeconds = cuts.reduce((sum, { start, end }) => sum + end - start, 0);
-    return { audioSeconds, cores: availableCores(), timings, ratio: ours / Math.min(...theirs) };
+    return { audioSeconds, cores: availableCores(), timings };
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
 }
 
 /** whisper.cpp runs through its Python binding, whose build has AVX2. conda-forge's has not, and is far slower. */
-function installPeers(): { python: string; models: Record<string, string> } {
-  const home = cachePath('bench', 'faster-whisper');
-  const [python, converted] = [join(home, 'bin', 'python'), join(home, 'tiny')];
-  if (!existsSync(python)) run('python3', ['-m', 'venv', home]);
-  run(python, [
-    '-m',
-    'pip',
-    'install',
-    '--quiet',
-    '--requirement',
-    packagePath('bench', 'whisper', 'requirements.txt'),
-  ]);
-  if (!existsSync(join(converted, 'tokenizer.json'))) {
-    run(python, [packagePath('bench', 'whisper', 'to_ctranslate2.py'), 'openai/whisper-tiny', converted]);
-  }
-  const ggml = run('bash', [
-    '-ec',
-    'lines=$("$0" tiny); eval "$lines"; printf %s "$GGML"',
-    packagePath('scripts', 'whisper-cpp', 'get'),
-  ]);
-  return { python, models: { 'faster-whisper': converted, 'whisper.cpp': ggml } };
+function installPeers(): string {
+  const python = join(PEERS, 'bin', 'python');
+  if (!existsSync(python)) run('python3', ['-m', 'venv', PEERS]);
+  const requirements = packagePath('bench', 'whisper', 'requirements.txt');
+  run(python, ['-m', 'pip', 'install', '--quiet', '--requirement', requirements]);
+  return python;
 }
 
-function layOutStudy(dir: string, rows: Row[]): void {
+const PEER_MODELS = {
+  'faster-whisper'(checkpoint: string, python: string): string {
+    const converted = join(PEERS, checkpoint);
+    if (!existsSync(join(converted, 'tokenizer.json'))) {
+      run(python, [packagePath('bench', 'whisper', 'to_ctranslate2.py'), checkpoint, converted]);
+    }
+    return converted;
+  },
+  'whisper.cpp'(checkpoint: string): string {
+    const script = 'lines=$("$0" "$1"); eval "$lines"; printf %s "$GGML"';
+    const get = packagePath('scripts', 'whisper-cpp', 'get');
+    return run('bash', ['-ec', script, get, checkpoint.replace('openai/whisper-', '')]);
+  },
+};
+
+function isPeer(name: string): name is keyof typeof PEER_MODELS {
+  return Object.hasOwn(PEER_MODELS, name);
+}
+
+function layOutStudy(dir: string, rows: Row[], whisper: object): void {
   cpSync(join(DEMO, 'audio'), join(dir, 'audio'), { recursive: true });
   cpSync(packagePath('templates', 'prompts'), join(dir, 'prompts'), { recursive: true });
   // Freezing reads no protocol, so one will do for every task.
@@ -117,7 +130,7 @@ function layOutStudy(dir: string, rows: Row[]): void {
     format: 1,
     cohort: 'cohort.csv',
     tasks: Object.fromEntries(rows.map(({ task }) => [task, 'any.yaml'])),
-    asr: { whisper: { provider: 'whisper', model: MODEL, language: 'en' } },
+    asr: { whisper },
     scorers: { lexical: { provider: 'lexical' } },
     conditions: { native: { view: 'native' } },
   };

@@ -14,7 +14,8 @@ from huggingface_hub import hf_hub_download
 from safetensors.numpy import load_file
 
 model, folder = sys.argv[1], Path(sys.argv[2])
-weights = load_file(hf_hub_download(model, "model.safetensors"))
+stored = load_file(hf_hub_download(model, "model.safetensors"))
+weights = {name: tensor.astype(np.float32, copy=False) for name, tensor in stored.items()}
 
 
 def read_json(name):
@@ -73,4 +74,5 @@ spec.optimize(quantization="int8")
 
 folder.mkdir(parents=True, exist_ok=True)
 spec.save(str(folder))
-shutil.copyfile(hf_hub_download(model, "tokenizer.json"), folder / "tokenizer.json")
+for name in ["preprocessor_config.json", "tokenizer.json"]:
+    shutil.copyfile(hf_hub_download(model, name), folder / name)

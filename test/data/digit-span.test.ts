@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { runGrid } from '../evaluation/run-grid.js';
+import { wav2vec2 } from '../support/ctc.js';
 import { makeStudy, ROOT, VERBATIM } from '../support/study.js';
 import { compareWithLibrary, TINY } from '../support/whisper.js';
 import { digitSessions } from './digit-sessions.js';
@@ -10,10 +11,16 @@ import { digitSessions } from './digit-sessions.js';
 const protocol = readFileSync(join(ROOT, 'templates/protocols/digit-span-forward.yaml'), 'utf8');
 const sequences = parse(protocol).items.map(({ stimulus }) => stimulus.split(' ').map(Number));
 const audioOf = ({ participant }) => `audio/${participant}.wav`;
-let study, grid, sessions;
+let study, grid, sessions, recognisers;
 
 beforeAll(async () => {
   sessions = await digitSessions(join(process.env.EARWITNESS_DATA, 'speech-digits'), sequences);
+  // The others take minutes, so they run only where they are asked for.
+  recognisers = process.env.EARWITNESS_COMPARE
+    ? { whisper: TINY, q8: { ...TINY, precision: 'q8' }, ctc: await wav2vec2() }
+    : { whisper: TINY };
+  if (process.env.EARWITNESS_WHISPER)
+    recognisers.larger = { ...TINY, model: process.env.EARWITNESS_WHISPER, precision: 'q8' };
   const table = (header, rowOf) => [header, ...sessions.map(rowOf)].map((row) => `${row.join()}\n`).join('');
   const scriptOf = ({ turns }) =>
     turns.map(({ read, answer }) => `${read.join(' ')}.\n${answer.join(' ')}.\n`).join('');
@@ -21,7 +28,7 @@ beforeAll(async () => {
     transcripts: {},
     study: {
       tasks: { span: 'protocols/span.yaml' },
-      asr: { whisper: TINY, script: { ...VERBATIM, human: true } },
+      asr: { ...recognisers, script: { ...VERBATIM, human: true } },
       scorers: {
         lexical: { provider: 'lexical' },
         embedding: { provider: 'embedding', model: 'Xenova/all-MiniLM-L6-v2' },
@@ -49,8 +56,8 @@ beforeAll(async () => {
   grid = await runGrid(study);
 });
 
-test('real voices go through Whisper and both scorers, and every planned item is accounted for', () => {
-  const cells = ['whisper', 'script'].flatMap((asr) =>
+test('real voices go through each recogniser and both scorers, and every planned item is accounted for', () => {
+  const cells = [...Object.keys(recognisers), 'script'].flatMap((asr) =>
     ['lexical', 'embedding'].map((scorer) => ({ asr, scorer, score: '' })),
   );
   const figures = ['agreementAll', 'agreementAnswered', 'coverage'];

@@ -16,7 +16,6 @@ test("on a third of the demo, our loop hears what the library's own pipeline hea
 
 test.each([
   ['a multilingual model', { model: 'Xenova/whisper-tiny' }],
-  ['8-bit weights', { precision: 'q8' }],
   ['short windows', { windowSeconds: 12 }],
 ])('%s can transcribe', async (_, settings) => {
   const recogniser = await defineWhisper(settings).open(context);

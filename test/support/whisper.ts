@@ -41,8 +41,8 @@ export const peakMebibytes = (stderr) => Number(/peak (\d+)/.exec(stderr)[1]) / 
 export async function compareWithLibrary(study, audioOf) {
   const library = await plainLibrary();
   const result = { windows: 0, identical: 0, added: [], changed: [] };
-  for (const { recording, source, outcome } of study.records('freeze')) {
-    if (outcome.transcriptFormat !== 'whisper-windows') continue;
+  for (const { asr, recording, source, outcome } of study.records('freeze')) {
+    if (asr !== 'whisper') continue;
     const { samples } = await samplesOf({ ...source, path: study.path(audioOf(recording)) });
     const artifact = JSON.parse(study.read(study.list('artifacts').find((file) => file.includes(outcome.sha256))));
     for (const { start, end, output } of artifact.windows) {

@@ -44,7 +44,10 @@ export class ModelProcess<Setup, Request, Reply> {
     await this.close();
     // Its output is dropped: a library's messages can quote what it was given.
     const stdio = ['ignore', 'ignore', 'ignore', 'ipc'] as const;
-    const child = startProgram([process.execPath, this.worker], { stdio: [...stdio], serialization: 'advanced' });
+    const child = startProgram([process.execPath, '--expose-gc', this.worker], {
+      stdio: [...stdio],
+      serialization: 'advanced',
+    });
     this.child = child.on('error', ignore);
     await this.exchange(child, this.setup, signal);
     return child;

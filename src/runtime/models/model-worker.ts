@@ -24,6 +24,8 @@ export function serveModel<Setup, Request, Reply>(
       const reply = await answer?.(value as Request);
       if (!answer) {
         answer = await load(value as Setup);
+        // The bytes that the model was read from would otherwise add to the first request's peak.
+        globalThis.gc?.();
         loadSeconds = process.uptime();
       }
       return { reply, resources: { loadSeconds, peakMemoryBytes: process.resourceUsage().maxRSS * 1024 } };

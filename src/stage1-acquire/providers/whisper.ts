@@ -15,6 +15,7 @@ import { localSystem } from '../local/system.js';
 import { chunksInCutTime, type HeardWindow } from '../local/transcribe.js';
 import type { AsrProvider } from '../provider.js';
 import { CONFIG_FILES, languageProblem, readGenerationConfig } from '../whisper/model-config.js';
+import type { Shortcut } from '../whisper/shortcuts.js';
 
 /** Raise it with any change to where windows end or to how a token is chosen. */
 const METHOD = 'pause-windows-greedy-1';
@@ -68,7 +69,7 @@ function whisperModel(settings: Settings): LocalModel {
     windowSeconds: settings.windowSeconds ?? 30,
     padsWindows: true,
     worker: packagePath('dist', 'stage1-acquire', 'whisper', 'worker.js'),
-    setup: { encoderFile, decoderFile },
+    setup: { encoderFile, decoderFile, shortcuts: shortcutsFor(settings) },
     files: () => Promise.resolve([...CONFIG_FILES, encoderFile, decoderFile]),
     async inspect(dir) {
       const config = await readGenerationConfig(dir, modelIdentity(settings.model));
@@ -80,6 +81,16 @@ function whisperModel(settings: Settings): LocalModel {
 
 function precisionOf({ precision = 'fp32' }: Settings): Record<'encoder' | 'decoder', Precision> {
   return typeof precision === 'string' ? { encoder: precision, decoder: precision } : precision;
+}
+
+/** The edits use operators that ONNX Runtime has for 32-bit sums on a CPU. */
+function shortcutsFor(settings: Settings): Shortcut[] {
+  if ((settings.device ?? 'cpu') !== 'cpu') return [];
+  const { encoder, decoder } = precisionOf(settings);
+  const shortcuts: Shortcut[] = [];
+  if (encoder !== 'fp16') shortcuts.push('fused-attention');
+  if (['q8', 'int8', 'uint8'].includes(decoder)) shortcuts.push('quantized-vocabulary');
+  return shortcuts;
 }
 
 /** Each window's output untouched, and the same segments again in seconds from the start of the cut. */

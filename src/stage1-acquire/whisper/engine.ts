@@ -21,8 +21,9 @@ export async function loadWhisper(setup: WhisperSetup): Promise<Engine> {
   const graphs = await loadGraphs(setup, width / HEAD_SIZE);
   const { mel_filters: filters } = extractor.config as { mel_filters: number[][] };
   const decoder = { graphs, mel: createMel(filters), config };
+  const shortcuts = ['own-mel', 'own-decoding', ...graphs.shortcuts];
   return {
-    description: { transformers: env.version, onnxruntime: graphs.runtimeVersion, shortcuts: graphs.shortcuts },
+    description: { transformers: env.version, onnxruntime: graphs.runtimeVersion, shortcuts },
     async transcribe({ samples, language }) {
       const start = startTokens(config, language);
       const tokens = [...start, ...(await decodeWindow(decoder, samples, start)), config.eos_token_id];

@@ -5,11 +5,13 @@ import { loadRuntime } from '../../runtime/models/transformers.js';
 import type { EngineSetup } from '../local/engine.js';
 import { FRAMES } from './mel.js';
 import { editModel, type Graph } from './onnx.js';
-import { fuseAttention, HEAD_SIZE, keepVocabularyQuantized } from './shortcuts.js';
+import { fuseAttention, HEAD_SIZE, keepVocabularyQuantized, type Shortcut } from './shortcuts.js';
 
 export interface WhisperSetup extends EngineSetup {
   encoderFile: string;
   decoderFile: string;
+  /** The edits to make, where a graph has the steps that they replace. */
+  shortcuts: Shortcut[];
 }
 
 /** Feeds tokens to the decoder after those that it has had, and gives the logits of the next. */
@@ -17,8 +19,8 @@ export type DecoderStep = (tokens: readonly number[]) => Promise<Float32Array>;
 
 export interface Graphs {
   runtimeVersion: string;
-  /** The names of the edits that the graphs run with. */
-  shortcuts: string[];
+  /** The edits that were made. */
+  shortcuts: Shortcut[];
   /** Encodes one window's features, and starts decoding them. */
   listen(features: Float32Array): Promise<DecoderStep>;
 }
@@ -32,11 +34,15 @@ type Feeds = Record<string, Onnx.Tensor>;
 export async function loadGraphs(setup: WhisperSetup, heads: number): Promise<Graphs> {
   const { onnx, version } = loadRuntime(setup.entry);
   const { InferenceSession, Tensor } = onnx;
-  const shortcuts: string[] = [];
-  const load = async (file: string, name: string, edit: (graph: Graph) => boolean): Promise<Onnx.InferenceSession> => {
+  const shortcuts: Shortcut[] = [];
+  const load = async (
+    file: string,
+    name: Shortcut,
+    edit: (graph: Graph) => boolean,
+  ): Promise<Onnx.InferenceSession> => {
     const path = join(setup.dir, file);
     const options = { executionProviders: [setup.device], intraOpNumThreads: setup.threads, interOpNumThreads: 1 };
-    const canEdit = setup.device === 'cpu' && (await stat(path)).size <= LARGEST_EDITED_BYTES;
+    const canEdit = setup.shortcuts.includes(name) && (await stat(path)).size <= LARGEST_EDITED_BYTES;
     const edited = canEdit ? editModel(await readFile(path), edit) : undefined;
     if (!edited) return InferenceSession.create(path, options);
     shortcuts.push(name);

@@ -1,5 +1,8 @@
 import { type Graph, Node } from './onnx.js';
 
+/** The edits, by their names in a record. */
+export type Shortcut = 'fused-attention' | 'quantized-vocabulary';
+
 /** Every size of Whisper has attention heads of this width. */
 export const HEAD_SIZE = 64;
 

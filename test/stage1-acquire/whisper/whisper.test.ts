@@ -62,7 +62,7 @@ describe('real Whisper on real audio', () => {
       modelVersion: expect.stringMatching(/^sha256:[0-9a-f]{64}$/),
       engine: { device: 'cpu', precision: { encoder: 'fp32', decoder: 'fp32' }, threads: 1 },
     });
-    expect(record.engine.shortcuts).toEqual(['fused-attention']);
+    expect(record.engine.shortcuts).toEqual(['own-mel', 'own-decoding', 'fused-attention']);
     expect(record.resources.peakMemoryBytes).toBeLessThan(2 ** 30);
     expect(JSON.stringify(record) + bytes).not.toContain(homedir());
   });
@@ -85,13 +85,33 @@ describe('real Whisper on real audio', () => {
   test('a folder with a damaged graph stops the system and says so', async () => {
     const model = temporaryFolder();
     cpSync(await defineWhisper().pull(context), model, { recursive: true });
-    truncateSync(join(model, 'onnx/decoder_model_merged.onnx'), 1000);
+    truncateSync(join(model, 'onnx/encoder_model.onnx'), 1000);
     const damaged = await defineWhisper({ model, concurrency: 1 }).open(context);
     await expect(damaged.transcribe({ ...NAMING, end: 1 }, attempt)).rejects.toMatchObject({
       kind: 'fatal',
       message: expect.stringContaining('not a whole ONNX file'),
     });
     await damaged.close();
+  });
+});
+
+test('at q8 both graphs run with their edits, and the record names them', async () => {
+  const recogniser = await defineWhisper({ precision: 'q8', concurrency: 1, threads: 1 }).open(context);
+  const { bytes, engine } = await recogniser.transcribe({ ...NAMING, end: 14.2 }, attempt).finally(recogniser.close);
+  expect(JSON.parse(bytes).text).toMatch(/picture.*rabbit.*umbrella/is);
+  expect(engine.shortcuts).toEqual(['own-mel', 'own-decoding', 'quantized-vocabulary', 'fused-attention']);
+});
+
+// A released study goes on only while this is what its records hold.
+test('the identity at the defaults is that of version 0.1.0', () => {
+  expect(defineWhisper().identity).toEqual({
+    provider: 'whisper',
+    model: 'Xenova/whisper-tiny.en',
+    language: 'en',
+    device: 'cpu',
+    precision: { encoder: 'fp32', decoder: 'fp32' },
+    windowSeconds: 30,
+    method: 'pause-windows-greedy-1',
   });
 });
 
