@@ -215,6 +215,22 @@ describe('without covers', () => {
     expect(await codes(options)).toContain('warning transcript-outside-cut');
   });
 
+  test("Whisper's loop past the end of the audio is not taken for a whole session", async () => {
+    const loopingAt = (start) => {
+      const segments = [1, start].map((time) => ({ start: time, end: time + 1, text: ' Kettle.' }));
+      const study = makeStudy({
+        study: { asr: { own: { provider: 'import', format: 'whisper-windows', files: '{participant}.json' } } },
+        files: {
+          'cohort.csv': 'participant,task,start,end\nP1,naming,40,100\n',
+          'P1.json': JSON.stringify({ text: ' Kettle. Kettle.', segments, windows: [] }),
+        },
+      });
+      return codes({ study: study.dir });
+    };
+    expect(await loopingAt(85)).not.toContain('error transcript-outside-cut');
+    expect(await loopingAt(140)).toContain('error transcript-outside-cut');
+  });
+
   test('section is a subgroup', async () => {
     const { study, options } = chatStudy('participant,task,section\nP1,a,First\n', CLAN);
     await run(options);

@@ -16,6 +16,8 @@ import { renderView, timeSpanOf } from '../../views/render.js';
 
 /** A cut is marked by ear, and a transcriber's times are no finer. */
 const SLACK_SECONDS = 2;
+/** Whisper pads its last window to this, and a loop can run on through the padding. */
+const WHISPER_WINDOW_SECONDS = 30;
 
 /** Cuts that cannot be applied to a session's transcript, and imported transcripts that ignore their row's cut. */
 export async function cutProblems(opened: OpenStudy, plan: FreezePlan, works: AsrWork[]): Promise<Problem[]> {
@@ -86,8 +88,9 @@ async function ignoredCut(opened: OpenStudy, system: Named<AsrSystem>, slot: Slo
   const timed = (view?.passages ?? []).flatMap(({ start: from, end: to, text }) =>
     typeof from === 'number' && text.trim() ? { from, to: to ?? from } : [],
   );
+  const overrun = system.format.startsWith('whisper') ? WHISPER_WINDOW_SECONDS : SLACK_SECONDS;
   const liesWithin = (first: number, last: number): boolean =>
-    timed.every(({ from, to }) => to >= first - SLACK_SECONDS && from <= last + SLACK_SECONDS);
+    timed.every(({ from, to }) => to >= first - SLACK_SECONDS && from <= last + overrun);
   if (liesWithin(0, end - start) || liesWithin(start, end)) return [];
   const isFrozen = slot.state === 'frozen';
   return [
