@@ -99,6 +99,7 @@ export const REPORT_FILES = {
   contrasts: 'contrasts.csv',
   items: 'items.csv',
   totals: 'totals.csv',
+  words: 'words.csv',
   workbook: 'report.xlsx',
   page: 'report.html',
   manifest: 'evaluation.json',

@@ -58,12 +58,14 @@ export function contrastsTable({ contrasts }: Report): TidyTable {
 export function itemsTable({ tasks }: Report): TidyTable {
   const recordings = tasks.flatMap(({ outcomes: task }) => task.recordings.map((row) => ({ task, row })));
   const hasFirst = tasks.some(({ raters }) => raters.agreement);
+  const hasRulings = recordings.some(({ row }) => itemsAndTotal(row).some(({ ruling }) => ruling !== undefined));
   return {
     name: 'items',
     header: [
       ...['task', 'participant', 'visit', 'item', 'asr', 'scorer', 'condition', 'repeat'],
       ...['status', 'decision', 'points', 'reference', 'heard', 'confidence'],
       ...['form', 'secondRater', 'leftOut', 'attribution', 'note', 'call', ...(hasFirst ? ['firstRater'] : [])],
+      ...(hasRulings ? ['ruling'] : []),
     ],
     size: sumBy(recordings, ({ row }) => itemsAndTotal(row).length * row.results.length),
     *rows() {
@@ -72,6 +74,7 @@ export function itemsTable({ tasks }: Report): TidyTable {
         for (const { result, outcome } of [...byItem.values()].flat()) {
           const values = itemRow(row, result, outcome, wasNeverTranscribed(task, result));
           if (hasFirst) values.push(firstRaterOf(outcome.planned));
+          if (hasRulings) values.push(outcome.planned.ruling);
           yield values;
         }
       }

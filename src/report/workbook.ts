@@ -14,7 +14,7 @@ import type { TidyTable } from './tables.js';
 /** Well under Excel's 1,048,576, since a spreadsheet program takes minutes to open a sheet of that size. */
 export const MOST_SHEET_ROWS = 200_000;
 
-/** The report's numbers as a workbook: the findings, the grid, the four tables, errors on valid input, and costs. */
+/** The report's numbers as a workbook: the findings, the grid, the tidy tables, errors on valid input, and costs. */
 export async function writeWorkbook(path: string, report: Report, tables: readonly TidyTable[]): Promise<void> {
   const sheets = [summarySheet(report), gridSheet(report), ...tables.map(tableSheet)];
   await writeOnThread(path, [...sheets, errorSheet(report), usageSheet(report)]);

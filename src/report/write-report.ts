@@ -14,11 +14,15 @@ import { placeReport } from './place-report.js';
 import type { Report } from './report.js';
 import { contrastsTable, figuresTable, itemsTable, type TidyTable } from './tables.js';
 import { totalsTable } from './totals-table.js';
+import { wordsTable } from './words-table.js';
 import { writeWorkbook } from './workbook.js';
 
 export type ReportFiles = Record<keyof typeof REPORT_FILES, string>;
 
-const TABLES = ['figures', 'contrasts', 'items', 'totals'] as const;
+const TABLES = ['figures', 'contrasts', 'items', 'totals', 'words'] as const;
+
+/** The tables that release 0.1.0 did not write, each with a column that marks it as ours. */
+const LATER_TABLES = { [REPORT_FILES.totals]: 'referenceLower', [REPORT_FILES.words]: 'change,points,against' };
 
 export async function makeReportFolder(folder: string): Promise<void> {
   try {
@@ -35,7 +39,7 @@ export function refuseForeignFiles(folder: string): void {
   const names = listFolder(folder, { hidden: true }).map((name) => name.toLowerCase());
   const marks = [REPORT_FILES.manifest, INCOMPLETE_NOTICE.toLowerCase()];
   if (names.some((name) => marks.includes(name) || name.startsWith(DRAFT_PREFIX))) {
-    refuseForeignTotals(folder);
+    for (const [table, mark] of Object.entries(LATER_TABLES)) refuseForeignTable(folder, table, mark);
     return;
   }
   const taken = Object.values(REPORT_FILES).filter((name) => names.includes(name));
@@ -45,10 +49,10 @@ export function refuseForeignFiles(folder: string): void {
   throw new InputError({ code: 'not-a-report', file: folder, message, cure });
 }
 
-/** Release 0.1.0 wrote no totals, so a file of that name beside its report is the user's own. */
-function refuseForeignTotals(folder: string): void {
-  const name = listFolder(folder).find((entry) => entry.toLowerCase() === REPORT_FILES.totals);
-  if (!name || /^[^\n]*referenceLower/.test(readFileSync(join(folder, name), 'utf8'))) return;
+/** Beside an older report, a file of this name is the user's own. */
+function refuseForeignTable(folder: string, table: string, mark: string): void {
+  const name = listFolder(folder).find((entry) => entry.toLowerCase() === table);
+  if (!name || readFileSync(join(folder, name), 'utf8').split('\n', 1).join().includes(mark)) return;
   const message = `It holds a ${name} that no evaluation wrote.`;
   throw new InputError({
     code: 'not-a-report',
@@ -78,8 +82,10 @@ async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
     contrasts: contrastsTable(report),
     items: itemsTable(report),
     totals: totalsTable(report),
+    words: wordsTable(report),
   };
-  const written = [writeWorkbook(files.workbook, report, Object.values(tables)), writeTextFiles(report, files, tables)];
+  const sheets = Object.values(tables).filter((table) => table !== tables.words || table.size > 0);
+  const written = [writeWorkbook(files.workbook, report, sheets), writeTextFiles(report, files, tables)];
   // Both must have ended before the draft is removed, however they end.
   await Promise.allSettled(written);
   await Promise.all(written);

@@ -7,7 +7,7 @@ const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{M}
 const LABEL = /^(?:<v \w+>|\*?[A-Z\d]+:|Speaker \d+:)/gm;
 
 /** A view's words, each between spaces, and where each passage's words end. */
-interface WordIndex {
+export interface WordIndex {
   words: string;
   ends: number[];
 }
@@ -25,7 +25,7 @@ export function findQuotation(view: View, quotation: string): number[] | undefin
     const position = view.passages.findIndex(({ text }) => text.includes(quotation.trim()));
     return position < 0 ? undefined : [position];
   }
-  const index = indexOf(view);
+  const index = wordIndexOf(view);
   return locate(index, [quotation]) ?? locate(index, quotation.replace(LABEL, '').split(/\.{3}|…/));
 }
 
@@ -54,7 +54,7 @@ function locate({ words, ends }: WordIndex, fragments: readonly string[]): numbe
   return found.size > 0 ? [...found] : undefined;
 }
 
-function indexOf(view: View): WordIndex {
+export function wordIndexOf(view: View): WordIndex {
   let index = indexes.get(view);
   if (!index) {
     let words = '';

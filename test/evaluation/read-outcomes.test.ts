@@ -45,6 +45,7 @@ async function read(declared, rows, { holds = 'items', tolerance = 0, transcript
     dir: 'nowhere',
     tasks: [{ name: 'test', protocol, cells: [cell], recordings }],
     asr: [{ name: 'asr', human: false }],
+    scorers: [{ name: 'model', baseline: false }],
     conditions: [{ name: 'text', view: 'text', omit: [] }],
     repeats: 1,
     subgroups: [],

@@ -10,7 +10,8 @@ const FIXTURE = join(ROOT, 'test/fixtures/study-format-1');
 test('a study in format 1 opens whole: no call to make, and the same decisions, rulings, cases and seal', async () => {
   const study = copyOfFixture();
   const options = { study: study.dir };
-  const [items, figures] = [study.table('items'), study.table('figures')];
+  const items = study.table('items').map(({ attribution, ...row }) => row);
+  const figures = study.table('figures').filter(({ figure }) => !figure.startsWith('attribution.'));
   const { freeze, score, evaluate: evaluation } = await run(options);
   expect(freeze).toMatchObject({ done: 0, failed: 0, alreadyDone: 2 });
   expect(score).toMatchObject({ done: 0, failed: 0, alreadyDone: 4, outOfDate: [] });
@@ -24,13 +25,24 @@ test('a study in format 1 opens whole: no call to make, and the same decisions, 
   expect(log.added).toBe(0);
 });
 
-test('a study in format 1 gives its three tables byte for byte as release 0.1.0 wrote them', async () => {
+test('a study in format 1 gives each row of release 0.1.0 as it was and in its order, but for the labels', async () => {
   const study = copyOfFixture();
   rmSync(study.path('reports'), { recursive: true });
   await evaluate({ study: study.dir });
-  for (const table of ['reports/figures.csv', 'reports/contrasts.csv', 'reports/items.csv']) {
-    expect(study.read(table), table).toBe(studyAt(FIXTURE).read(table));
-  }
+  const released = studyAt(FIXTURE);
+  expect(study.read('reports/contrasts.csv')).toBe(released.read('reports/contrasts.csv'));
+
+  const names = new Set(released.table('figures').map(({ figure }) => figure));
+  const figuresOf = (folder) =>
+    folder
+      .table('figures')
+      .filter(({ figure }) => names.has(figure))
+      .map((row) => (row.figure.startsWith('attribution.') ? { ...row, value: '', numerator: '' } : row));
+  expect(JSON.stringify(figuresOf(study))).toBe(JSON.stringify(figuresOf(released)));
+
+  const itemsOf = (folder) =>
+    folder.table('items').map(({ ruling, ...row }) => ({ ...row, attribution: row.attribution !== '' }));
+  expect(JSON.stringify(itemsOf(study))).toBe(JSON.stringify(itemsOf(released)));
 });
 
 function copyOfFixture() {

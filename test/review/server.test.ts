@@ -10,7 +10,7 @@ import { captions, nameOf, openReview, recordedAudio, RIGHT, scoredStudy, templa
 const MISHEARD = { misheard: { P1: ['A cattle.', 'A ladder.', 'A violin.'] } };
 
 describe('the queue', () => {
-  test('has one row for each participant and item, disagreements first, and each filter narrows it', async () => {
+  test('has one row for each participant and item, unanimous and other disagreements first, and each filter narrows it', async () => {
     const chat = await chatServer(({ raw }) =>
       raw.includes('A cattle')
         ? decisions(['incorrect', 'uncertain', 'correct'], { confidence: 0.9 })
@@ -22,7 +22,7 @@ describe('the queue', () => {
     const scorers = { wordmatch: { provider: 'lexical' }, chat: chat.scorer() };
     const study = await scoredStudy(['P1,1,1,1', 'P2,1,1,0', 'P3,1,1,1'], { misheard, study: { scorers } });
     const me = (await openReview(study)).as('A');
-    expect(await me.names()).toEqual(['P1/1', 'P2/3', 'P1/2', 'P3/1', 'P3/2', 'P3/3']);
+    expect(await me.names()).toEqual(['P2/3', 'P1/1', 'P1/2', 'P3/1', 'P3/2', 'P3/3']);
     await me.rule(await me.idOf('P2/3'), 'correct');
     for (const [filter, names] of [
       [{ direction: 'harsh' }, ['P1/1']],
@@ -39,7 +39,7 @@ describe('the queue', () => {
     ]) {
       expect(await me.names(filter), JSON.stringify(filter)).toEqual(names);
     }
-    expect((await me.queue()).resume).toBe(await me.idOf('P1/2'));
+    expect((await me.queue()).resume).toBe(await me.idOf('P1/1'));
     expect((await me.exchange(await me.idOf('P3/1'), 1)).reply).toContain('prose');
   });
 

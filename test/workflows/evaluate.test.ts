@@ -21,6 +21,7 @@ const FILES = [
   'report.html',
   'report.xlsx',
   'totals.csv',
+  'words.csv',
 ];
 const pageIn = (study) => pageOf(study.read('reports/report.html'));
 /** The workbook counts by its sheets and strings, since it also holds the time at which it was written. */
@@ -51,7 +52,7 @@ describe('the findings', () => {
         /^The next, noisy \+ model, agreed on 72.2% at 94.4% coverage, with 8 wrong. The difference is shown: 25.0 .* p = 0.004\).$/,
       ),
       expect.stringMatching(
-        /^It lost 1 item: recogniser \d, scorer 0, reference suspect 0, undetermined \d, unanswered 0.$/,
+        /^It lost 1 item: recogniser 1, scorer 0, reference suspect 0, undetermined 0, unanswered 0.$/,
       ),
       'These labels say where to look first. There is no measured split, since there is no human transcript.',
       'No item was scored twice, so how well two clinicians agree here is unknown.',

@@ -8,6 +8,7 @@ import type { CellEvaluation, Evaluation } from '../evaluation.js';
 import { agrees, comparedItems, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { readOutcomes } from '../outcomes/read.js';
 import type { CallEvidence } from '../outcomes/read-call.js';
+import { Ledger } from '../rulings/ledger.js';
 import { evaluateOutcomes } from '../statistics/evaluate-outcomes.js';
 import { copyOfItems, flatReply, partOfReply, repliesByTotal, uncertainReply } from './made-up-replies.js';
 
@@ -172,6 +173,7 @@ async function evaluateScript(
   const madeUp: ScorePlan = { ...plan, repeats: 1, subgroups: [], tasks: [{ ...task, cells: [CELL], recordings }] };
   const outcomes = await readOutcomes(madeUp, references, {
     call: ({ id, part }) => madeUpCall(script[Number(id)]!.content, part),
+    rulings: new Ledger(),
   });
   return evaluateOutcomes(outcomes, { intervals: false }).tasks[0]!.cells[0]!;
 }

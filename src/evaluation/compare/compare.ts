@@ -37,7 +37,10 @@ export interface Flip {
 type Explain = (row: Partial<FigureKey> & { task: string }) => ChangeKind[];
 
 /** Figures of one cell that depend on the other cells too. */
-const ACROSS_CELLS = /^(?:attribution|adjudicated)\.|^nonInferiority\.(?:pHolm|verdict)/;
+const ACROSS_CELLS =
+  /^(?:attribution|adjudicated|loss|words)\.|^nonInferiority\.(?:pHolm|verdict)|^unansweredRightOnHuman|\.(?:scorer|recogniser)$/;
+/** Labels and words go by what a reviewer wrote down as said. */
+const BY_RULINGS = /^(?:adjudicated|attribution|words)\.|^ruledForScorer/;
 const BY_SETTINGS = /^(?:cutoff|nonInferiority)\./;
 
 export async function compareEvaluations(old: SavedEvaluation, now: SavedEvaluation): Promise<Comparison> {
@@ -69,7 +72,7 @@ function explainer(changes: Change[], found: ItemComparison | undefined): Explai
     const own = asr !== '' && !ACROSS_CELLS.test(figure);
     const causes = new Set(byScope.get(scopeOf(task, own ? { asr, scorer, condition } : undefined)));
     const changed = (cause: ChangeKind): boolean => hasChange(changes, cause, task);
-    if (figure.startsWith('adjudicated.') && changed('rulings')) causes.add('rulings');
+    if (BY_RULINGS.test(figure) && changed('rulings')) causes.add('rulings');
     if (BY_SETTINGS.test(figure) && changed('settings')) causes.add('settings');
     if (subgroup !== '' && changed('plan')) causes.add('plan');
     if (score !== '' && changed('points')) causes.add('points');

@@ -9,8 +9,8 @@ import { knownOfMarks, type Mark } from '../../protocol/scores.js';
 import type { References, TaskReferences } from '../../references/references.js';
 import type { Cell } from '../../study/cell.js';
 import { sessionKeyOf } from '../../study/recording.js';
-import { attributeDisagreements } from '../statistics/attribution.js';
-import { repeatsOf } from './lookup.js';
+import { attributeDisagreements } from '../attribution/attribute.js';
+import { baselinesOf, repeatsOf } from './lookup.js';
 import {
   type CallOutcome,
   exactly,
@@ -60,14 +60,19 @@ export function batteryOutcomes({ plan, tasks }: Outcomes, references: Reference
       facets: [],
       ...{ cutoffs, margin, tolerance },
       hasSparseReference: reference.isSparse,
-      recordings: planned.recordings.map((visit) => {
-        const members = [...visit.forms.keys()].flatMap(
-          (task) => recordings.get(sessionKeyOf({ ...visit.recording, task })) ?? [],
-        );
-        return visitOutcomes(planned, visit, members, reference, plan.repeats);
-      }),
+      recordings: [],
     };
-    attributeDisagreements(outcomes);
+    for (const visit of planned.recordings) {
+      const members = [...visit.forms.keys()].flatMap(
+        (task) => recordings.get(sessionKeyOf({ ...visit.recording, task })) ?? [],
+      );
+      const row = visitOutcomes(planned, visit, members, reference, plan.repeats);
+      attributeDisagreements(outcomes, row, {
+        baselines: baselinesOf(plan),
+        membersOf: (cell) => members.flatMap((member) => repeatsOf(member, cell).slice(0, 1)),
+      });
+      outcomes.recordings.push(row);
+    }
     return outcomes;
   });
 }

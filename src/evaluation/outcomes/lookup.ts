@@ -1,3 +1,4 @@
+import type { ScorePlan } from '../../plan/plan.js';
 import { type Cell, describeCell, isSameCell } from '../../study/cell.js';
 import type { CallOutcome, ItemOutcome, PlannedItem, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
 
@@ -35,6 +36,10 @@ export function isFinished(recording: Results, cells: readonly Cell[]): boolean 
 
 export function hasReference({ items, total }: RecordingOutcomes): boolean {
   return (total ? [total] : items).some(({ reference }) => reference !== null);
+}
+
+export function baselinesOf({ scorers }: ScorePlan): string[] {
+  return scorers.filter(({ baseline }) => baseline).map(({ name }) => name);
 }
 
 export function callsOf(results: readonly Result[]): CallOutcome[] {

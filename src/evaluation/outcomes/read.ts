@@ -1,4 +1,3 @@
-import { memoize } from 'es-toolkit/function/memoize';
 import type { ArtifactRecord } from '../../metadata/records.js';
 import { Store } from '../../metadata/store.js';
 import {
@@ -14,7 +13,10 @@ import type { References, TaskReferences } from '../../references/references.js'
 import type { Cell } from '../../study/cell.js';
 import { sessionKeyOf } from '../../study/recording.js';
 import type { View } from '../../views/view.js';
-import { attributeDisagreements } from '../statistics/attribution.js';
+import { attributeDisagreements } from '../attribution/attribute.js';
+import type { Ledger } from '../rulings/ledger.js';
+import { readLedger } from '../rulings/summary.js';
+import { baselinesOf } from './lookup.js';
 import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
 import {
   type CallEvidence,
@@ -25,6 +27,7 @@ import {
 } from './read-call.js';
 import { referenceSide } from './reference.js';
 import { type Asked, assembleResult } from './result.js';
+import { noteRulings, writtenAt } from './reviewed.js';
 import { valueSharer } from './shared-values.js';
 
 /** A call that the plan says is recorded. */
@@ -40,7 +43,11 @@ export interface EvidenceReader {
   call: (call: RecordedCall) => CallEvidence | Promise<CallEvidence>;
   /** Undefined skips the checks on quotations and empty transcripts. */
   artifact: (record: ArtifactRecord) => Uint8Array | undefined;
+  rulings: Ledger;
 }
+
+/** The views of one recording. Every scorer and repeat of one ASR system and condition was shown the same one. */
+type Views = Map<string, View | undefined>;
 
 /** The table of item outcomes: one for each item that the plan holds, whatever came back. */
 export async function readOutcomes(
@@ -52,6 +59,7 @@ export async function readOutcomes(
   const reader: EvidenceReader = {
     call: given.call ?? (({ planned, id }) => evidenceOfRecord(store.readCall(planned.recording, id))),
     artifact: given.artifact ?? ((record) => store.readArtifact(record)),
+    rulings: given.rulings ?? readLedger(plan.dir),
   };
   const tasks: TaskOutcomes[] = [];
   for (const task of plan.tasks) tasks.push(await readTask(plan, task, references.tasks.get(task.name), reader));
@@ -67,16 +75,6 @@ async function readTask(
   const { forms, scoreNames } = task.protocol;
   const totalsOnly = references?.holds === 'totals' || forms.every(({ items }) => items.length === 0);
   const basis = totalsOnly ? 'totals' : 'items';
-  const shareValues = valueSharer();
-  const recordings: RecordingOutcomes[] = [];
-  for (const planned of task.recordings) {
-    const { recording, form, evidence } = planned;
-    const session = references?.sessions.get(sessionKeyOf(recording));
-    const asked = { form, ...referenceSide(form, basis, session) };
-    const results = await readResults(plan, planned, asked, reader);
-    results.forEach(shareValues);
-    recordings.push({ recording, evidence, ...asked, results });
-  }
   const { pointScale, maxPoints, facets } = forms[0];
   const outcomes: TaskOutcomes = {
     task: task.name,
@@ -93,9 +91,26 @@ async function readTask(
     margin: references?.settings.margin,
     tolerance: totalsOnly ? (references?.settings.tolerance ?? 0) : 0,
     hasSparseReference: references?.isSparse,
-    recordings,
+    recordings: [],
   };
-  attributeDisagreements(outcomes);
+  const shareValues = valueSharer();
+  const baselines = baselinesOf(plan);
+  for (const planned of task.recordings) {
+    const { recording, form, evidence } = planned;
+    const session = references?.sessions.get(sessionKeyOf(recording));
+    const asked = { form, ...referenceSide(form, basis, session) };
+    const views: Views = new Map();
+    const results = await readResults(plan, planned, asked, reader, views);
+    results.forEach(shareValues);
+    const row = { recording, evidence, ...asked, results };
+    noteRulings(row, reader.rulings);
+    attributeDisagreements(outcomes, row, {
+      baselines,
+      viewOf: (cell) => views.get(viewKeyOf(cell)),
+      writtenAt: (item) => writtenAt(row, session, reader.rulings, item),
+    });
+    outcomes.recordings.push(row);
+  }
   return outcomes;
 }
 
@@ -104,11 +119,13 @@ async function readResults(
   planned: ScoredRecording,
   asked: Asked,
   reader: EvidenceReader,
+  views: Views,
 ): Promise<Result[]> {
-  // Every scorer and repeat of one ASR system and condition was shown the same view.
-  const viewOf = memoize((result: PlannedResult) => render(plan, result, reader), {
-    getCacheKey: ({ cell }) => JSON.stringify([cell.asr, cell.condition]),
-  });
+  const viewOf = (result: PlannedResult): View | undefined => {
+    const key = viewKeyOf(result.cell);
+    if (!views.has(key)) views.set(key, render(plan, result, reader));
+    return views.get(key);
+  };
   const results: Result[] = [];
   for (const result of planned.results) {
     const { cell, repeat, evidence, calls } = result;
@@ -121,6 +138,10 @@ async function readResults(
     results.push({ cell, repeat, ...assembleResult(asked, read, view) });
   }
   return results;
+}
+
+function viewKeyOf({ asr, condition }: Cell): string {
+  return `${asr}\0${condition}`;
 }
 
 function render(plan: ScorePlan, { evidence, cell }: PlannedResult, reader: EvidenceReader): View | undefined {

@@ -66,6 +66,10 @@ export class Ledger {
     return this.entries.has(id);
   }
 
+  isEmpty(): boolean {
+    return this.entries.size === 0;
+  }
+
   reviewers(): string[] {
     return [...this.names.values()].map(({ name }) => name).sort();
   }

@@ -10,6 +10,7 @@ import { nonInferiorityOf } from './non-inferiority.js';
 import { itemRepeatability } from './repeatability.js';
 import { clinicianScoreFigures, scoreFigures } from './score-figures.js';
 import { taskFigures } from './task-figures.js';
+import { wordFigures } from './word-figures.js';
 
 export const NO_CELL: Cell = { asr: '', scorer: '', condition: '' };
 
@@ -39,7 +40,9 @@ export interface ExtraFigures {
 export function groupFigures(group: Group, subgroup: string, extras?: ExtraFigures): GroupFigures {
   const { task, scores, basis } = group.task;
   const plainRowsOf = <Value>(cell: Cell, score: string, estimates: Record<string, Estimate<Value>>): Figure<Value>[] =>
-    Object.entries(estimates).map(([figure, estimate]) => figureRow({ task, score, subgroup, ...cell, figure }, estimate));
+    Object.entries(estimates).map(([figure, estimate]) =>
+      figureRow({ task, score, subgroup, ...cell, figure }, estimate),
+    );
   const rowsOf: typeof plainRowsOf = (cell, score, estimates) => {
     const transcribed = transcribedOf(group, cell.asr);
     const rows = plainRowsOf(cell, score, estimates);
@@ -57,6 +60,7 @@ export function groupFigures(group: Group, subgroup: string, extras?: ExtraFigur
     const items = rowsOf(cell, '', {
       ...(measured !== group && { transcribed: countEstimate(measured.members.length, group.members.length) }),
       ...itemFigures(measured, tally),
+      ...wordFigures(measured, cell),
       ...confidence.figures,
       ...itemRepeatability(measured, cell),
       ...extras?.ofCell(cell),

@@ -30,6 +30,8 @@ export interface CellTally {
   valid: ParticipantValues;
   wrong: ParticipantValues;
   decidedOnEmpty: number;
+  /** The disagreements that reviewers ruled on, and those where they gave the scorer's points. */
+  ruled: { items: number; forScorer: number };
 }
 
 export function tallyCell(group: Group, cell: Cell): CellTally {
@@ -37,15 +39,24 @@ export function tallyCell(group: Group, cell: Cell): CellTally {
   const [counts, attributions] = [zeroCounts(STATUSES), zeroCounts(ATTRIBUTIONS)];
   const [decided, decidedAtOnce, valid] = [sample.zeros(), sample.zeros(), sample.zeros()];
   let decidedOnEmpty = 0;
-  forEachOutcome(group, cell, (participant, { planned, status, attribution, call }, { calls, emptyTranscript }) => {
-    counts[status]++;
-    if (attribution) attributions[attribution]++;
-    if (status === 'decided' || status === 'uncertain') valid[participant]!++;
-    if (status !== 'decided') return;
-    decided[participant]!++;
-    if (planned.item === null ? !calls.some(wasRetried) : call.summary?.attempts === 1) decidedAtOnce[participant]!++;
-    if (emptyTranscript) decidedOnEmpty++;
-  });
+  const ruled = { items: 0, forScorer: 0 };
+  forEachOutcome(
+    group,
+    cell,
+    (participant, { planned, status, points, attribution, call }, { calls, emptyTranscript }) => {
+      counts[status]++;
+      if (attribution) attributions[attribution]++;
+      if (attribution && planned.ruling !== undefined && points !== null) {
+        ruled.items++;
+        ruled.forScorer += Number(agrees(group.task, points, planned.ruling));
+      }
+      if (status === 'decided' || status === 'uncertain') valid[participant]!++;
+      if (status !== 'decided') return;
+      decided[participant]!++;
+      if (planned.item === null ? !calls.some(wasRetried) : call.summary?.attempts === 1) decidedAtOnce[participant]!++;
+      if (emptyTranscript) decidedOnEmpty++;
+    },
+  );
   const pairs = tallyPairs(group, cell);
   return {
     cell,
@@ -57,6 +68,7 @@ export function tallyCell(group: Group, cell: Cell): CellTally {
     valid: sample.column(valid),
     wrong: pairs.where((reference, score) => score !== null && !agrees(group.task, score, reference)),
     decidedOnEmpty,
+    ruled,
   };
 }
 
@@ -91,6 +103,7 @@ export function itemFigures(group: Group, tally: CellTally): Estimates {
     ...Object.fromEntries(
       ATTRIBUTIONS.map((label) => [`attribution.${label}`, countEstimate(tally.attributions[label], A - G)]),
     ),
+    ...(tally.ruled.items > 0 && { ruledForScorer: countEstimate(tally.ruled.forScorer, tally.ruled.items) }),
   };
 }
 

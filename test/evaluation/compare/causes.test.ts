@@ -30,14 +30,14 @@ async function across(change) {
   return compare({ study: study.dir, old: 'before', new: study.dir });
 }
 
-test('blind rulings move the adjudicated figures alone, and are named as the cause', async () => {
+test('blind rulings move the figures on rulings alone, and are named as the cause', async () => {
   const { changes, figures, items } = await across(async (study) => {
     const me = (await openReview(study, { blind: true })).as('A');
     for (const { id } of (await me.queue()).rows) await me.rule(id, 'correct');
   });
   expect([changes.map(({ cause }) => cause), causesOf(figures), items]).toEqual([['rulings'], ['rulings'], []]);
   expect(figures.find(({ figure }) => figure === 'adjudicated.agreementAll').new.value).toBe(1);
-  expect(figures.filter(({ figure }) => !figure.startsWith('adjudicated.'))).toEqual([]);
+  expect(figures.filter(({ figure }) => !/^(adjudicated\.|ruledForScorer)/.test(figure))).toEqual([]);
 });
 
 test.each([

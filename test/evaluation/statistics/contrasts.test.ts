@@ -145,9 +145,10 @@ describe('the conclusion', () => {
       second: [[null, null, null, 1, 1, 1, null, null, null]],
       cells: {
         'a|s|c': [[0, 0, 0, 1, 1, 1, 'uncertain', 1, 0]],
-        'a|t|c': [[0, 0, 1, 0, 0, 0, 1, 1, 1]],
-        'b|s|c': [[1, 1, 0, 0, 0, 0, 1, 1, 1]],
+        'a|t|c': [[0, 0, 1, 0, 0, 0, 1, 1, 0]],
+        'b|s|c': [[1, 1, 0, 0, 0, 0, 1, 1, 'uncertain']],
       },
+      human: ['b'],
     });
     expect(summary.cells[0].lost).toEqual({
       recogniser: 2,

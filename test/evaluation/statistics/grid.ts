@@ -1,5 +1,5 @@
 import { omit, pick } from 'es-toolkit';
-import { attributeDisagreements } from '../../../src/evaluation/statistics/attribution.js';
+import { attributeDisagreements } from '../../../src/evaluation/attribution/attribute.js';
 import { evaluateOutcomes } from '../../../src/evaluation/statistics/evaluate-outcomes.js';
 import { levelsOf } from '../../../src/study/cohort/levels.js';
 
@@ -63,6 +63,7 @@ export function taskOf({ reference, second, cells, repeats = [], recordings = []
       }));
       return {
         recording: { participant: `P${String(r + 1).padStart(3, '0')}`, visit: '', columns: {}, ...recordings[r] },
+        form: { shape: 'items', items: [], baseline: {} },
         items,
         referenceScores: scoresOf(items.map((item) => item.reference)),
         secondScores: second?.[r] && scoresOf(second[r]),
@@ -102,11 +103,12 @@ export function rangeOf(total) {
 }
 
 /** Does to a table what evaluation does once it has read one. */
-export function evaluateTable(task, { subgroups = [], ...options } = {}) {
-  attributeDisagreements(task);
+export function evaluateTable(task, { subgroups = [], isDeclared = undefined, baselines = [], ...options } = {}) {
+  for (const row of task.recordings) attributeDisagreements(task, row, { baselines });
   const rowsOfCohort = task.recordings.map(({ recording }) => recording);
   const levelled = subgroups.map((column) => ({
     column,
+    isDeclared,
     levels: levelsOf(rowsOfCohort, column).map(({ label }) => label),
   }));
   const evaluation = evaluateOutcomes({ plan: { subgroups: levelled }, tasks: [task] }, options);

@@ -53,8 +53,8 @@ test('attribution goes by the human transcript where there is one, and by the ot
   const cells = { 'a|s|c': times(2, [0]), 'a|t|c': times(2, [0]), 'b|s|c': times(2, [1]), [HUMAN]: [[0], lacking(1)] };
   const { outcomes } = evaluateGrid(gridOf(cells, { reference: times(2, [1]) }));
   expect(outcomes.tasks[0].recordings.map(({ results }) => results[0].items[0].attribution)).toEqual([
-    'undetermined.neither',
-    'recogniser',
+    'scorer',
+    'undetermined.insufficient',
   ]);
 });
 

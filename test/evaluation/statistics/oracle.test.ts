@@ -85,9 +85,7 @@ const KINDS = {
         return path[3] === 'delta.ci' ? ends(row) : row[path[3]];
       }
       if (table !== 'cells') return read(evaluation, key.replace('/', '.'));
-      if (path[1] !== 'attribution.byItem') return read(evaluation, path[1], { cell: path[0] });
-      const { items } = evaluation.outcomes.tasks[0].recordings[0].results[declared.indexOf(path[0])];
-      return items.map(({ attribution }) => attribution ?? '');
+      return read(evaluation, path[1], { cell: path[0] });
     };
   },
 };

@@ -96,11 +96,18 @@ export function disagrees({ answers }: QueueRow): boolean {
   return answers?.flags.some(({ direction }) => direction === 'lenient' || direction === 'harsh') ?? false;
 }
 
-/** Disagreements come first. */
+/** Every cell erred in the same direction. Scorers share blind spots, so that blames nobody, but it deserves an early look. */
+function isUnanimous({ answers: { cells, flags } }: Required<QueueRow>): boolean {
+  const allAre = (wanted: string): boolean => flags.every(({ direction }) => direction === wanted);
+  return cells > 1 && flags.length === cells && (allAre('lenient') || allAre('harsh'));
+}
+
+/** Disagreements come first, and the unanimous ones before the others. */
 function flaggedRows(tasks: readonly TaskOutcomes[]): QueueRow[] {
   const rows = tasks.flatMap((task) => task.recordings.flatMap((row) => rowsOf(task, row)));
   const flagged = rows.filter(({ answers }) => answers.flags.length > 0);
-  return partition(flagged, disagrees).flat();
+  const [unanimous, others] = partition(flagged, isUnanimous);
+  return [...unanimous, ...partition(others, disagrees).flat()];
 }
 
 function rowsOf(task: TaskOutcomes, row: RecordingOutcomes): Required<QueueRow>[] {
