@@ -25,7 +25,7 @@ function problemsUnder(opened: OpenStudy, task: PlannedTask, condition: Conditio
   const names = uniq(task.cells.filter((cell) => cell.condition === name).map(({ scorer }) => scorer));
   const models = selected(opened.scorers).filter((scorer) => names.includes(scorer.name) && !scorer.baseline);
   const form = maxBy(task.protocol.forms, ({ items }) => items.length);
-  if (models.length === 0 || !form) return [];
+  if (models.length === 0) return [];
 
   const [part] = splitIntoParts(form, itemsPerCall);
   const needed = tokensToAnswer({ ...opened.questionsOn(form).brief, part });
