@@ -283,3 +283,16 @@ test('the commands say what comes next, and exit by what happened', async () => 
   expect(imported.stdout).toMatch(/1 reply recorded[^]*batch_expired[^]*1 call out in requests.jsonl[^]*--new/);
   expect((await study.cli(['batch', 'import', study.path('requests.jsonl')])).status).toBe(2);
 });
+
+test('a batch is planned at its own price, and output that its server could not parse is not exported again', async () => {
+  const price = { input: 2, output: 20, batch: { input: 1, output: 10 } };
+  const study = await frozenStudy({ study: { scorers: { filed: { ...FILED, price } } } });
+  const [{ cost, promptTokens, replyTokens }] = (await plan({ study: study.dir })).scorers;
+  expect(cost).toBeCloseTo((promptTokens + replyTokens * 10) / 1e6, 12);
+
+  const [unparsed, aborted, answered] = (await study.export()).requests;
+  const response = { status_code: 400, body: { error: { code: 'json_validate_failed' } } };
+  const lines = [{ ...answer(unparsed), response }, answer(aborted, '{', { finish: 'abort' }), answer(answered)];
+  expect((await study.import(lines)).invalid).toMatchObject([{ reason: 'unparsable', calls: 1 }]);
+  expect((await study.export()).requests).toEqual([aborted]);
+});
