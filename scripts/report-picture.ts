@@ -9,8 +9,8 @@ const report = resolve(process.argv[2] ?? 'earwitness-demo', 'reports/report.htm
 const picture = fileURLToPath(new URL('../docs/images/report.png', import.meta.url));
 if (!existsSync(report)) throw new Error(`There is no ${report}. Run \`npm run demo\` first.`);
 
-/** The first task's findings, its grid, and where its items went. */
-const EXCERPT = `.finding ~ .finding, #findings > .note, nav, figcaption, #task-1 > :not(figure:nth-of-type(1), figure:nth-of-type(3)) { display: none }
+/** The first task's findings, and each participant's items. */
+const EXCERPT = `.finding ~ .finding, #findings > .note, nav, figcaption, #task-1 > :not(figure:last-of-type) { display: none }
   h3 { margin-top: 1rem }`;
 
 const browser = await launchBrowser();
@@ -18,7 +18,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 928, height: 1600 } });
   await page.goto(pathToFileURL(report).href);
   await page.addStyleTag({ content: EXCERPT });
-  const last = (await page.locator('#task-1 > figure:nth-of-type(3) svg').boundingBox())!;
+  const last = (await page.locator('#task-1 > figure:last-of-type svg').boundingBox())!;
   mkdirSync(dirname(picture), { recursive: true });
   const input = await page.screenshot({ clip: { x: 0, y: 0, width: 928, height: last.y + last.height + 12 } });
   const palette = 'split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none';

@@ -25,7 +25,7 @@ export function closestCells({ conclusion, ranking }: ReportTask): CellEvaluatio
 /** The cells that get a panel or a line each, where there is no room for all, and a sentence that says which. */
 export function featuredCells(task: ReportTask): { cells: CellEvaluation[]; note: string } {
   const cells = orderedCells(task).slice(0, MOST_FEATURED);
-  const which = task.conclusion.kind === 'closest' ? `${cells.length} that head the table` : `first ${cells.length}`;
+  const which = task.conclusion.kind === 'closest' ? `${cells.length} that rank first` : `first ${cells.length}`;
   const all = counted(task.cells.length, 'cell');
   return { cells, note: cells.length < task.cells.length ? ` Of the ${all}, these are the ${which}.` : '' };
 }

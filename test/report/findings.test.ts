@@ -107,7 +107,7 @@ test('a contrast that holds a cell that is not scorable is never called shown, a
   expect(page.text()).not.toContain('The evidence of clear scored closer');
   const [row] = page.table(/paired effects/);
   expect(row).toMatchObject({ Contrast: expect.stringContaining('a cell in it is not scorable') });
-  expect(row['Agreement over all']).toMatch(/a gap of form, not of judgement$/);
+  expect(row['Agreement over all']).toMatch(/no measure of judgement$/);
   expect(page.text('svg[aria-label="Paired effects"]')).toContain('noisy − clear †');
 });
 

@@ -5,6 +5,7 @@ import { seal } from '../../src/workflows/seal.js';
 import { runGrid, workbookOf } from '../evaluation/run-grid.js';
 import { literalScorer, pageOf } from '../report/outputs.js';
 import { pilotStudy } from '../support/locked-study.js';
+import { decisions } from '../support/chat-server.js';
 import { makeStudy, NAMING } from '../support/study.js';
 
 async function modelStudy({ study = {}, files = {} } = {}) {
@@ -42,6 +43,7 @@ describe('Rule 16: the report claims only what was checked', () => {
     expect(pageIn(study).text('#methods')).toContain('lists all 4 records');
   });
 
+  const EXAMPLE = { transcript: 'Is it a kettle, or a ladder?', reply: JSON.parse(decisions()) };
   const BLIND = 'Models blind to the reference';
   const CLAIM = 'Scorers were blind to the reference';
 
@@ -58,6 +60,7 @@ describe('Rule 16: the report claims only what was checked', () => {
 
   test.each([
     ['a cohort column reaches the prompt', { context: ['total'] }, /prompts hold the cohort’s total/],
+    ['the protocol has worked examples', { examples: [EXAMPLE] }, /has worked examples/],
     ['the protocol names a participant', { guidance: 'P2 earned 1.' }, /protocol of naming names a participant/],
   ])('nor where %s', async (_, protocol, why) => {
     const cohort = 'participant,task,audio,total\nP1,naming,,2\nP2,naming,,1\n';

@@ -60,7 +60,7 @@ function describeGap(task: ReportTask, gap: Gap, { shown, pHolm }: Contrast): st
 
 function describeGapOfForm(task: ReportTask, gap: Gap): string {
   const { closer, further, size, coverage } = inWords(task, gap);
-  const warning = `The evidence of ${closer} is ahead of that of ${further} by ${size}, ${coverage}, but a cell in that gap is not scorable, so it reflects the form of replies and shows no difference in judgement.`;
+  const warning = `The evidence of ${closer} is ahead of that of ${further} by ${size}, ${coverage}, but a cell in that gap is not scorable, so it is no measure of judgement.`;
   const compared = task.cells.filter(({ cell }) => gap.systems.includes(cell.asr));
   const broken = levelsOf(
     compared.filter(({ unranked }) => unranked?.why === 'not-scorable'),

@@ -116,7 +116,7 @@ dd { margin: 0; }
   table { font-size: 0.8rem; }
   th, td { padding: 0.25rem 0.3rem; }
   figure svg { max-height: 225mm; }
-  figure, tr, h2 + p, .finding, .banner, .block, details.short { break-inside: avoid; }
+  figure, tr, h2 + p, .finding, .banner, .block { break-inside: avoid; }
   h2, h3, h2 + p, details[open] > summary, tr:has(th[scope='rowgroup']) { break-after: avoid; }
   .finding h2 { break-after: auto; }
   .table + .note { break-before: avoid; }

@@ -19,7 +19,7 @@ export function effectTable(task: ReportTask, effects: readonly Effect[]): HtmlC
           points(row.delta),
           interval(row, points),
           notScorable && row.outcome !== 'coverage'
-            ? 'a gap of form, not of judgement'
+            ? 'no measure of judgement'
             : `${row.shown ? 'shown' : 'no difference shown'}, p ${probability(row.pHolm)}`,
         );
   const rows = effects.map(({ family, name, outcomes, notScorable }) => {

@@ -4,7 +4,7 @@ import type { Remark } from '../scope.js';
 import { html, type HtmlContent, type Html } from './html.js';
 
 /** A folded part with more rows than this stays folded on paper, unless the reader has opened it. */
-const MOST_PRINTED_ROWS = 32;
+const MOST_PRINTED_ROWS = 64;
 const MOST_DETAILS = 200;
 
 export interface TableContent {

@@ -6,7 +6,7 @@ import { describeEarlierVersions, type PromptVersion } from '../prompt-versions.
 import type { Report } from '../report.js';
 import type { Usage } from '../usage.js';
 import { html, type HtmlContent } from './html.js';
-import { bullets, figure, folded, remarks, stack, htmlTable } from './parts.js';
+import { bullets, figure, folded, remarks, stack, htmlTable, type TableContent } from './parts.js';
 
 export function costSection({ usage, study }: Report): HtmlContent {
   const labels = systemLabelsOf(study);
@@ -43,7 +43,12 @@ export function costSection({ usage, study }: Report): HtmlContent {
     ...usage.map(inParts),
     ...usage.map(shortfall),
   ];
-  return [figure(costChart(usage, labels), 'study'), htmlTable({ label: 'Cost and latency', header, rows, notes })];
+  return [figure(costChart(usage, labels), 'study'), htmlTable(withoutEmptyColumns({ label: 'Cost and latency', header, rows, notes }))];
+}
+
+function withoutEmptyColumns(table: TableContent): TableContent {
+  const isFilled = (_: HtmlContent, column: number): boolean => table.rows.some((row) => row[column] !== NOT_AVAILABLE);
+  return { ...table, header: table.header.filter(isFilled), rows: table.rows.map((row) => row.filter(isFilled)) };
 }
 
 export function scopeSection(report: Report): HtmlContent {

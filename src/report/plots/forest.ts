@@ -9,7 +9,7 @@ import { LINE_HEIGHT, linesOf, marginFor } from './text.js';
 
 const ROW_GAP = 5;
 const OF_FORM: LegendKey = {
-  label: '† holds a cell that is not scorable: a gap of form, not of judgement',
+  label: '† holds a cell that is not scorable: no measure of judgement',
   stroke: COLOURS.orange,
   symbol: 'circle',
 };

@@ -37,7 +37,7 @@ export function riskChart(task: ReportTask): Chart | undefined {
     'How often a decision would be wrong if only those above some confidence were accepted. A curve that stays ' +
     'low until late belongs to a scorer that knows when it is unsure.' +
     (curves.length < confident.length
-      ? ` Of the ${confident.length} cells that give confidences, these are the first ${curves.length} in the table.`
+      ? ` Of the ${confident.length} cells that give confidences, these are the first ${curves.length}.`
       : '') +
     subsetCaveat(task);
   return { name: 'risk-coverage', title, caption, layers: [legend(curves), lines] };

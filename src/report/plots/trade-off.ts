@@ -26,7 +26,7 @@ const MOST_INTERVALS_IN_A_PANEL = 12;
 export function tradeOffChart(task: ReportTask): Chart | undefined {
   const title = 'Agreement against coverage';
   const cells = task.cells.filter(isScored);
-  if (cells.length === 0) return undefined;
+  if (cells.every(({ coverage }) => coverage.value === 1)) return undefined;
   const [systems, scorers] = [levelsOf(task.cells, 'asr'), levelsOf(task.cells, 'scorer')];
   const conditions = levelsOf(cells, 'condition');
   const colourOf = (scorer: string): string => SERIES[scorers.indexOf(scorer) % SERIES.length]!;
