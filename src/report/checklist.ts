@@ -48,7 +48,8 @@ export function checklistOf(report: Report): ChecklistItem[] {
   const unblinded =
     report.blindingDoubts.length > 0 &&
     `Confirm that no reference score reached a prompt. The records cannot show it, since ${listed(report.blindingDoubts)}`;
-  const blind = 'No scorer read a template of the study’s own, a cohort column, a worked example, or a protocol that names a participant';
+  const blind =
+    'No scorer read a template of the study’s own, a cohort column, a worked example, or a protocol that names a participant';
   const subgroups = item('Subgroups', '12|16b, 17|21, 23, 25, 26a|', 'Each task, and its supplement');
   return [
     item('Instrument, form and rules', '2|7c|15a, 16a|', rules),

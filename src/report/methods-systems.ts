@@ -1,13 +1,13 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
 import { partition } from 'es-toolkit/array/partition';
 import { uniq } from 'es-toolkit/array/uniq';
+import { sumBy } from 'es-toolkit/math/sumBy';
 import { z } from 'zod';
 import { coversSession } from '../metadata/records.js';
 import type { PlannedAsr, PlannedScorer } from '../plan/plan.js';
 import type { Condition } from '../study/study.js';
 import { counted, listed, whole } from '../wording/figures.js';
 import { describeSeal, fullestSeal } from './custody.js';
-import { levelLabel } from './labels.js';
 import { describeEarlierVersions } from './prompt-versions.js';
 import type { Report } from './report.js';
 import { splitConditionsOf } from './split-conditions.js';
@@ -31,7 +31,11 @@ const KINDS: Partial<Record<string, string>> = {
 const HASH = /[\da-f]{32}/;
 const withTemperature = z.object({ params: z.object({ temperature: z.number() }) });
 
-export function describeTranscription({ usage, study, tasks, warnings }: Report): Sentences {
+export function describeTranscription({ usage, study, tasks, warnings, flow }: Report): Sentences {
+  const untranscribed = sumBy(
+    flow.tasks.flatMap((task) => task.untranscribed),
+    ({ recordings }) => recordings,
+  );
   const [people, recognisers] = partition(study.asr, ({ human }) => human);
   const own = usage.filter(({ stage }) => stage === 'asr');
   const sessions = study.asr.filter(coversSession).map(labelOf);
@@ -44,12 +48,9 @@ export function describeTranscription({ usage, study, tasks, warnings }: Report)
     warnings.some(({ code }) => code === 'whole-session') &&
       'Where a task had no cut, they were shown the whole session.',
     people.length > 0 && `Human transcripts (${listed(people.map(labelOf))}) were scored in the same way.`,
-    ...tasks.flatMap((task) =>
-      subsetsOf(task).map(
-        ({ asr, recordings, of }) =>
-          `In ${task.task}, ${levelLabel(task, 'asr', asr)} covered ${whole(recordings)} of ${whole(of)} recordings; it was measured, and compared with each recogniser, on those alone.`,
-      ),
-    ),
+    ...people.map((person) => describeSubsets(person, tasks)),
+    untranscribed > 0 &&
+      `${counted(untranscribed, 'transcript was', 'transcripts were')} not obtained, and counted as undecided.`,
     called.length > 0 && 'Earwitness gave no recogniser the test’s targets.',
     'Transcripts were stored unedited before they were scored.',
   ];
@@ -80,6 +81,16 @@ export function describeScoring(report: Report): Sentences {
     'A scorer could abstain. A reply that broke the required format was counted as invalid, and was neither repaired nor asked for again.',
     seal && `${describeSeal(seal)}.`,
   ];
+}
+
+function describeSubsets(person: PlannedAsr, tasks: Report['tasks']): string | undefined {
+  const shares = tasks.flatMap((task) =>
+    subsetsOf(task)
+      .filter(({ asr }) => asr === person.name)
+      .map(({ recordings, of }) => `${whole(recordings)} of ${whole(of)} recordings in ${task.task}`),
+  );
+  if (shares.length === 0) return undefined;
+  return `Those of ${labelOf(person)} covered ${listed(shares)}, and were compared with each recogniser on those alone.`;
 }
 
 function labelOf({ name, label }: Pick<PlannedAsr, 'name' | 'label'>): string {

@@ -1,10 +1,11 @@
-import { sumBy } from 'es-toolkit/math/sumBy';
 import { firstResult } from '../evaluation/outcomes/lookup.js';
 import { exactly, type ItemOutcome, mainScoreOf, type Result } from '../evaluation/outcomes/outcomes.js';
 import { wasNeverTranscribed } from '../evaluation/outcomes/transcribed.js';
 import type { Cell } from '../study/cell.js';
 import { counted, sessionName, total } from '../wording/figures.js';
 import type { ReportRecording, ReportTask } from './report.js';
+
+const MOST_UNANSWERED_COUNTED = 3;
 
 /** What one cell made of one recording, beside the reference, so that a total can be followed to its items or words. */
 export interface ScoredRecordingRow {
@@ -31,11 +32,17 @@ export function differingRecordings({ outcomes }: ReportTask, cell: Cell): Score
     const faults =
       outcomes.basis === 'totals'
         ? Math.max(ofTotal, result.wordErrors?.length ?? 0)
-        : sumBy(result.items, (outcome) => Number(differs(outcome)));
+        : countFaults(result.items.filter(differs));
     const names = { name: sessionName(recording.recording), clinician: total(reference), system: total(own) };
     return { recording, result, ...names, difference: error === null ? '' : signed(error), faults };
   });
   return rows.filter(({ faults }) => faults > 0).sort((a, b) => b.faults - a.faults);
+}
+
+/** Unanswered items count for little, or a few recordings with no valid reply would crowd out all the rest. */
+function countFaults(differing: readonly ItemOutcome[]): number {
+  const wrong = differing.filter(({ points }) => points !== null).length;
+  return wrong + Math.min(MOST_UNANSWERED_COUNTED, differing.length - wrong);
 }
 
 /** Whether the clinician scored the item, and the system gave other points or none. */

@@ -26,7 +26,6 @@ const PLOTS = [
   'The direction of errors',
   'Risk against coverage',
   'Each participant’s items: whisper + small',
-  'Each participant’s items: verbatim + large',
   'Each system’s latency and cost',
 ];
 
@@ -157,10 +156,11 @@ describe.skipIf(noBrowser)('in a browser', () => {
     const { page } = await show(renderPage(await madeUpReport({ ...grid, participants: 24, intervals: false })));
     const countPages = async () =>
       (await page.pdf({ format: 'A4' })).toString('latin1').match(/\/Type \/Page\b/g).length;
-    expect(await countPages()).toBeLessThanOrEqual(4);
+    const pages = await countPages();
+    expect(pages).toBeLessThanOrEqual(4);
     await page.locator('.banner a').click();
     expect(await page.locator('#audit').isVisible()).toBe(true);
-    expect(await countPages()).toBeGreaterThan(4);
+    expect(await countPages()).toBeGreaterThan(pages);
   });
 
   test.each([

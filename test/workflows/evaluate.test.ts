@@ -56,7 +56,7 @@ describe('the findings', () => {
       ),
       'These labels say where to look first. There is no measured split, since there is no human transcript.',
       'No item was scored twice, so how well two clinicians agree here is unknown.',
-      expect.stringMatching(/^In the whole cohort its totals were 0.08 points too low/),
+      expect.stringMatching(/^On average its totals were 0.08 points too low/),
     ]);
     for (const sentence of sentences) expect(pageIn(study).text('#findings')).toContain(sentence);
   });

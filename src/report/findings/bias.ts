@@ -35,7 +35,9 @@ function describeOverall(task: ReportTask, cell: CellEvaluation): string[] {
   const [bias, pairs] = [totalFigure(cell, 'bias'), totalFigure(cell, 'completePairs')];
   if (task.basis === 'totals' || !bias || bias.value === null || !pairs) return [];
   const complete = pairs.numerator !== pairs.denominator && `${fraction(pairs)} complete`;
-  return [`In the whole cohort its totals were ${describeOffset(task, bias, complete)}.`];
+  return [
+    `${cell.subgroups.length > 0 ? 'In the whole cohort' : 'On average'} its totals were ${describeOffset(task, bias, complete)}.`,
+  ];
 }
 
 function describeSubgroups(task: ReportTask, cell: CellEvaluation): string[] {

@@ -51,8 +51,17 @@ function describeErrorSplit(task: ReportTask, cell: CellEvaluation): string[] {
   const where = transcribed ? `On the ${transcribed.recordings} of ${transcribed.of} recordings with a` : 'With the';
   const added = `${recogniser.value < 0 ? 'changes that by' : 'adds'} ${decimal(recogniser.value)}${aside(recogniser, decimal)}`;
   return [
-    `${where} human transcript the scorer is out by ${amount(task, scorer.value)}${aside(scorer, decimal)}, and the recogniser ${added}.`,
+    `${where} human transcript the scorer is out by ${amount(task, scorer.value)}${aside(scorer, decimal)}, and the recogniser ${added}.${describeCancelling(cell)}`,
   ];
+}
+
+/** A harsh recogniser under a lenient scorer adds little error, and would pass for a good one. */
+function describeCancelling(cell: CellEvaluation): string {
+  const [scorer = 0, recogniser = 0] = ['bias.scorer', 'bias.recogniser'].map(
+    (name) => totalFigure(cell, name)?.value ?? 0,
+  );
+  if (scorer * recogniser >= 0) return '';
+  return ` Their errors partly cancel: the scorer’s bias is ${decimal(scorer)}, and the recogniser’s ${decimal(recogniser)}.`;
 }
 
 function listLabels({ lost }: CellEvaluation): string {

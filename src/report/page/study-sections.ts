@@ -43,7 +43,10 @@ export function costSection({ usage, study }: Report): HtmlContent {
     ...usage.map(inParts),
     ...usage.map(shortfall),
   ];
-  return [figure(costChart(usage, labels), 'study'), htmlTable(withoutEmptyColumns({ label: 'Cost and latency', header, rows, notes }))];
+  return [
+    figure(costChart(usage, labels), 'study'),
+    htmlTable(withoutEmptyColumns({ label: 'Cost and latency', header, rows, notes })),
+  ];
 }
 
 function withoutEmptyColumns(table: TableContent): TableContent {

@@ -8,7 +8,6 @@ import { gridChart } from '../plots/grid.js';
 import { participantChart } from '../plots/participants.js';
 import { blandAltmanChart } from '../plots/totals.js';
 import type { Report, ReportBattery, ReportTask } from '../report.js';
-import { subsetCaveat } from '../subsets.js';
 import { batteryIntroduction } from './battery-section.js';
 import { html, type HtmlContent } from './html.js';
 import { paperTable } from './paper-parts.js';
@@ -51,7 +50,6 @@ function describeTask(task: ReportTask): string {
   return [
     `${task.protocol.name}: ${counted(task.recordings, 'recording')} of ${counted(task.participants, 'participant')}.`,
     `Each cell has ${counted(countOf(task, 'N'), `planned ${unit}`)}, of which ${whole(countOf(task, 'R'))} have a reference.`,
-    subsetCaveat(task).trim(),
     task.basis === 'totals' &&
       `There are no items to compare, so each recording’s “${scores[0]}” agrees where it ${tolerance ? `is within ${tolerance} of` : 'equals'} the reference.`,
     countOf(task, 'ruleFilled') > 0 &&

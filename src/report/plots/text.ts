@@ -5,7 +5,9 @@ export const LINE_HEIGHT = 13;
 const LETTER_WIDTHS: [letters: RegExp, width: number][] = [
   [/[ijl'’|]/, 0.24],
   [/[ftrI .,:;!/()-]/, 0.33],
-  [/[mwMW%@]/, 0.9],
+  [/[mwM%]/, 0.89],
+  [/[W@]/, 1.02],
+  [/[GOQ]/, 0.78],
   [/\p{Lu}/u, 0.72],
   [/[^\0-\u2e7f]/, 1],
 ];
