@@ -27,12 +27,24 @@ export function pageOf(markup) {
   };
 }
 
-/** The text of every file in a report's folder, with the workbook unzipped. */
+/** The bytes of the file that the page saves under this extension. */
+export function savedFrom(markup, extension) {
+  const [, content] = new RegExp(`download="[^"]*\\.${extension}" href="data:[^,]*,([^"]*)"`).exec(markup);
+  return Buffer.from(content, 'base64');
+}
+
+/** The text of every file in a report's folder or inside its page, with the workbook and the Word file unzipped. */
 export async function textsIn(folder) {
   const texts = {};
-  for (const name of readdirSync(folder).filter((entry) => entry !== 'share')) {
-    const bytes = readFileSync(join(folder, name));
-    const parts = name.endsWith('.xlsx') && Object.values((await JSZip.loadAsync(bytes, { checkCRC32: true })).files);
+  const names = readdirSync(folder).filter((entry) => entry !== 'share');
+  const page = readFileSync(join(folder, 'report.html'), 'utf8');
+  const files = [
+    ...names.map((name) => [name, readFileSync(join(folder, name))]),
+    ...['docx', 'tex'].map((extension) => [`for-paper.${extension}`, savedFrom(page, extension)]),
+  ];
+  for (const [name, bytes] of files) {
+    const parts =
+      /\.(xlsx|docx)$/.test(name) && Object.values((await JSZip.loadAsync(bytes, { checkCRC32: true })).files);
     texts[name] = parts ? (await Promise.all(parts.map((part) => part.async('string')))).join('\n') : bytes.toString();
   }
   return texts;

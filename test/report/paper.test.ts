@@ -8,16 +8,11 @@ import { evaluate } from '../../src/workflows/evaluate.js';
 import { withdraw } from '../../src/workflows/withdraw.js';
 import { runGrid, workbookOf } from '../evaluation/run-grid.js';
 import { temporaryFolder, VERBATIM } from '../support/study.js';
-import { pageOf, twoSystemStudy } from './outputs.js';
+import { pageOf, savedFrom, twoSystemStudy } from './outputs.js';
 
 const LABEL = String.raw`50% <b>_R&D_ {#1} \x ~^`;
 const hasTex = !spawnSync('kpsewhich', ['tikz.sty']).error;
 const ids = (from, to) => Array.from({ length: to - from + 1 }, (_, place) => `P${from + place}`);
-
-function savedFrom(markup, extension) {
-  const [link] = pageOf(markup).all(`a[download$=".${extension}"]`);
-  return Buffer.from(link.getAttribute('href').split(',')[1], 'base64');
-}
 
 describe('the parts for a paper', () => {
   let study, markup, word, latex, methods;

@@ -30,6 +30,7 @@ export interface ParagraphStyle {
   /** The space below, in points. */
   after?: number;
   keepWithNext?: boolean;
+  startsPage?: boolean;
 }
 
 export interface DocxCell {
@@ -75,9 +76,10 @@ function docxCell({ content, borders = [], span = 1, merge }: DocxCell, width: n
 
 export function paragraph(
   text: string,
-  { bold, italic, points = 10, align = 'left', after = 0, keepWithNext }: ParagraphStyle,
+  { bold, italic, points = 10, align = 'left', after = 0, keepWithNext, startsPage }: ParagraphStyle,
 ): string {
   const font = `<w:rPr><w:rFonts w:ascii="Arial" w:hAnsi="Arial"/>${bold ? '<w:b/>' : ''}${italic ? '<w:i/>' : ''}<w:sz w:val="${2 * points}"/></w:rPr>`;
-  const layout = `${keepWithNext ? '<w:keepNext/>' : ''}<w:spacing w:after="${20 * after}"/><w:jc w:val="${align}"/>`;
+  const breaks = `${keepWithNext ? '<w:keepNext/>' : ''}${startsPage ? '<w:pageBreakBefore/>' : ''}`;
+  const layout = `${breaks}<w:spacing w:after="${20 * after}"/><w:jc w:val="${align}"/>`;
   return `<w:p><w:pPr>${layout}${font}</w:pPr><w:r>${font}<w:t xml:space="preserve">${escapeText(text)}</w:t></w:r></w:p>`;
 }

@@ -6,8 +6,8 @@ import type { PaperTable } from './main-table.js';
 import type { Paper } from './paper.js';
 
 const TABLE_POINTS = 8;
-/** From a width in a plot to one in a table, with room for bold type. */
-const TO_TABLE_WIDTH = (1.07 * 20 * TABLE_POINTS) / FONT_SIZE;
+/** From a width in a plot to one in a table. */
+const TO_TABLE_WIDTH = (20 * TABLE_POINTS) / FONT_SIZE;
 const NARROWEST_NAMES = 1400;
 const FLOW_COLUMNS = [2400, 2400, 400, 4400];
 
@@ -15,7 +15,7 @@ const FLOW_COLUMNS = [2400, 2400, 400, 4400];
 export function wordOf({ notices, methods, flow, tables }: Paper): Uint8Array {
   const heading = { bold: true, after: 6, keepWithNext: true };
   const captioned = (title: string, table: string, note: string): string[] => [
-    paragraph(title, heading),
+    paragraph(title, { ...heading, startsPage: true }),
     table,
     paragraph('', { points: 4, keepWithNext: true }),
     paragraph(note, { points: TABLE_POINTS, after: 18 }),
