@@ -14,8 +14,8 @@ export interface ScoredRecordingRow {
   name: string;
   clinician: string;
   system: string;
-  /** The system's total less the clinician's. Empty unless both are complete. */
-  difference: string;
+  /** The system's total less the clinician's. Null unless both are complete. */
+  difference: number | null;
   /** How much went wrong in it, whether or not that cancels in the total. */
   faults: number;
 }
@@ -34,7 +34,7 @@ export function differingRecordings({ outcomes }: ReportTask, cell: Cell): Score
         ? Math.max(ofTotal, result.wordErrors?.length ?? 0)
         : countFaults(result.items.filter(differs));
     const names = { name: sessionName(recording.recording), clinician: total(reference), system: total(own) };
-    return { recording, result, ...names, difference: error === null ? '' : signed(error), faults };
+    return { recording, result, ...names, difference: error, faults };
   });
   return rows.filter(({ faults }) => faults > 0).sort((a, b) => b.faults - a.faults);
 }
@@ -50,7 +50,9 @@ export function differs({ points, planned: { reference, leftOut } }: ItemOutcome
   return reference !== null && leftOut !== 'practice' && points !== reference && !(leftOut && points === null);
 }
 
-export function signed(points: number): string {
+/** Empty where there is no number. */
+export function signed(points: number | null): string {
+  if (points === null) return '';
   const size = Number(Math.abs(points).toFixed(2));
   return size === 0 ? '0' : `${points < 0 ? '−' : '+'}${size}`;
 }

@@ -152,6 +152,12 @@ test('a count leads with its error in words, the ICC and the bias, and names the
     'Its totals were out by 0.50 words on average, with an ICC of 0.57 and a bias of −0.50, at 100% coverage.',
   );
   expect(sentencesOf(summary)).toContain('the scorer is out by 0.00 words, and the recogniser adds 0.50');
-  expect(pageIn(study).table(/Where the totals differ/)[0]).toMatchObject({ Participant: 'P1', Difference: '−1' });
+  const [first] = pageIn(study).table(/Where the totals differ/);
+  expect(first).toMatchObject({ Participant: 'P1', Difference: '−1', 'Lost by the recogniser': 'cow −1' });
+  expect(pageIn(study).table(/Which words/)).toEqual([
+    { Change: 'Lost by the recogniser', Words: '2', 'Most often': 'cow (2)' },
+  ]);
+  await evaluate({ study: study.dir, share: true });
+  expect(pageIn(study, 'reports/share').text()).not.toMatch(/\bcow\b/);
   expect(pageIn(study).text()).not.toMatch(/N\/A, because|Disagreements by item|Facets|Repeatability/);
 });

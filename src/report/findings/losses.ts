@@ -7,6 +7,9 @@ import { countOf, totalFigure, unitOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
 import { amount, aside } from './phrases.js';
 
+/** Opposite biases are worth a sentence where the smaller undoes at least this share of the larger. */
+const LEAST_CANCELLED = 0.25;
+
 /** Where a cell's points went: the paired split where there is a human transcript, and what each item points to. */
 export function describeLosses(task: ReportTask, cell: CellEvaluation): string[] {
   const lost = sum(Object.values(cell.lost));
@@ -60,7 +63,8 @@ function describeCancelling(cell: CellEvaluation): string {
   const [scorer = 0, recogniser = 0] = ['bias.scorer', 'bias.recogniser'].map(
     (name) => totalFigure(cell, name)?.value ?? 0,
   );
-  if (scorer * recogniser >= 0) return '';
+  const sizes = [Math.abs(scorer), Math.abs(recogniser)];
+  if (scorer * recogniser >= 0 || Math.min(...sizes) < LEAST_CANCELLED * Math.max(...sizes)) return '';
   return ` Their errors partly cancel: the scorer’s bias is ${decimal(scorer)}, and the recogniser’s ${decimal(recogniser)}.`;
 }
 
@@ -84,7 +88,8 @@ function describeWords(cell: CellEvaluation): string[] {
   if (!lost && !added && !misjudged && !undetermined) return [];
   const clauses = [
     `the recogniser lost ${whole(lost)} and added ${whole(added)}`,
-    `the scorer misjudged ${whole(misjudged)}`,
+    // With no words from a person, what the scorer misjudges on both transcripts is not seen, so 0 would mislead.
+    ...(misjudged ? [`the scorer misjudged ${whole(misjudged)}`] : []),
     ...(undetermined ? [`${whole(undetermined)} are undetermined`] : []),
   ];
   return [`Word by word, ${clauses.join('; ')}.`];

@@ -104,6 +104,7 @@ dd { margin: 0; }
   h2 { margin-top: 1.6rem; padding-top: 0.6rem; }
   h3 { margin-top: 1.1rem; }
   .main th, .main td { padding-block: 0.08rem; }
+  .main:not(:has(tr:nth-child(7))) { break-inside: avoid; }
   .main tbody:last-child { break-before: avoid; }
   .methods { padding: 0; background: none; }
   footer { margin-top: 1rem; break-before: avoid; }

@@ -1,10 +1,11 @@
+import { sumBy } from 'es-toolkit/math/sumBy';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { firstResult } from '../../evaluation/outcomes/lookup.js';
 import { WORD_CHANGES, type WordChange, type WordError } from '../../evaluation/outcomes/outcomes.js';
 import { percent, whole } from '../../wording/figures.js';
 import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { describeShown, differingRecordings, signed } from '../scored-recordings.js';
+import { describeShown, differingRecordings, type ScoredRecordingRow, signed } from '../scored-recordings.js';
 import { html, type HtmlContent } from './html.js';
 import { htmlTable } from './parts.js';
 
@@ -43,12 +44,21 @@ export function participantWordTable(task: ReportTask, cell: CellEvaluation, mos
   const shown = differing.slice(0, mostRows);
   if (shown.length === 0) return undefined;
   const changes = changesIn(shown.flatMap(({ result }) => result.wordErrors ?? []));
-  const rows = shown.map(({ name, clinician, system, difference, result: { wordErrors = [] } }) => [
-    ...[name, clinician, system, difference],
-    ...changes.map((change) => wordsWithPoints(wordErrors.filter((error) => error.change === change))),
+  const hasUntraced = changes.length > 0 && shown.some(untracedIn);
+  const rows = shown.map((row) => [
+    ...[row.name, row.clinician, row.system, signed(row.difference)],
+    ...changes.map((change) => wordsWithPoints(row.result.wordErrors?.filter((error) => error.change === change))),
+    ...(hasUntraced ? [signed(untracedIn(row) || null)] : []),
   ]);
   const title = `Where the totals differ: ${cellLabeller(task)(cell.cell)}`;
-  const header = ['Participant', 'Clinician', 'System', 'Difference', ...changes.map((change) => CHANGES[change])];
+  const header = [
+    'Participant',
+    'Clinician',
+    'System',
+    'Difference',
+    ...changes.map((change) => CHANGES[change]),
+    ...(hasUntraced ? ['Not traced to a word'] : []),
+  ];
   const notes = [
     `The system’s coverage is ${percent(cell.coverage.value)}. ${describeShown(shown.length, differing.length)}`,
   ];
@@ -56,12 +66,17 @@ export function participantWordTable(task: ReportTask, cell: CellEvaluation, mos
     ${htmlTable({ label: `${task.task}: ${title}`, header, rows, prose: true, notes })}`;
 }
 
+/** What the words leave of the difference, so that each row adds up. */
+function untracedIn({ difference, result: { wordErrors = [] } }: ScoredRecordingRow): number {
+  return difference === null ? 0 : difference - sumBy(wordErrors, ({ points }) => points);
+}
+
 function changesIn(errors: readonly WordError[]): WordChange[] {
   return WORD_CHANGES.filter((change) => errors.some((error) => error.change === change));
 }
 
 function nameOf({ word, item }: WordError): string | [] {
-  return word ?? (item === null ? [] : `item ${item}`);
+  return word?.toLowerCase() ?? (item === null ? [] : `item ${item}`);
 }
 
 function commonestWords(errors: readonly WordError[]): string {
@@ -74,6 +89,6 @@ function commonestWords(errors: readonly WordError[]): string {
   return words.slice(0, MOST_WORDS).join(', ') + (more > 0 ? `, and ${whole(more)} more` : '');
 }
 
-function wordsWithPoints(errors: readonly WordError[]): string {
+function wordsWithPoints(errors: readonly WordError[] = []): string {
   return errors.map((error) => [nameOf(error), signed(error.points)].flat().join('\u00a0')).join(', ');
 }

@@ -57,7 +57,7 @@ function drawForm(form: Form, rows: readonly ScoredRecordingRow[], isNamed: bool
     ...(items.length < form.items.length ? [othersOf(items)] : []),
     ['Clinician', (row) => row.clinician],
     ['System', (row) => row.system],
-    ['Difference', (row) => row.difference],
+    ['Difference', (row) => signed(row.difference)],
   ];
   const columnAt = (place: number): number => names.margin + place * width;
   const totalAt = (place: number): number => columnAt(items.length) + (place + 1) * TOTAL_COLUMN - 2;
