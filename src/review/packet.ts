@@ -39,11 +39,12 @@ export interface WrittenPacket {
 export async function writePacket(options: PacketOptions): Promise<WrittenPacket> {
   const { dir, file, reviewSet, rows, signal } = options;
   const id = randomBytes(12).toString('hex');
-  const blind = reviewSet.about.mode !== 'open';
+  const { mode } = reviewSet.about;
+  const blind = mode !== 'open';
   const wanted = new Set(rows.map((row) => recordingKeyOf(row.id)));
   const recordings = [...reviewSet.recordings].filter(([key]) => wanted.has(key));
   const index: PacketIndex = {
-    about: { ...reviewSet.about, mode: blind ? 'blind-packet' : 'open', packet: id },
+    about: { ...reviewSet.about, mode: mode === 'blind' ? 'blind-packet' : mode, packet: id },
     rows: blind ? rows.map(({ answers, ...row }) => row) : rows,
     recordings: recordings.map(([key, recording]) => [key, recording.id]),
   };
@@ -84,7 +85,8 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
     } finally {
       await handle.close();
     }
-    await notePacket(dir, { id, name: basename(file), blind, exportedAt: new Date().toISOString() }, holdings);
+    const note = { id, name: basename(file), blind, exportedAt: new Date().toISOString() };
+    await notePacket(dir, mode === 'flagged' ? { ...note, flagged: true } : note, holdings);
     await rename(temporary, file);
   } catch (error) {
     throw explainWriteError(error, dirname(file));
@@ -95,11 +97,15 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
   return { id, items: rows.length, recordings: holdings.length, participants, bytes, warnings };
 }
 
-function holdingOf({ recording, labels, items }: RecordingReview, cells: Cell[], { draws }: StudyReviewSet): Holding {
+function holdingOf(
+  { recording, labels, items }: RecordingReview,
+  cells: Cell[],
+  { about, draws }: StudyReviewSet,
+): Holding {
   return {
     recording,
     labels: labels.map(({ name }) => name),
-    asr: draws ? [] : uniq(cells.map(({ asr }) => asr)),
+    asr: about.mode === 'open' ? uniq(cells.map(({ asr }) => asr)) : [],
     items: items.filter(({ compared }) => compared).map(({ id, item }) => ({ item, draw: draws?.get(id) })),
   };
 }

@@ -3,6 +3,7 @@ import { batterySchema } from '../protocol/schema.js';
 import { hostSetting } from '../runtime/http/hosts.js';
 import { proxySetting } from '../runtime/http/proxy.js';
 import { bandsSchema } from './bands.js';
+import { redcapSchema, spotCheckSchema } from './score-sheet.js';
 import { useSchema } from './use.js';
 
 /** Names go into `asr|scorer|condition`, file names and command lines. */
@@ -81,6 +82,8 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
       .describe('The ways in which evidence is put to a scorer.'),
     batteries: z.record(name, batterySchema).optional().describe('Scores across the tasks of one visit.'),
     use: useSchema.optional().describe('The system that scores a cohort, and what it leaves to a clinician.'),
+    spotCheck: spotCheckSchema.prefault({}).describe('The sample of unflagged items that a review under use holds.'),
+    redcap: redcapSchema.optional().describe('How the score sheet is imported into a REDCap project.'),
     repeats: z.int().min(1).max(100).default(1).describe('Fresh calls for each recording and cell.'),
     allowHosts: z
       .array(hostSetting)

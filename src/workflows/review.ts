@@ -8,7 +8,6 @@ import type { SampleOptions } from '../evaluation/rulings/draw.js';
 import { type ImportResult, mergeRulings } from '../evaluation/rulings/import.js';
 import { planFreezing } from '../plan/freeze-plan.js';
 import { inspectStudy, openStudy } from '../plan/open-study.js';
-import type { ScorePlan } from '../plan/plan.js';
 import { planScoring } from '../plan/score-plan.js';
 import { readReferences } from '../references/read.js';
 import { writePacket, type WrittenPacket } from '../review/packet.js';
@@ -16,6 +15,7 @@ import type { RunningApp } from '../review/server/listen.js';
 import { serveReview } from '../review/server/review-server.js';
 import { recordingKeyOf } from '../review/service/recording-review.js';
 import { disagrees, StudyReviewSet } from '../review/service/review-set/study-set.js';
+import { type GatheredReview, gatherFlagged } from './steps/flagged-review.js';
 import type { GridOptions, Interaction, StudyOptions } from './steps/options.js';
 
 export type { ImportResult };
@@ -23,6 +23,8 @@ export type { ImportResult };
 interface ChoiceOptions extends GridOptions, SampleOptions {
   /** Hide the answers until each item is scored, and mix in agreements. */
   blind?: boolean;
+  /** In a study with `use`, review the disagreements with the reference, and not the flagged items. */
+  withReference?: boolean;
 }
 
 export interface ReviewOptions extends ChoiceOptions {
@@ -32,6 +34,8 @@ export interface ReviewOptions extends ChoiceOptions {
 
 export interface RunningReview extends RunningApp {
   blind: boolean;
+  /** The items are the used system's flagged ones, and its spot check. */
+  flagged: boolean;
   items: number;
   /** The items on which a cell decided against the reference. */
   disagreements: number;
@@ -56,7 +60,8 @@ export async function review(options: ReviewOptions = {}): Promise<RunningReview
   const { rows } = reviewSet;
   const running = await serveReview(plan.dir, reviewSet, options.port);
   const disagreements = rows.filter(disagrees).length;
-  return { ...running, blind: options.blind === true, items: rows.length, disagreements, warnings };
+  const flagged = reviewSet.about.mode === 'flagged';
+  return { ...running, blind: options.blind === true, flagged, items: rows.length, disagreements, warnings };
 }
 
 /** Writes a packet: one file that holds the app, the chosen items and their sound. */
@@ -97,17 +102,20 @@ export async function importRulings(options: StudyOptions & { files: string[] })
   return { ...merged, warnings: [...erasures, ...merged.warnings] };
 }
 
-async function gather(
-  options: ChoiceOptions,
-): Promise<{ plan: ScorePlan; reviewSet: StudyReviewSet; warnings: Problem[] }> {
+async function gather(options: ChoiceOptions): Promise<GatheredReview> {
   const { blind, agreements, disagreements, seed } = options;
   if (!blind && (agreements ?? seed) !== undefined)
     throw needsBlind(agreements === undefined ? '--seed' : '--agreements');
   const opened = await openStudy(options);
+  if (opened.study.use && !blind && !options.withReference) return gatherFlagged(opened, options);
   const plan = planScoring(opened, planFreezing(opened, options));
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
-  const reviewSet = new StudyReviewSet(outcomes, references, blind ? { agreements, disagreements, seed } : undefined);
+  const reviewSet = new StudyReviewSet(
+    outcomes,
+    references,
+    blind ? { blind: { agreements, disagreements, seed } } : {},
+  );
   const unkept = await keepWrongDecisions(opened.store.files, outcomes);
   const warnings = [...opened.erasures, ...references.warnings, ...unkept];
   const calls = callsOf(outcomes.tasks.flatMap(({ recordings }) => recordings.flatMap(firstResults)));

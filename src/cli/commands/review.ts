@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Problem } from '../../errors.js';
 import { counted, whole } from '../../wording/figures.js';
 import type { MarkOptions } from '../../workflows/mark.js';
-import type { ExportOptions, ReviewOptions } from '../../workflows/review.js';
+import type { ExportOptions, ReviewOptions, RunningReview } from '../../workflows/review.js';
 import { collect, parseCount, perform, studyCommand, withFilters } from '../command.js';
 import { print, printProblems } from '../print.js';
 
@@ -30,16 +30,15 @@ export function addReviewCommands(program: Command): void {
     );
 
   const review = withServing(
-    withChoice(studyCommand(program, 'review', "the clinicians' app: hear each disagreement and rule on it")),
+    withChoice(
+      studyCommand(program, 'review', "the clinicians' app: hear each disagreement or flagged item, and rule on it"),
+    ),
   );
   review.action((options: ReviewOptions & AppFlags) =>
     serve(
       options,
       async () => (await import('../../workflows/review.js')).review(options),
-      ({ blind, items, disagreements }) =>
-        blind
-          ? `Blind review of ${counted(items, 'item')}. Each ruling is saved at once.`
-          : `${counted(items, 'item')} to review, ${whole(disagreements)} with a disagreement. Each ruling is saved at once.`,
+      (app) => `${describeQueue(app)} Each ruling is saved at once.`,
     ),
   );
 
@@ -71,15 +70,23 @@ export function addReviewCommands(program: Command): void {
           printProblems(warnings);
           const nothingNew = known > 0 ? 'The study has these rulings already.' : 'There are no rulings to import.';
           const imported = `Imported rulings on ${counted(items, 'item')}, by ${reviewers.join(', ')}.`;
-          print(added === 0 ? nothingNew : `${imported} \`earwitness evaluate\` adds them to the report.`);
+          const next = 'Now run `earwitness evaluate` for the report, or `earwitness scores` for the score sheet.';
+          print(added === 0 ? nothingNew : `${imported} ${next}`);
         },
       });
     },
   );
 }
 
+function describeQueue({ blind, flagged, items, disagreements }: RunningReview): string {
+  if (flagged) return `${counted(items, 'item')} to score for the score sheet: the flagged ones, and a spot check.`;
+  if (blind) return `Blind review of ${counted(items, 'item')}.`;
+  return `${counted(items, 'item')} to review, ${whole(disagreements)} with a disagreement.`;
+}
+
 function withChoice(command: Command): Command {
   return withFilters(command)
+    .option('--with-reference', 'in a study with use: the disagreements, in place of the flagged items')
     .option('--blind', 'hide the answers until each item is scored, and mix in a sample of agreements')
     .option(
       '--disagreements <n>',

@@ -27,10 +27,13 @@ export interface SampleOptions {
 /** A ruling on an item of a blind sample. */
 export type DrawnRuling = Ruling & { draw: Draw };
 
-export interface DrawnItem {
+export interface ChosenItem {
   task: TaskOutcomes;
   recording: RecordingOutcomes;
   item: number | null;
+}
+
+export interface DrawnItem extends ChosenItem {
   draw: Draw;
 }
 

@@ -39,8 +39,8 @@ export const entrySchema = z.discriminatedUnion('type', [
     ...shared,
     /** Null for a total. */
     item: itemNumber,
-    /** `blind` shows the answers once the item is scored, and `blind-packet` never does. */
-    mode: z.enum(['open', 'blind', 'blind-packet']),
+    /** `blind` shows the answers once the item is scored, and `blind-packet` never does. Nor does `flagged`, which is for a score sheet. */
+    mode: z.enum(['open', 'blind', 'blind-packet', 'flagged']),
     draw: drawSchema.optional(),
     ...verdictSchema.shape,
   }),
@@ -54,3 +54,8 @@ export type LogEntry = z.infer<typeof entrySchema>;
 export type Ruling = Extract<LogEntry, { type: 'ruling' }>;
 export type Verdict = z.infer<typeof verdictSchema>;
 export type Draw = z.infer<typeof drawSchema>;
+
+/** A ruling that was made for the score sheet. No evaluation and no other kind of review reads it. */
+export function isForScoreSheet(entry: LogEntry): boolean {
+  return entry.type === 'ruling' && entry.mode === 'flagged';
+}

@@ -100,6 +100,7 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: LogEnt
   }
   const [records, log] = [new RecordFiles(dir), new ReviewLog(dir)];
   const holdingsOf = memoize((participant: string) => readHoldings(dir, packet.id, participant));
+  const mode = packet.flagged ? 'flagged' : packet.blind ? 'blind-packet' : 'open';
   const found = { entries: [] as LogEntry[], refused: 0 };
   const problems: Problem[] = [];
   for (const [position, written] of saved.entries.entries()) {
@@ -111,8 +112,7 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: LogEnt
     const holding = holdingsOf(participant).find(({ recording }) => keyOf(recording) === keyOf(written.recording));
     const held = written.type === 'look' ? undefined : holding?.items.find(({ item }) => item === written.item);
     const entry: LogEntry = { ...written, packet: packet.id };
-    if (entry.type === 'ruling')
-      Object.assign(entry, { mode: packet.blind ? 'blind-packet' : 'open', draw: held?.draw });
+    if (entry.type === 'ruling') Object.assign(entry, { mode, draw: held?.draw });
     const isHeld = holding !== undefined && (held !== undefined || entry.type === 'look');
     const message = isHeld ? faultOfEntry(entry, holding, log.find(entry)) : 'The packet did not hold this item.';
     const place = `entry ${position + 1}`;

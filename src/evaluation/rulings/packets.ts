@@ -11,6 +11,8 @@ const noteSchema = z.object({
   /** The name that the file was given, without its folder. */
   name: z.string(),
   blind: z.boolean(),
+  /** It holds the items of a score sheet. */
+  flagged: z.boolean().optional(),
   exportedAt: z.string(),
 });
 export type PacketNote = z.infer<typeof noteSchema>;

@@ -9,7 +9,7 @@ import type { BlindSample, Stratum } from '../evaluation.js';
 import { agrees, comparedItems, type Outcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type Cause, CAUSE_CODES } from './causes.js';
 import { covers, type DrawnRuling } from './draw.js';
-import type { Ruling } from './entries.js';
+import { isForScoreSheet, type Ruling } from './entries.js';
 import { byTime, differ, itemKeyOf, Ledger, reviewerKeyOf, type ReviewerState } from './ledger.js';
 import { ReviewLog } from './log.js';
 
@@ -82,8 +82,9 @@ export function summariseRulings(outcomes: Outcomes, ledger = readLedger(outcome
   };
 }
 
+/** The rulings that an evaluation may read. */
 export function readLedger(dir: string): Ledger {
-  return new Ledger(new ReviewLog(dir).readAll());
+  return new Ledger(new ReviewLog(dir).readAll().filter((entry) => !isForScoreSheet(entry)));
 }
 
 /** Null where the reviewer could not tell, or the protocol has lost the label. */

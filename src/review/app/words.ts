@@ -1,6 +1,7 @@
 import { upperFirst } from 'es-toolkit/string/upperFirst';
 import { type Label, UNCERTAIN } from '../../protocol/form.js';
 import type { Cell } from '../../study/cell.js';
+import type { About } from '../service/pages.js';
 import type { Direction, ReferenceCell, ShownAttribution, ShownDecision } from '../service/recording-review.js';
 
 export const DIRECTIONS: Record<Direction, string> = {
@@ -15,6 +16,17 @@ export const ATTRIBUTION_WORDS: Record<ShownAttribution, string> = {
   scorer: 'The scorer',
   reference: 'The score sheet',
   undetermined: 'Not clear',
+};
+
+const BLIND_QUEUE =
+  'The clinician and the systems agree on some of these, and not on others. Score each by what you hear.';
+
+export const QUEUE_WORDS: Record<About['mode'], string> = {
+  open: 'A system scored these differently from the clinician, or could not decide.',
+  blind: BLIND_QUEUE,
+  'blind-packet': BLIND_QUEUE,
+  flagged:
+    'Your scores go on the score sheet. The system was unsure of some of these, and the others were drawn at random. Score each by what you hear.',
 };
 
 export const LEFT_OUT = { practice: 'Practice item', basal: 'Credited by the basal rule', stop: 'After the stop rule' };

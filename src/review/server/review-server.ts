@@ -1,4 +1,5 @@
 import { InputError } from '../../errors.js';
+import { isForScoreSheet, type LogEntry } from '../../evaluation/rulings/entries.js';
 import { Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { folderNameOf, STUDY_FOLDERS } from '../../metadata/layout.js';
@@ -55,9 +56,10 @@ export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?:
   return listen({ app: 'review', routes, port, onClose });
 }
 
-function studyJournal(dir: string, { recordings }: StudyReviewSet): Journal {
+function studyJournal(dir: string, { about, recordings }: StudyReviewSet): Journal {
   const [log, files] = [new ReviewLog(dir), new RecordFiles(dir)];
-  const ledger = new Ledger(log.readAll());
+  const belongs = (entry: LogEntry): boolean => about.mode === 'flagged' || !isForScoreSheet(entry);
+  const ledger = new Ledger(log.readAll().filter(belongs));
   const participants = [...recordings.values()].map(({ id }) => id.participant);
   const byTombstone = new Map(participants.map((participant) => [`${folderNameOf(participant)}.json`, participant]));
   return {
@@ -67,7 +69,7 @@ function studyJournal(dir: string, { recordings }: StudyReviewSet): Journal {
       throw new InputError({ code: 'withdrawn', message: 'This participant has withdrawn from the study.' });
     },
     refresh(participant) {
-      for (const entry of log.readNew(participant, (known) => ledger.has(known))) ledger.add(entry);
+      for (const entry of log.readNew(participant, (known) => ledger.has(known)).filter(belongs)) ledger.add(entry);
     },
     withdrawn: () => new Set(files.list(STUDY_FOLDERS.withdrawn).flatMap((name) => byTombstone.get(name) ?? [])),
   };

@@ -16,6 +16,7 @@ export class Blinding {
   /** A ruling from an open review does not finish an item of a blind one: its place in the queue would give it away. */
   isDone(itemKey: string, reviewer: string): boolean {
     const { current, blind } = this.ledger.stateOn(itemKey, reviewer);
+    if (this.mode === 'flagged') return current?.mode === 'flagged';
     return current !== undefined && (!this.blind || current.mode !== 'open' || blind !== undefined);
   }
 
@@ -31,7 +32,8 @@ export class Blinding {
     const key = itemKeyOf(ref);
     if (this.blind && !this.isDone(key, reviewer)) return { others: [], differ: false };
     const own = this.ledger.stateOn(key, reviewer);
-    const all = this.reveals(ref, reviewer) ? this.ledger.statesOn(key) : [];
+    // Reviewers who differ leave a score unsettled, so they must be able to find out.
+    const all = this.mode === 'flagged' || this.reveals(ref, reviewer) ? this.ledger.statesOn(key) : [];
     return {
       own: showRuling(own),
       others: all.filter(({ current }) => current !== own.current).flatMap((other) => showRuling(other) ?? []),

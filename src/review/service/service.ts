@@ -197,6 +197,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     const last = this.ledger.latest(reviewer, (ruling) => {
       const id = idOf(ruling);
       if (!id || id !== (only ?? id) || this.withdrawn.has(ruling.recording.participant)) return false;
+      if (this.set.about.mode === 'flagged') return ruling.mode === 'flagged';
       return !this.blinding.blind || (ruling.mode !== 'open' && (this.set.draws?.has(id) ?? true));
     });
     return last && idOf(last);

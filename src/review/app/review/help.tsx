@@ -30,7 +30,7 @@ export function Help({ mode, onClose }: { mode: About['mode']; onClose: () => vo
       )}
       <div class="columns">
         <Terms title="Keys" terms={KEYS} />
-        {mode !== 'blind-packet' && (
+        {(mode === 'open' || mode === 'blind') && (
           <Terms title="Causes" terms={Object.values(CAUSES).map(({ name, meaning }) => [name, meaning])} />
         )}
       </div>

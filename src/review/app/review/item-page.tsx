@@ -9,7 +9,7 @@ import { plain, whose } from '../words.js';
 import type { ItemProps, ReviewContext } from './context.js';
 import { Decisions } from './decisions.js';
 import { ProgressBar } from './queue-page.js';
-import { Clinicians, Rule } from './rule.js';
+import { Clinicians, OtherReviewers, Rule } from './rule.js';
 import { RulingBar } from './ruling-bar.js';
 import { Transcripts } from './transcripts.js';
 import { useClip } from './use-clip.js';
@@ -60,6 +60,8 @@ export function ItemPage({ review, id }: { review: ReviewContext; id: string }):
               <Clinicians page={page} answers={item.answers} />
               <Decisions review={review} page={page} answers={item.answers} playback={playback} />
             </>
+          ) : review.overview.mode === 'flagged' ? (
+            <OtherReviewers page={page} />
           ) : (
             <p class="muted hidden-answers">
               {review.overview.mode === 'blind'

@@ -7,7 +7,7 @@ import type { QueueRow } from '../../service/recording-review.js';
 import type { QueueFilter } from '../../service/requests.js';
 import { useKeys } from '../keys.js';
 import { Button, go, Heading, linkTo, ListTable, Trouble, useLoaded } from '../parts.js';
-import { DIRECTIONS, plain, pointsWords, scoreWords, ATTRIBUTION_WORDS, whose } from '../words.js';
+import { DIRECTIONS, plain, pointsWords, scoreWords, ATTRIBUTION_WORDS, QUEUE_WORDS, whose } from '../words.js';
 import type { ReviewContext } from './context.js';
 
 export function QueuePage({ review, offset }: { review: ReviewContext; offset: number }): JSX.Element {
@@ -23,11 +23,7 @@ export function QueuePage({ review, offset }: { review: ReviewContext; offset: n
       <div class="spread">
         <div>
           <Heading title={open ? 'Items to review' : 'Items to score blind'} />
-          <p class="muted">
-            {open
-              ? 'A system scored these differently from the clinician, or could not decide.'
-              : 'The clinician and the systems agree on some of these, and not on others. Score each by what you hear.'}
-          </p>
+          <p class="muted">{QUEUE_WORDS[overview.mode]}</p>
         </div>
         {queue && <ProgressBar progress={queue.progress} />}
         {queue?.resume && (

@@ -36,7 +36,6 @@ export function Rule({ page }: { page: ItemPageData }): JSX.Element {
 /** What people made of the item: the clinician, the second rater, and other reviewers. */
 export function Clinicians({ page, answers }: { page: ItemPageData; answers: ItemAnswers }): JSX.Element {
   const { reference, second, behind, leftOut } = answers;
-  const { others, differ } = page.rulings;
   return (
     <section>
       <h2>On the score sheet</h2>
@@ -46,7 +45,17 @@ export function Clinicians({ page, answers }: { page: ItemPageData; answers: Ite
       ))}
       {second && <Rater title="Second rater" cell={second} page={page} />}
       {leftOut && <p class="muted">{LEFT_OUT[leftOut]}, so it is not counted in agreement.</p>}
-      {others.length > 0 && <h2>Other reviewers {differ && <span class="tag uncertain">Reviewers differ</span>}</h2>}
+      <OtherReviewers page={page} />
+    </section>
+  );
+}
+
+export function OtherReviewers({ page }: { page: ItemPageData }): JSX.Element | null {
+  const { others, differ } = page.rulings;
+  if (others.length === 0) return null;
+  return (
+    <section>
+      <h2>Other reviewers {differ && <span class="tag uncertain">Reviewers differ</span>}</h2>
       {others.map((ruling) => (
         <Reviewer key={ruling.reviewer} ruling={ruling} />
       ))}

@@ -8,7 +8,7 @@ import {
   type RecordingOutcomes,
   type TaskOutcomes,
 } from '../../../evaluation/outcomes/outcomes.js';
-import { drawSample, type SampleOptions } from '../../../evaluation/rulings/draw.js';
+import { type ChosenItem, drawSample, type SampleOptions } from '../../../evaluation/rulings/draw.js';
 import type { Draw } from '../../../evaluation/rulings/entries.js';
 import { coversSession } from '../../../metadata/records.js';
 import { Store } from '../../../metadata/store.js';
@@ -30,7 +30,13 @@ export interface StudyRecording extends RecordingToReview {
   sound: SoundFile;
 }
 
-/** A study's outcomes as something to review: every disagreement, or a blind sample. */
+/** With either, the review hides the answers, and holds no other items. */
+interface Choice {
+  blind?: SampleOptions;
+  flagged?: ChosenItem[];
+}
+
+/** A study's outcomes as something to review: every disagreement, a blind sample, or the items of a score sheet. */
 export class StudyReviewSet implements ReviewSet<StudyRecording> {
   readonly about: About;
   readonly rows: QueueRow[];
@@ -39,11 +45,13 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
   private readonly reviews = new Recent<RecordingReview>(REVIEWS_KEPT);
   private readonly store: Store;
 
-  constructor(outcomes: Outcomes, references: References, blind?: SampleOptions) {
+  constructor(outcomes: Outcomes, references: References, { blind, flagged }: Choice = {}) {
     const { plan, tasks } = outcomes;
     this.store = new Store(plan.dir);
-    this.about = { title: plan.title ?? 'Earwitness', notice: plan.notice, mode: blind ? 'blind' : 'open' };
-    const sample = blind && drawSample(outcomes, blind).map((it) => ({ ...it, key: keyFor(it.recording) }));
+    const mode = flagged ? 'flagged' : blind ? 'blind' : 'open';
+    this.about = { title: plan.title ?? 'Earwitness', notice: plan.notice, mode };
+    const blindSample = blind && drawSample(outcomes, blind);
+    const sample = (flagged ?? blindSample)?.map((it) => ({ ...it, key: keyFor(it.recording) }));
     const sampleByKey = groupBy(sample ?? [], ({ key }) => key);
     for (const task of tasks) {
       for (const row of task.recordings) {
@@ -53,7 +61,7 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
         if (!drawn || drawn.size > 0) this.add({ key, task, row, session, drawn });
       }
     }
-    this.draws = sample && new Map(sample.map(({ key, item, draw }) => [itemIdOf(key, item), draw]));
+    this.draws = blindSample && new Map(blindSample.map((it) => [itemIdOf(keyFor(it.recording), it.item), it.draw]));
     this.rows = sample
       ? sample.flatMap(({ task, recording, item }) => rowsOf(task, recording).filter((row) => row.item === item))
       : flaggedRows(tasks);
