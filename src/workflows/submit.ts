@@ -96,7 +96,7 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
 
 /** Two submissions at once would pay for calls twice. */
 async function refuseOverlap({ store }: OpenStudy): Promise<void> {
-  const active = (await latestJobs(store.files)).filter((job) => job.active).map(({ id }) => id);
+  const active = (await latestJobs(store.files, { mustAnswer: true })).filter((job) => job.active).map(({ id }) => id);
   if (active.length === 0) return;
   const cure = `Wait for them, or end them with: scancel ${active.join(' ')}`;
   throw new InputError({ code: 'jobs-active', message: 'Jobs of this study are still queued or running.', cure });

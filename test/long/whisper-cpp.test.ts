@@ -43,13 +43,17 @@ test('whisper.cpp transcribes real speech through `command`, and its own file is
 test('whisper-server loads its model once through `serve`, and one cut does not prompt the next', async () => {
   const [program, model] = install('whisper-server');
   const route = ['--inference-path', '/v1/audio/transcriptions'];
-  const serve = [program, '-m', model, '-t', 1, '--port', '{port}', ...route, '--split-on-word'];
-  const cuts = [0, 1].map((visit) => `P1,naming,${visit},speech.opus,${SPEECH.start},${SPEECH.end}`);
+  const quicker = ['--no-language-probabilities', '--audio-ctx', 768];
+  const serve = [program, '-m', model, '-t', 1, '--port', '{port}', ...route, '-sow', ...quicker];
+  const cuts = ['naming', 'again'].map((task) => `P1,${task},speech.opus,0,14.5`);
   const study = makeStudy({
-    study: { asr: { cpp: { provider: 'openai', model: 'tiny', language: 'en', serve } } },
+    study: {
+      tasks: { naming: 'protocols/naming.yaml', again: 'protocols/naming.yaml' },
+      asr: { cpp: { provider: 'openai', model: 'tiny', language: 'en', serve } },
+    },
     files: {
       'speech.opus': readFileSync(SPEECH.path),
-      'cohort.csv': ['participant,task,visit,audio,start,end', ...cuts].join('\n'),
+      'cohort.csv': ['participant,task,audio,start,end', ...cuts].join('\n'),
     },
   });
   const { stderr } = await succeed(study, 'freeze');
@@ -57,6 +61,8 @@ test('whisper-server loads its model once through `serve`, and one cut does not 
   const [first, second] = frozenIn(study);
   expect(first.modelVersion).toBe(`sha256:${await sha256OfFile(model)}`);
   expect(JSON.parse(first.bytes).text).toMatch(/umbrella/i);
-  // The reply has each token's probability, which any context would move.
-  expect(second.bytes.toString()).toBe(first.bytes.toString());
+  // Each token has its probability, which any context would move.
+  const tokensOf = ({ bytes }) => JSON.parse(bytes).segments.flatMap(({ words }) => words);
+  expect(tokensOf(first)[0].probability).toBeGreaterThan(0);
+  expect(tokensOf(second)).toEqual(tokensOf(first));
 });

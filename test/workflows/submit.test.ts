@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
-import { expect, test } from 'vitest';
+import { chmodSync } from 'node:fs';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { submit } from '../../src/index.js';
 import { makeStudy } from '../support/study.js';
 
@@ -75,6 +76,18 @@ test.skipIf(process.platform === 'win32')("users' text stays text in a job's scr
   await expect(submit({ study: study.dir, dryRun: true, partition: 'a\ntouch pwned' })).rejects.toThrow(
     /cannot be passed to sbatch/,
   );
+});
+
+test.skipIf(process.platform === 'win32')('a queue that does not answer is not taken for an empty one', async () => {
+  const study = makeStudy();
+  for (const [program, script] of Object.entries({ sbatch: 'echo 7', squeue: 'echo Socket timed out >&2; exit 1' })) {
+    study.write(`bin/${program}`, `#!/bin/sh\n${script}\n`);
+    chmodSync(study.path(`bin/${program}`), 0o755);
+  }
+  vi.stubEnv('PATH', study.path('bin'));
+  onTestFinished(() => vi.unstubAllEnvs());
+  await submit({ study: study.dir });
+  await expect(submit({ study: study.dir })).rejects.toThrow(/squeue failed: Socket timed out/);
 });
 
 test('without Slurm, submit says where to run it', async () => {

@@ -60,15 +60,18 @@ export async function noteJob(files: RecordFiles, job: Omit<JobRecord, 'format' 
   await files.write(`${STUDY_FOLDERS.jobs}/${job.submission}-${job.stage}.json`, stamp(jobRecordSchema, job));
 }
 
-/** The jobs of the latest submission. */
-export async function latestJobs(files: RecordFiles): Promise<JobStatus[]> {
+/** The jobs of the latest submission. With `mustAnswer`, a queue that cannot be asked is an error, and not an empty one. */
+export async function latestJobs(files: RecordFiles, { mustAnswer = false } = {}): Promise<JobStatus[]> {
   const all = files.readAll(STUDY_FOLDERS.jobs, jobRecordSchema);
   const jobs = JOB_STAGES.flatMap((stage) =>
     all.filter((job) => job.stage === stage && job.submission === all.at(-1)?.submission),
   );
   if (jobs.length === 0) return [];
   const ask = (program: string, ...args: string[]): Promise<string> =>
-    slurm(program, ['--noheader', ...args]).catch(() => '');
+    slurm(program, ['--noheader', ...args]).catch((error: unknown) => {
+      if (mustAnswer && program === 'squeue') throw error;
+      return '';
+    });
   // The queue forgets a job minutes after its end. The accounts remember it, where a cluster keeps them.
   const answers = await Promise.all([
     ask(
