@@ -102,7 +102,9 @@ export class HubConnection {
     const { dispatcher, context } = this;
     const reply = await this.send(url, { headers: Object.fromEntries(headers), dispatcher, signal: context.signal });
     const fault = faultOfReply(this.model, partial?.file.path, reply);
-    if (!fault && (reply.status === 206 || !headers.has('range'))) return reply;
+    if (!fault && (reply.status === 206 || !headers.has('range'))) {
+      return new Response(reply.body, { status: reply.status, headers: [...reply.headers] });
+    }
     await reply.body?.cancel();
     if (fault) throw fault;
     await partial?.discard();

@@ -42,7 +42,7 @@ export async function slurm(
   args: string[],
   { cwd, variables }: { cwd?: string; variables?: Record<string, string> } = {},
 ): Promise<string> {
-  const inherited = omitBy(process.env, (_, name) => MISLEADING_VARIABLES.some((names) => names.test(String(name))));
+  const inherited = omitBy(process.env, (_, name) => MISLEADING_VARIABLES.some((names) => names.test(name)));
   const env = { ...inherited, ...variables };
   try {
     return (await promisify(execFile)(program, args, { cwd, env, timeout: 120_000 })).stdout;
