@@ -45,7 +45,7 @@ export function headlineOf(task: ReportTask, report: Report): Headline {
 
 export function findingsOf(task: ReportTask, { contrasts }: Report): Findings {
   const { conclusion } = task;
-  const byTopic =
+  const byTopic: Record<string, string[]> =
     conclusion.kind === 'none'
       ? { Coverage: describeCoverage(task) }
       : {
@@ -56,7 +56,7 @@ export function findingsOf(task: ReportTask, { contrasts }: Report): Findings {
           Clinicians: describeClinicians(task, conclusion.best),
           Bias: describeBias(task, conclusion.best, contrasts),
         };
-  const topics = Object.entries({ ...byTopic, 'Not ranked': describeNotScorable(task) });
+  const topics = Object.entries<string[]>({ ...byTopic, 'Not ranked': describeNotScorable(task) });
   return {
     answer: conclusion.kind === 'none' ? conclusion.message : describeAnswer(task),
     lines: topics.flatMap(([topic, sentences]) => (sentences.length > 0 ? { topic, sentences } : [])),
