@@ -5,7 +5,7 @@ import type { Report } from './report.js';
 export interface FigureFinder {
   /** The cells that have such rows, in the order of the table. */
   cells: Cell[];
-  find(cell: Cell, figure: string, score?: string): Figure | undefined;
+  find: (cell: Cell, figure: string, score?: string) => Figure | undefined;
 }
 
 /** Looks up the numeric rows of one task, for the whole cohort or for one subgroup. */

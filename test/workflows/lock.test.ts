@@ -1,6 +1,6 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { audit, check, evaluate, lock, score, seal, status, verify, withdraw } from '../../src/index.js';
+import { audit, check, evaluate, exportBatch, lock, score, seal, status, verify, withdraw } from '../../src/index.js';
 import { WORKBOOK } from '../evaluation/run-grid.js';
 import { pilotStudy } from '../support/locked-study.js';
 import { makeStudy, NAMING, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
@@ -47,6 +47,8 @@ describe('the digest', () => {
       digestOf({}, { 'references.yaml': { ...ANALYSIS, primary: 'A' } }),
       digestOf({ scorers: { model: { ...MODEL, params: { temperature: 1 } } } }),
       digestOf({ asr: { verbatim: { ...VERBATIM, speakers: 'labelled' } } }),
+      digestOf({ asr: { verbatim: { ...VERBATIM, format: 'vtt' } } }),
+      digestOf({ asr: { verbatim: { ...VERBATIM, format: 'vtt', covers: 'session' } } }),
       digestOf({ conditions: { text: { view: 'text', itemsPerCall: 2 } } }),
       digestOf({ use: { ...KEYS.use, reviewBelow: 0.7 } }),
       digestOf({ batteries: { screen: { scores: { sum: { linear: { of: { 'naming.total': 2 } } } } } } }),
@@ -119,6 +121,15 @@ test('whoever is first scored by an edited system, or loses the calls from befor
   for (const { file, identity } of study.records('call'))
     if (identity.recording.participant === 'DEV1') rmSync(study.path(file));
   await score(study.at);
+  expect(await testSetOf(study)).toEqual(['TEST2']);
+});
+
+test('so does whoever had gone out in a batch file before the lock', async () => {
+  const study = await pilotStudy();
+  study.set({ scorers: { model: study.model.scorer(), later: { provider: 'openai', model: 'm', batch: true } } });
+  await exportBatch({ ...study.at, participant: ['TEST1'], file: study.path('out.jsonl') });
+  await lock(study.at);
+  await score({ ...study.at, scorer: ['model'] });
   expect(await testSetOf(study)).toEqual(['TEST2']);
 });
 

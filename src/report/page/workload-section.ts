@@ -78,7 +78,7 @@ function assistedTasks({ tasks, assistance: all }: Report): AssistedTask[] {
 
 function describeChoice(task: ReportTask, { used, minutesByEar }: TaskAssistance): string {
   if (!used) {
-    return 'The study does not say yet which system it will use. A rule that is chosen by these figures will do worse on other participants, so set it under “use”, lock the study, and measure it on new ones.';
+    return 'No system here is in use yet. A rule that is chosen by these figures will do worse on other participants, so set it under “use”, lock the study, and measure it on new ones.';
   }
   const { system, workload, wrongUnflagged, minutesFlagged } = used;
   return [

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { markReader } from '../../support/mark-reader.js';
 import { makeStudy, NAMING } from '../../support/study.js';
-import { runGrid } from '../run-grid.js';
+import { evaluateStudy, runGrid } from '../run-grid.js';
 
 const FIVE = ['kettle', 'ladder', 'violin', 'anchor', 'candle'].map((target) => ({ target }));
 const HEADER = 'ID,Rater,Item 1,Item 2,Item 3,Item 4,Item 5';
@@ -20,11 +20,11 @@ const OTHER = { P1: '1 1 1 1 1', P2: '1 1 1 1 0', P3: '0 0 1 0 ?' };
 // The span stops after two errors running. P1's doubtful second item decides whether the last three count.
 const SPAN = { P1: '0@1 1@0.5 1@1 1@1 1@1', P2: '1@1 1@1 1@1 1@1 1@1', P3: '0@1 0@1 ? ? ?' };
 
-let grid;
+let grid, study;
 beforeAll(async () => {
   const model = await markReader();
   const rows = ['P1', 'P2', 'P3'].flatMap((id, place) => [`${id},naming,,0,${(place + 1) * 100}`, `${id},span,,,`]);
-  const study = makeStudy({
+  study = makeStudy({
     transcripts: {},
     study: {
       tasks: { naming: 'protocols/naming.yaml', span: 'protocols/span.yaml' },
@@ -130,6 +130,14 @@ describe('a clinician on the flagged items, worked by hand', () => {
     expect(grid.fraction('assisted.completePairs', both)).toBe('3/3');
     expect(grid.value('assisted.bias', both)).toBeCloseTo(2 / 3, 12);
   });
+});
+
+test('a battery whose tasks use different systems has figures for that mix', async () => {
+  study.set({ use: { asr: 'other', scorer: 'model', tasks: { span: { asr: 'main', reviewBelow: 0.8 } } } });
+  // Naming by the other transcript is 5, 4 and 1, and the span with a clinician is the reference's.
+  const { value, figure } = await evaluateStudy(study);
+  expect(value('assisted.bias', { task: 'both', asr: 'other/main' })).toBeCloseTo(2 / 3, 12);
+  expect(figure('assisted.icc', { task: 'both', asr: 'other/main' }).coverage).toBe('1');
 });
 
 test('where the workbook holds only totals, a total is flagged by an item that could change it', async () => {
