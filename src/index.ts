@@ -20,6 +20,7 @@ export { status, type StatusResult } from './workflows/status.js';
 export { verify, type VerifyOptions, type VerifyResult } from './workflows/verify.js';
 export { withdraw, type WithdrawOptions, type WithdrawResult } from './workflows/withdraw.js';
 export { demo, type DemoOptions, type DemoResult } from './workflows/demo.js';
+export { example, type ExampleOptions, type ExampleResult } from './workflows/example.js';
 export { mark, type MarkOptions, type RunningMark } from './workflows/mark.js';
 export {
   checkReferences,

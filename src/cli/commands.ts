@@ -5,7 +5,7 @@ import { addCasesCommand } from './commands/cases.js';
 import { addCheckCommands } from './commands/check.js';
 import { addCompareCommand } from './commands/compare.js';
 import { addCustodyCommands } from './commands/custody.js';
-import { addDemoCommand } from './commands/demo.js';
+import { addDemoCommand, addExampleCommand } from './commands/demo.js';
 import { addEvaluateCommand } from './commands/evaluate.js';
 import { addInitCommand, addModelsCommand } from './commands/init.js';
 import { addLockCommand } from './commands/lock.js';
@@ -19,6 +19,7 @@ import { addSubmitCommand } from './commands/submit.js';
 /** In the order that `--help` lists them. Every command loads all of these, so they import no large library. */
 export const COMMANDS: ((program: Command) => void)[] = [
   addDemoCommand,
+  addExampleCommand,
   addInitCommand,
   addModelsCommand,
   addCheckCommands,
