@@ -16,6 +16,9 @@ describe('a clean study', () => {
     const result = await audit(study.at);
     expect(result).toMatchObject({ verdict: 'pass', findings: [] });
     expect(result.checks.filter(({ status }) => status !== 'passed')).toMatchObject([
+      { code: 'edited-after-lock', status: 'skipped' },
+      { code: 'locked-again', status: 'skipped' },
+      { code: 'test-set-touched', status: 'skipped' },
       { code: 'identical-raters', status: 'skipped' },
     ]);
     expect([study.list(), study.server.requests.length]).toEqual([files, requests]);
