@@ -65,6 +65,12 @@ export function totalFigure({ scores: [main] }: CellEvaluation, name: string): F
   return main?.figures.get(name);
 }
 
+/** The error of a minority of totals says nothing of a system, since the ones that it completes are the easiest. */
+export function hasMostTotals(cell: CellEvaluation): boolean {
+  const pairs = totalFigure(cell, 'completePairs');
+  return 2 * (pairs?.numerator ?? 0) > (pairs?.denominator ?? 0);
+}
+
 /** What is compared with the reference in this task. */
 export function unitOf({ basis }: Pick<ReportTask, 'basis'>): 'item' | 'total' {
   return basis === 'totals' ? 'total' : 'item';

@@ -3,7 +3,7 @@ import { uniqBy } from 'es-toolkit/array/uniqBy';
 import type { CellEvaluation, Conclusion } from '../../evaluation/evaluation.js';
 import { isSameSystem } from '../../study/cell.js';
 import { counted, decimal, fraction, interval, listed, percent, points, whole } from '../../wording/figures.js';
-import { closestCells, countOf, totalFigure, unitOf } from '../featured.js';
+import { closestCells, countOf, hasMostTotals, totalFigure, unitOf } from '../featured.js';
 import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { adjusted, amount, aside } from './phrases.js';
@@ -79,6 +79,11 @@ function describeError(task: ReportTask, cell: CellEvaluation, isTied: boolean):
   const [mae, bias, icc, pairs] = ['mae', 'bias', 'icc', 'completePairs'].map((name) => totalFigure(cell, name));
   if (!mae || mae.value === null || !bias || !icc || !pairs) return [];
   const { tolerance } = task.outcomes;
+  const agreement = `It agreed ${tolerance ? `to within ${tolerance}` : 'exactly'} on ${percent(cell.agreementAll.value)} of totals (${fraction(cell.agreementAll)}) at ${percent(cell.coverage.value)} coverage.`;
+  if (!hasMostTotals(cell)) {
+    const few = `Only ${fraction(pairs)} totals of ${isTied ? 'the first' : 'that system'} are complete, which is too few to give its error.`;
+    return [few, agreement];
+  }
   const measures = [
     ...(icc.value === null ? [] : [`an ICC of ${decimal(icc.value)}${aside(icc, decimal)}`]),
     `a bias of ${decimal(bias.value)}${aside(bias, decimal)}`,
@@ -86,12 +91,12 @@ function describeError(task: ReportTask, cell: CellEvaluation, isTied: boolean):
   const complete = pairs.numerator !== pairs.denominator && `${fraction(pairs)} complete`;
   return [
     `${isTied ? 'The first one’s' : 'Its'} totals were out by ${amount(task, mae.value)} on average${aside(mae, decimal, complete)}, with ${listed(measures)}, at ${percent(cell.coverage.value)} coverage.`,
-    `It agreed ${tolerance ? `to within ${tolerance}` : 'exactly'} on ${percent(cell.agreementAll.value)} of totals (${fraction(cell.agreementAll)}) at ${percent(cell.coverage.value)} coverage.`,
+    agreement,
   ];
 }
 
 function errorOf(cell: CellEvaluation): number | null {
-  return totalFigure(cell, 'mae')?.value ?? null;
+  return hasMostTotals(cell) ? (totalFigure(cell, 'mae')?.value ?? null) : null;
 }
 
 /** Systems are ranked by agreement, which need not put the least error first. */
@@ -100,7 +105,7 @@ function describeLeastError(task: ReportTask, best: CellEvaluation): string[] {
   const error = least && errorOf(least);
   if (!least || typeof error !== 'number' || error >= (errorOf(best) ?? Infinity)) return [];
   return [
-    `The ranking is by agreement; the least error was that of ${cellLabeller(task)(least.cell)}, ${amount(task, error)} at ${percent(least.coverage.value)} coverage.`,
+    `The ranking is by agreement; of the systems that complete most totals, the least error was that of ${cellLabeller(task)(least.cell)}, ${amount(task, error)} at ${percent(least.coverage.value)} coverage.`,
   ];
 }
 

@@ -3,7 +3,7 @@ import { upperFirst } from 'es-toolkit/string/upperFirst';
 import type { CellEvaluation, Figure, LossSplit } from '../../evaluation/evaluation.js';
 import { transcribedNote } from '../../evaluation/outcomes/transcribed.js';
 import { counted, decimal, interval, percent, whole } from '../../wording/figures.js';
-import { countOf, totalFigure, unitOf } from '../featured.js';
+import { countOf, hasMostTotals, totalFigure, unitOf } from '../featured.js';
 import type { ReportTask } from '../report.js';
 import { amount, aside } from './phrases.js';
 
@@ -14,7 +14,7 @@ const LEAST_CANCELLED = 0.25;
 export function describeLosses(task: ReportTask, cell: CellEvaluation): string[] {
   const lost = sum(Object.values(cell.lost));
   if (lost === 0) return [];
-  const ofError = task.basis === 'totals' ? describeErrorSplit(task, cell) : [];
+  const ofError = task.basis === 'totals' && hasMostTotals(cell) ? describeErrorSplit(task, cell) : [];
   if (ofError.length > 0) return [...ofError, ...describeWords(cell)];
   const unit = unitOf(task);
   const all = `It lost ${counted(lost, unit)}`;

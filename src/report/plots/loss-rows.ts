@@ -1,6 +1,6 @@
 import type { CellEvaluation, Figure, LossSplit, SubgroupEvaluation } from '../../evaluation/evaluation.js';
 import { decimal, percent, whole } from '../../wording/figures.js';
-import { countOf, totalFigure } from '../featured.js';
+import { countOf, hasMostTotals, totalFigure } from '../featured.js';
 import { namedSubgroups } from '../findings/bias.js';
 import { subgroupName } from '../findings/phrases.js';
 import { cellLabeller } from '../labels.js';
@@ -80,7 +80,7 @@ function errorRows(label: string, cell: CellEvaluation): LossRow[] {
   const [mae, icc, recogniser, scorer] = ['mae', 'icc', 'mae.recogniser', 'mae.scorer'].map((name) =>
     totalFigure(cell, name),
   );
-  if (!mae || mae.value === null) return [];
+  if (!mae || mae.value === null || !hasMostTotals(cell)) return [];
   const own = { label, figures: errorAt(mae, icc, cell.coverage), segments: [errorOf(mae, NOT_SPLIT)] };
   if (!cell.split || !scorer || !recogniser || recogniser.value === null) return [own];
   const segments = splitSegments(recogniser, scorer, ({ value }) => decimal(value));
