@@ -12,6 +12,7 @@ export { pullModels, type PullResult } from './workflows/models.js';
 export type { GridOptions, Interaction, Progress, RunOptions, StudyOptions } from './workflows/steps/options.js';
 export { run, type RunResult } from './workflows/run.js';
 export { score, type ScoreResult } from './workflows/score.js';
+export { scores, type ScoresOptions, type ScoresResult } from './workflows/scores.js';
 export { seal, type SealResult } from './workflows/seal.js';
 export { show, type ShownRecording, type ShowOptions } from './workflows/show.js';
 export { submit, type SubmitOptions, type SubmitResult } from './workflows/submit.js';

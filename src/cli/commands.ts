@@ -11,6 +11,7 @@ import { addInitCommand, addModelsCommand } from './commands/init.js';
 import { addLockCommand } from './commands/lock.js';
 import { addReferencesCommand } from './commands/references.js';
 import { addReviewCommands } from './commands/review.js';
+import { addScoresCommand } from './commands/scores.js';
 import { addShowCommand } from './commands/show.js';
 import { addRunCommand, addStageCommands } from './commands/stages.js';
 import { addStatusCommand } from './commands/status.js';
@@ -35,6 +36,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addCasesCommand,
   addCompareCommand,
   addLockCommand,
+  addScoresCommand,
   addCustodyCommands,
   addSubmitCommand,
 ];

@@ -105,6 +105,15 @@ export const REPORT_FILES = {
   manifest: 'evaluation.json',
 } as const;
 
+/** All that `scores` writes. The first marks the others as ours, so it is put in place first. */
+export const SCORE_FILES = {
+  about: 'scores-about.txt',
+  scores: 'scores.csv',
+  workbook: 'scores.xlsx',
+  items: 'score-items.csv',
+  redcap: 'scores-redcap.csv',
+} as const;
+
 /** Starts the name of the hidden folder in which an evaluation's files are written before they are put in place. */
 export const DRAFT_PREFIX = '.earwitness-draft-';
 

@@ -11,6 +11,7 @@ import {
   REPORT_FILES,
   reportNotePath,
   REPORTS_FOLDER,
+  SCORE_FILES,
   STUDY_FOLDERS,
 } from './layout.js';
 import type { RecordFiles } from './record-files.js';
@@ -103,7 +104,8 @@ function isVouchedByPage(path: string, { count, keptHashes }: Withdrawals): bool
 }
 
 function isReportFile(name: string): boolean {
-  return [...Object.values(REPORT_FILES), INCOMPLETE_NOTICE].some((own) => name === own || isCopyOf(name, own));
+  const ours = [...Object.values(REPORT_FILES), ...Object.values(SCORE_FILES), INCOMPLETE_NOTICE];
+  return ours.some((own) => name === own || isCopyOf(name, own));
 }
 
 /** A link has none, and nor has an empty file, which is like any other. */

@@ -19,7 +19,7 @@ export async function inDraft(folder: string, step: (draft: string) => Promise<v
   } catch (error) {
     if (codeOf(error) !== 'ENOENT' || !existsSync(folder)) throw error;
     const message = 'The report was removed while it was being written, as a withdrawal does.';
-    throw new InputError({ code: 'draft-removed', file: folder, message, cure: 'Evaluate again.' });
+    throw new InputError({ code: 'draft-removed', file: folder, message, cure: 'Run the command again.' });
   } finally {
     await rm(draft, { recursive: true, force: true });
   }

@@ -9,6 +9,13 @@ import type { Store } from '../metadata/store.js';
 /** Where the copy for sharing goes by default, from the study folder. */
 export const SHARE_FOLDER = `${REPORTS_FOLDER}/share`;
 
+export const UNNOTED_REPORT: Problem = {
+  severity: 'warning',
+  code: 'report-not-noted',
+  message: 'The study cannot be written to, so `withdraw` will not know of this report.',
+  cure: 'Keep your own note of where it is.',
+};
+
 /** A report that was written outside `reports/`. */
 const folderRecordSchema = recordSchema('report-folder', {
   /** From the study folder as it then lay, with forward slashes. On another drive, the folder's name alone. */

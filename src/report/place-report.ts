@@ -38,7 +38,7 @@ export async function placeReport(draft: string, folder: string): Promise<void> 
   rmSync(notice, { force: true });
 }
 
-function moveAside(path: string, to: string): void {
+export function moveAside(path: string, to: string): void {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw inUse(path);
   try {
     renameSync(path, to);
@@ -50,5 +50,5 @@ function moveAside(path: string, to: string): void {
 
 function inUse(file: string): InputError {
   const message = 'It cannot be replaced. Another program, such as Excel, may have it open.';
-  return new InputError({ code: 'report-in-use', file, message, cure: 'Close or move it, and evaluate again.' });
+  return new InputError({ code: 'report-in-use', file, message, cure: 'Close or move it, and run the command again.' });
 }

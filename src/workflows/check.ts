@@ -9,6 +9,7 @@ import { type FreezePlan, recordingsOf } from '../plan/plan.js';
 import { planScoring } from '../plan/score-plan.js';
 import { lockWarnings } from '../plan/study-lock.js';
 import { buildProtocol, protocolSchema } from '../protocol/protocol.js';
+import { layOutRedcap } from '../report/score-sheet/redcap.js';
 import { destinationsOf } from '../runtime/http/destinations.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
@@ -74,6 +75,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
     if (readable) problems.push(...batteryProblems(study, plan), ...lockWarnings(plan.lock));
     if (readable) problems.push(...(await promptLeaks(opened)), ...unshownExamples(opened, plan));
+    if (readable) await collectProblems(problems, () => layOutRedcap(study, plan));
     if (readable && !hasErrors(cuts)) await attempt(() => planScoring(opened, plan));
   }
   const speakers = plan && (await cohortLabels(opened, plan));

@@ -18,7 +18,7 @@ import type { Plan } from '../plan/plan.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { countProbes, sealsOver } from '../report/custody.js';
 import { removeDeadDrafts } from '../report/drafts.js';
-import { noteReportFolder, SHARE_FOLDER } from '../report/folders.js';
+import { noteReportFolder, SHARE_FOLDER, UNNOTED_REPORT } from '../report/folders.js';
 import { buildReport } from '../report/report.js';
 import { sharedCopy } from '../report/share.js';
 import { type Summary, summaryOf } from '../report/summary.js';
@@ -80,13 +80,6 @@ export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Pro
     return evaluate(options);
   }
   const summary = summaryOf(report);
-  const warnings = [...summary.warnings, ...(unnoted.length > 0 ? [UNNOTED] : []), ...unkept, ...deadDrafts];
+  const warnings = [...summary.warnings, ...(unnoted.length > 0 ? [UNNOTED_REPORT] : []), ...unkept, ...deadDrafts];
   return { files, ...summary, warnings };
 }
-
-const UNNOTED: Problem = {
-  severity: 'warning',
-  code: 'report-not-noted',
-  message: 'The study cannot be written to, so `withdraw` will not know of this report.',
-  cure: 'Keep your own note of where it is.',
-};

@@ -17,6 +17,7 @@ const SPY = `
 describe('rule 7: the reference is read last', () => {
   test('only evaluation opens the mapping, the workbooks, the rulings or the cases', async () => {
     const study = makeStudy({
+      study: { use: { asr: 'verbatim', scorer: 'lexical', reviewBelow: 1 }, spotCheck: { share: 1 } },
       files: {
         'spy.cjs': SPY,
         'references/scores.csv': 'ID,Item 1,Item 2,Item 3\nP1,1,1,0\n',
@@ -41,6 +42,10 @@ describe('rule 7: the reference is read last', () => {
     };
     for (const command of [['check'], ['plan'], ['freeze'], ['score'], ['status'], ['show', 'P1']]) {
       expect(await opened(...command), command[0]).toEqual([]);
+    }
+    for (const command of [['scores'], ['review', 'export', study.path('packet.html')]]) {
+      const others = (await opened(...command)).filter((path) => !path.startsWith(study.path('rulings')));
+      expect(others, command[0]).toEqual([]);
     }
     expect(await opened('evaluate')).toContain(study.path('references/scores.csv'));
   });

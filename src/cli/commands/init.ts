@@ -14,6 +14,7 @@ const STEPS = [
 ];
 const STEPS_WHEN_LOCKED = [
   '  2. In that folder, run `earwitness check`, then `earwitness freeze` and `earwitness score`.',
+  '  3. Have a clinician settle the flagged items in `earwitness review`, and write the sheet with `earwitness scores`.',
 ];
 
 export function addInitCommand(program: Command): void {
