@@ -2,6 +2,9 @@
 
     pip install -r demo/make/requirements.txt
     python demo/make/make.py [FOLDER]
+
+By default it replaces the files in demo/study. It is seeded, but another processor or ffmpeg may give other bytes, and
+changed audio conflicts with what an existing demo folder has frozen.
 """
 
 import csv
