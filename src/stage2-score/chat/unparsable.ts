@@ -15,7 +15,10 @@ const errorSchema = z.object({
 });
 const bodySchema = z.object({ error: errorSchema });
 
-/** Whether a body is a server's error which says that the model did answer, with output that did not parse. */
+/**
+ * Whether a body is a server's error which says that the model did answer, with output that did not parse. That is an
+ * invalid reply and not a failed call, since asking until the output parses would flatter the model.
+ */
 export function saysUnparsable(body: string): boolean {
   const error = bodySchema.safeParse(jsonIn(body)).data?.error;
   if (!error) return false;
