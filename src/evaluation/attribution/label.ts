@@ -25,7 +25,7 @@ export interface Disagreement {
 
 type Side = 'recogniser' | 'scorer';
 
-/** The first step that can tell gives the label. docs/statistics.md has the same steps in words. */
+/** The first step that can tell gives the label. docs/statistics.md has the main steps in words. */
 export function labelOf(disagreement: Disagreement): Attribution {
   if (isBackedByRater(disagreement)) return 'referenceSuspect.raters';
   if (disagreement.grid.isHuman(disagreement.result)) return 'scorer';
