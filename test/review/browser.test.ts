@@ -7,8 +7,9 @@ import { findFfmpeg } from '../../src/formats/audio/find-ffmpeg.js';
 import { inspectCohort } from '../../src/study/cohort/cohort.js';
 import { mark } from '../../src/workflows/mark.js';
 import { evaluateStudy } from '../evaluation/run-grid.js';
-import { launchBrowser, noBrowser, seriousViolations } from '../support/browser.js';
+import { launchBrowser, noBrowser } from '../support/browser.js';
 import { makeStudy, ROOT, studyAt, temporaryFolder } from '../support/study.js';
+import { openIn } from './pages.js';
 import { clientOf, openReview, runStages, template } from './reviewed-study.js';
 
 describe.skipIf(noBrowser)('in Chromium', () => {
@@ -25,46 +26,7 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     return studyAt(dir);
   };
 
-  /** A page in a new profile. It notes each second that playback starts from, and fails on any error or outside request. */
-  async function openPage(url) {
-    const context = await browser.newContext({ viewport: { width: 1366, height: 720 } });
-    const page = await context.newPage();
-    const faults = [];
-    page.on('pageerror', (error) => faults.push(error.message));
-    page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-    page.on(
-      'request',
-      (request) => /^(http:\/\/127\.0\.0\.1:|blob:|data:|file:)/.test(request.url()) || faults.push(request.url()),
-    );
-    onTestFinished(async () => {
-      await context.close();
-      expect(faults).toEqual([]);
-    });
-    await page.addInitScript(`window.starts = [];
-      addEventListener('seeking', ({ target }) => starts.push(target.currentTime), true);`);
-    await page.goto(url);
-    const press = async (...keys) => {
-      for (const key of keys) await page.keyboard.press(key);
-    };
-    const sees = (text) => page.getByText(text).first().waitFor();
-    return {
-      page,
-      press,
-      sees,
-      // Playwright's own waitForFunction needs eval, which the page's policy forbids.
-      until: (condition) => expect.poll(() => page.evaluate(condition), { timeout: 30_000 }).toBe(true),
-      audio: (property) => page.evaluate((name) => document.querySelector('audio')[name], property),
-      item: (name = '') =>
-        page.locator('main[aria-busy=false]:has(.wave[data-ready=true]) h1', { hasText: name }).waitFor(),
-      accessible: async () => expect(await seriousViolations(page)).toEqual([]),
-      async signIn(name) {
-        await page.locator('#name:focus').waitFor();
-        await page.keyboard.type(name);
-        await press('Enter');
-        await sees(/\d of \d+ done/);
-      },
-    };
-  }
+  const openPage = (url) => openIn(browser, url);
 
   test('a clinician reviews by keyboard, hears the right second, and loses no ruling when the server is killed', async () => {
     const study = freshStudy();
@@ -98,7 +60,7 @@ describe.skipIf(noBrowser)('in Chromium', () => {
 
     await press('1', 'n');
     await page.keyboard.type('Said <b>2</b> times, quietly');
-    await press('Enter', 'c', 'r', 'Enter', 'Enter');
+    await press('Enter', 'c', ...Array(5).fill('ArrowDown'), 'Enter', 'Enter');
     await item('kettle');
     await press('1', 'Enter');
     await item('lantern');
@@ -174,24 +136,29 @@ describe.skipIf(noBrowser)('in Chromium', () => {
   test('a total is saved when asked and not before, so half a count never stands as the blind score', async () => {
     const study = freshStudy();
     const { url } = await openReview(study, { blind: true, task: ['fluency'] });
-    const { page, press, sees, item, signIn } = await openPage(url);
+    const { page, press, sees, audio, item, signIn } = await openPage(url);
     const saved = async () => (await clientOf(url).as('A').queue()).rows[0].rulings.own;
     await signIn('A');
     await press('Enter');
     await item('Total');
     await press('ArrowUp', 'ArrowUp', 'ArrowUp');
+    await press('Space', 'Shift+ArrowRight');
+    const before = await audio('currentTime');
+    await press('ArrowLeft');
+    expect(await audio('currentTime')).toBeLessThan(before - 0.5);
     await page.getByRole('button', { name: 'Replay' }).click();
-    await press('n', 'Escape', 'q');
+    await press('n', 'Escape', 'b');
     await sees('0 of 1 done');
     await press('Enter');
-    await sees('Not saved yet');
+    await item('Total');
+    await sees('Not saved yet.');
     expect([await page.inputValue('#total'), await saved()]).toEqual(['3', undefined]);
 
     await press('u');
     await expect.poll(() => page.inputValue('#total')).toBe('');
     await press(...'1111111', 'Enter');
     await sees('Type the total as a number.');
-    await press('1', '6', 'ArrowUp', 'l');
+    await press('1', '6', 'ArrowUp', 'Enter', 'l');
     await sees('1 of 1 done');
     expect(await saved()).toMatchObject({ score: 17, blind: true });
   });

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { delimiter, join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright-core';
+import { findProgram } from './find-program.js';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 const QUIET = [
@@ -14,11 +14,7 @@ const QUIET = [
   '--mute-audio',
 ];
 
-const executablePath =
-  process.env.CHROMIUM ||
-  NAMES.flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name))).find(
-    existsSync,
-  );
+const executablePath = process.env.CHROMIUM || findProgram(NAMES);
 
 const MISSING = 'No Chromium was found. Put one on PATH, or set CHROMIUM to its path.';
 

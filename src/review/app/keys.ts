@@ -14,7 +14,7 @@ export function useKeys(keys: Keys): void {
       if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing || event.defaultPrevented) return;
       const key = keyOf(event);
       const act = latest.current[key];
-      if (!act || belongsToTarget(event, key)) return;
+      if (!act || belongsToFocus(key)) return;
       event.preventDefault();
       if (!event.repeat || REPEATABLE.test(key)) act(event);
     };
@@ -28,6 +28,12 @@ export function focusPage(): void {
   document.querySelector<HTMLElement>('h1')?.focus({ preventScroll: true });
 }
 
+export function finishOnEnter(event: KeyboardEvent): void {
+  if (event.isComposing || (event.key !== 'Enter' && event.key !== 'Escape')) return;
+  event.preventDefault();
+  focusPage();
+}
+
 /** French keyboards put signs on the digits' keys, and Greek ones other letters on the letters'. */
 function keyOf({ key, code }: KeyboardEvent): string {
   if (key.length > 1) return key;
@@ -35,10 +41,11 @@ function keyOf({ key, code }: KeyboardEvent): string {
   return /^Digit\d$/.test(code) || (/\p{L}/u.test(key) && /^Key/.test(code)) ? code.slice(-1).toLowerCase() : key;
 }
 
-function belongsToTarget({ target }: KeyboardEvent, key: string): boolean {
+function belongsToFocus(key: string): boolean {
+  const target = document.activeElement;
   if (document.querySelector('dialog[open]')) return true;
-  if (!(target instanceof Element)) return false;
-  if (target.matches('input[inputmode=decimal]')) return !/^[a-z ]$|^Arrow(Up|Down)$/.test(key);
+  if (!target) return false;
+  if (target.matches('input[inputmode=decimal]')) return !/^[a-z ]$|^Arrow/.test(key);
   if (target.matches('input, textarea, select')) return true;
   if (key === ' ') return target.matches('button, summary');
   return key === 'Enter' && target.matches('button, summary, a');

@@ -92,6 +92,12 @@ export function ListTable({
   );
 }
 
+/** For a component that shows something kept outside it. */
+export function useRedraw(): () => void {
+  const [, setDrawn] = useState(0);
+  return () => setDrawn((drawn) => drawn + 1);
+}
+
 export interface Loaded<T> {
   /** While another is loading, the last one. */
   value?: T;

@@ -22,6 +22,8 @@ async function ask(path: string, body?: string): Promise<Response> {
   const headers = { Authorization: `Bearer ${new URLSearchParams(location.search).get('token') ?? ''}` };
   // With no referrer at all, Firefox and Safari send `Origin: null`.
   const request: RequestInit = { method: body ? 'POST' : 'GET', headers, body, referrerPolicy: 'strict-origin' };
+  // A ruling that is sent as the tab closes must still arrive.
+  request.keepalive = path === 'rule';
   const response = await fetch(`/api/${path}`, request).catch(() => Promise.reject(new Error(STOPPED)));
   if (!response.ok) throw new Error(await response.text());
   return response;

@@ -1,7 +1,7 @@
 import { upperFirst } from 'es-toolkit/string/upperFirst';
 import { type Label, UNCERTAIN } from '../../protocol/form.js';
 import type { Cell } from '../../study/cell.js';
-import type { About } from '../service/pages.js';
+import type { About, ItemPageData } from '../service/pages.js';
 import type { Direction, ReferenceCell, ShownAttribution, ShownDecision } from '../service/recording-review.js';
 
 export const DIRECTIONS: Record<Direction, string> = {
@@ -47,6 +47,10 @@ export function clock(seconds: number, digits = 0): string {
 
 export function whose({ participant, visit, take }: { participant: string; visit: string; take?: number }): string {
   return `${participant}${visit ? `, visit ${visit}` : ''}${take && take > 1 ? `, take ${take}` : ''}`;
+}
+
+export function itemTitle({ item: { item, target }, sheet }: ItemPageData): string {
+  return `${item === null ? plain(target) : `Item ${item}: ${target}`} · ${whose(sheet.recording)} · ${sheet.test}`;
 }
 
 export function scoreWords(score: string | number): string {

@@ -1,5 +1,6 @@
-import type { LogEntry } from '../../evaluation/rulings/entries.js';
-import type { Ledger } from '../../evaluation/rulings/ledger.js';
+import { isEqual } from 'es-toolkit/predicate/isEqual';
+import type { LogEntry, Ruling } from '../../evaluation/rulings/entries.js';
+import { itemKeyOf, type Ledger } from '../../evaluation/rulings/ledger.js';
 import type { RecordingId } from '../../study/recording.js';
 
 /** Where entries are kept. */
@@ -25,6 +26,22 @@ export class JournalWriter {
   async write(entry: LogEntry): Promise<void> {
     await this.journal.append(entry);
     this.journal.ledger.add(entry);
+  }
+
+  /** Gives the reviewer's ruling that then stands. */
+  async undo(reviewer: string, ruling: Ruling): Promise<Ruling | undefined> {
+    const { recording, item, id } = ruling;
+    await this.write({ type: 'undo', ...this.stamp(reviewer), recording, item, ruling: id });
+    return this.journal.ledger.stateOn(itemKeyOf(ruling), reviewer).current;
+  }
+
+  /** Undoes a cause that was just picked, or else the score, with each saving of remarks on it in the same review. */
+  async undoSlip(reviewer: string, ruling: Ruling): Promise<void> {
+    const hasSameScore = (other?: Ruling): other is Ruling =>
+      other?.score === ruling.score && other.mode === ruling.mode;
+    let standing = await this.undo(reviewer, ruling);
+    if (!isEqual(standing?.causes, ruling.causes)) return;
+    while (hasSameScore(standing)) standing = await this.undo(reviewer, standing);
   }
 
   /** Only the first look at an item is written. */

@@ -63,6 +63,10 @@ export interface ItemPageData extends Neighbours {
   retracted: boolean;
 }
 
+export interface UndonePageData extends ItemPageData {
+  takenBack: Verdict;
+}
+
 export interface RuledReview extends RecordingReview {
   /** In the order of the items. */
   rulings: Rulings[];
@@ -83,6 +87,9 @@ export interface ReviewApi {
   participant(request: RequestTo<'participant'>): Promise<ParticipantPageData>;
   exchange(request: RequestTo<'exchange'>): Promise<Exchange>;
   rule(request: RequestTo<'rule'>): Promise<ItemPageData>;
-  /** Undoes the reviewer's latest ruling on this item or, where there is none, on any. It gives that item's page. */
-  undo(request: RequestTo<'undo'>): Promise<ItemPageData>;
+  /**
+   * Undoes the reviewer's latest ruling on this item or, where there is none, on any. It gives that item's page. With
+   * `slip`, it undoes their latest cause or score, however often they have saved remarks on it since.
+   */
+  undo(request: RequestTo<'undo'>): Promise<UndonePageData>;
 }

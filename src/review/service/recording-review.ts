@@ -5,6 +5,7 @@ import type { Part } from '../../protocol/parts.js';
 import type { Cell } from '../../study/cell.js';
 import type { RecordingId } from '../../study/recording.js';
 import type { Passage } from '../../views/view.js';
+import type { TotalLimits } from './total-limits.js';
 
 // Whatever a blind reviewer may not see lies under a key named `answers`, so that hiding it is one step.
 
@@ -34,6 +35,8 @@ export interface ReviewItem extends Pick<Item, 'accept' | 'reject' | 'stimulus' 
   target: string;
   /** For a total: the targets that it counts, where the protocol has any. */
   targets?: string[];
+  /** For a total. */
+  limits?: TotalLimits;
   /** False for the items of a task that is compared by its total. */
   compared: boolean;
   place: Place;

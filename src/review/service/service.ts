@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit/array/uniq';
+import { isEqual } from 'es-toolkit/predicate/isEqual';
 import { InputError } from '../../errors.js';
 import type { Draw, Ruling } from '../../evaluation/rulings/entries.js';
 import { itemKeyOf, type ItemRef, type Ledger } from '../../evaluation/rulings/ledger.js';
@@ -7,6 +8,7 @@ import { bearsOn } from '../../protocol/parts.js';
 import { keyOf, type RecordingId } from '../../study/recording.js';
 import { Blinding } from './blinding.js';
 import { type Journal, JournalWriter } from './journal.js';
+import { mergeVerdicts, verdictOf } from './merge-verdicts.js';
 import { type About, type Asking, type ItemPageData, PAGE_SIZE, type ReviewApi, type RuledReview } from './pages.js';
 import { Queue } from './queue.js';
 import {
@@ -19,6 +21,7 @@ import {
   type ReviewItem,
 } from './recording-review.js';
 import type { RequestTo } from './requests.js';
+import { faultOfTotal } from './total-limits.js';
 
 /** What there is to review. */
 export interface ReviewSet<Member extends RecordingToReview = RecordingToReview> {
@@ -127,13 +130,18 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return { messages: own.flatMap(({ messages }) => messages), reply: own.map(({ reply }) => reply).join('\n\n') };
   }
 
-  async rule({ id, verdict, ...asking }: RequestTo<'rule'>): Answer<'rule'> {
+  async rule({ id, verdict: sent, seen, ...asking }: RequestTo<'rule'>): Answer<'rule'> {
     const { review, item, ref } = this.find(id);
+    const standing = seen && this.blinding.rulingsOn(ref, asking.reviewer).own;
+    const verdict = standing ? mergeVerdicts(sent, seen, standing) : sent;
+    if (standing && isEqual(verdict, verdictOf(standing))) return this.pageOf(review, item, asking);
+    const { score } = verdict;
+    const isNewTotal = typeof score === 'number' && score !== standing?.score;
     const answers = this.blinding.reveals(ref, asking.reviewer) ? item.answers : undefined;
     const labels = review.labels.map(({ name }) => name);
     const asr = answers?.systems.map(({ name }) => name) ?? [];
     const fault = item.compared
-      ? faultOfVerdict(verdict, { ...ref, labels, asr })
+      ? (faultOfVerdict(verdict, { ...ref, labels, asr }) ?? (isNewTotal && faultOfTotal(score, item.limits)))
       : 'This task is reviewed by its total.';
     if (fault) throw refusal('bad-ruling', fault);
     const { mode } = this.set.about;
@@ -142,14 +150,14 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     return this.pageOf(review, item, asking);
   }
 
-  async undo({ id, ...asking }: RequestTo<'undo'>): Answer<'undo'> {
+  async undo({ id, slip, ...asking }: RequestTo<'undo'>): Answer<'undo'> {
     const { reviewer } = asking;
     const target = (id && this.lastRuled(reviewer, id)) ?? this.lastRuled(reviewer);
     const found = target ? this.find(target) : undefined;
     const ruling = found && this.ledger.stateOn(itemKeyOf(found.ref), reviewer).current;
     if (!ruling) throw refusal('nothing-to-undo', 'There is nothing to undo.');
-    await this.writer.write({ type: 'undo', ...this.writer.stamp(reviewer), ...found.ref, ruling: ruling.id });
-    return this.pageOf(found.review, found.item, asking);
+    await (slip ? this.writer.undoSlip(reviewer, ruling) : this.writer.undo(reviewer, ruling));
+    return { ...this.pageOf(found.review, found.item, asking), takenBack: verdictOf(ruling) };
   }
 
   /** Refuses a recording that is not in this review, or whose participant has withdrawn since it began. */

@@ -28,6 +28,8 @@ interface PlayerProps {
   /** How many seconds fit the width. */
   window: number;
   height: number;
+  /** What goes between the waveform and the controls. */
+  below?: ComponentChildren;
   /** More controls. */
   children?: ComponentChildren;
 }
@@ -35,7 +37,7 @@ interface PlayerProps {
 const TONES = { sure: 'rgba(31, 98, 140, 0.16)', guess: 'rgba(196, 132, 20, 0.18)', other: 'rgba(90, 100, 110, 0.12)' };
 
 /** The waveform and its keys, for reviewing and for marking. */
-export function Player({ playback, sound, bands, window, height, children }: PlayerProps): JSX.Element {
+export function Player({ playback, sound, bands, window, height, below, children }: PlayerProps): JSX.Element {
   const container = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState<{ sound: Sound; wave: WaveSurfer; regions: ReturnType<typeof Regions.create> }>();
   const ready = drawn?.sound === sound ? drawn : undefined;
@@ -81,8 +83,11 @@ export function Player({ playback, sound, bands, window, height, children }: Pla
     if (!ready || !container.current) return;
     const { wave, regions } = ready;
     const minPxPerSec = container.current.clientWidth / window;
-    if (wave.options.minPxPerSec !== minPxPerSec) wave.setOptions({ minPxPerSec });
-    wave.setScrollTime(Math.max(0, audio.currentTime - window / 3));
+    const isZoomed = wave.options.minPxPerSec !== minPxPerSec;
+    if (isZoomed) wave.setOptions({ minPxPerSec });
+    // The picture holds still under an edge that was just dragged.
+    if (isZoomed || !bands.some(({ onResize }) => onResize))
+      wave.setScrollTime(Math.max(0, audio.currentTime - window / 3));
     regions.clearRegions();
     for (const { id, start, end, tone, label, onResize } of bands) {
       const content = label ? Object.assign(document.createElement('span'), { textContent: label }) : undefined;
@@ -115,6 +120,7 @@ export function Player({ playback, sound, bands, window, height, children }: Pla
         aria-label="Waveform"
         data-ready={Boolean(ready)}
       />
+      {below}
       <div class="controls">
         <span class="play">
           <Button hint="Space" disabled={!sound} onPress={() => playback.toggle()}>

@@ -5,15 +5,17 @@ import { Dialog } from '../parts.js';
 
 const KEYS: [keys: string, does: string][] = [
   ['1 to 9', 'Give the score whose button shows that key, which is not its points. It is saved at once.'],
-  ['0 or X', 'You cannot tell. For a total, only X.'],
+  ['0', 'Wrong: the score that earns nothing, where it is plain which that is.'],
+  ['X', 'You cannot tell.'],
+  ['↑ ↓', 'Count a total up or down.'],
   ['Enter', 'Save a total that you typed; otherwise, go to the next item that you have not ruled on.'],
-  ['U', 'Undo your last ruling.'],
+  ['U', 'Undo your last score or cause. What you typed stays.'],
   ['R', 'Hear the answer again.'],
   ['A', 'Hear all of the item, from the answer before to the one after.'],
   ['Space', 'Pause, or play on.'],
   ['← →', 'Go back or forward 2 seconds; with Shift, 15.'],
   ['S, F', 'Slower, faster.'],
-  ['W, N, C', 'Type what was said; add a note; give a cause. Enter finishes.'],
+  ['W, N, C', 'Type what was said; add a note; pick a cause with ↑ ↓. Enter finishes.'],
   ['B, L', 'The item before; the item later, ruled on or not.'],
   ['P, Q', "The participant's page; the queue."],
 ];

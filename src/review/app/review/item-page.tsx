@@ -2,10 +2,11 @@ import type { JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { recordingKeyOf, type Stretch } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, Key, Trouble, useLoaded } from '../parts.js';
+import { leaveFor } from '../leaving.js';
+import { Button, Heading, Key, Trouble, useLoaded } from '../parts.js';
 import { spanOf, usePlayback } from '../player/playback.js';
 import { Player } from '../player/player.js';
-import { plain, whose } from '../words.js';
+import { itemTitle, plain, whose } from '../words.js';
 import type { ItemProps, ReviewContext } from './context.js';
 import { Decisions } from './decisions.js';
 import { ProgressBar } from './queue-page.js';
@@ -26,7 +27,7 @@ export function ItemPage({ review, id }: { review: ReviewContext; id: string }):
   const loaded = useLoaded(JSON.stringify([id, asking]), () => api.item({ ...asking, id }));
   const { value: page, loading } = loaded;
   const playback = usePlayback();
-  useKeys({ p: () => page && go(links.participant(page.sheet.recording.participant)) });
+  useKeys({ p: () => page && leaveFor(links.participant(page.sheet.recording.participant)) });
   if (!page) {
     return (
       <main class="page">
@@ -36,11 +37,10 @@ export function ItemPage({ review, id }: { review: ReviewContext; id: string }):
   }
   const { item } = page;
   const { recording, test } = page.sheet;
-  const name = item.item === null ? plain(item.target) : `Item ${item.item}: ${item.target}`;
   return (
     <main class="item" aria-busy={loading}>
       <div class="spread">
-        <Heading title={`${name} · ${whose(recording)} · ${test}`}>
+        <Heading title={itemTitle(page)}>
           {item.item !== null && <span class="muted">Item {item.item}: </span>}
           <bdi>{item.item === null ? plain(item.target) : item.target}</bdi>
         </Heading>

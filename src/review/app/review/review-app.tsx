@@ -1,14 +1,16 @@
 import type { JSX, TargetedSubmitEvent } from 'preact';
-import { useState } from 'preact/hooks';
-import { counted } from '../../../wording/figures.js';
+import { useMemo, useState } from 'preact/hooks';
 import type { Overview } from '../../service/pages.js';
 import type { QueueFilter } from '../../service/requests.js';
 import { useKeys } from '../keys.js';
+import { leaveFor, useCloseWarning } from '../leaving.js';
 import { recall, remember } from '../memory.js';
-import { Button, go, Heading, Key, linkTo, Trouble, useLoaded, useRoute } from '../parts.js';
-import type { Backend, Outbox, ReviewContext } from './context.js';
+import { Button, Heading, Key, linkTo, Trouble, useLoaded, useRedraw, useRoute } from '../parts.js';
+import type { Backend, ReviewContext } from './context.js';
+import { Drafts } from './drafts.js';
 import { Help } from './help.js';
 import { ItemPage } from './item-page.js';
+import { OutboxBar } from './outbox-bar.js';
 import { ParticipantPage } from './participant-page.js';
 import { QueuePage } from './queue-page.js';
 
@@ -36,6 +38,7 @@ function selectAll(input: HTMLInputElement | null): void {
 }
 
 function Welcome({ overview, onName }: { overview: Overview; onName: (name: string) => void }): JSX.Element {
+  const cleared = useRoute().has('cleared');
   const submit = (event: TargetedSubmitEvent<HTMLFormElement>): void => {
     event.preventDefault();
     onName(event.currentTarget.querySelector('input')?.value.trim() ?? '');
@@ -43,6 +46,7 @@ function Welcome({ overview, onName }: { overview: Overview; onName: (name: stri
   return (
     <main class="welcome">
       <p class="muted">{overview.title}</p>
+      {cleared && <p class="notice good">This review is cleared from the browser. You can close it.</p>}
       <Heading title="Who is reviewing?" />
       <p>You will hear a participant's answers, one at a time, and give each your own score.</p>
       <form onSubmit={submit}>
@@ -80,23 +84,28 @@ interface PagesProps {
 function Pages({ backend, overview, reviewer, onLeave }: PagesProps): JSX.Element {
   const route = useRoute();
   const [helping, setHelping] = useState(false);
-  const [, setChanges] = useState(0);
+  const drafts = useMemo(() => new Drafts(overview, reviewer), [reviewer]);
+  // An item that is opened from a participant's page keeps that page in its address, and leads to no one else.
+  const [item, participant] = [route.get('hear') ?? undefined, route.get('sheets') ?? undefined];
   const filter: QueueFilter = Object.fromEntries(
     FILTERS.flatMap((key) => (route.get(key) ? [[key, route.get(key)]] : [])),
   );
   const review: ReviewContext = {
     ...backend,
     overview,
-    asking: { reviewer, filter },
+    asking: { reviewer, filter: participant ? { ...filter, participant } : filter },
+    drafts,
     links: {
       queue: linkTo(filter),
-      item: (hear) => linkTo({ ...filter, hear }),
+      end: linkTo({ ...filter, sheets: participant }),
+      item: (hear) => linkTo({ ...filter, sheets: participant, hear }),
       participant: (id) => linkTo({ ...filter, sheets: id }),
     },
-    onChange: () => setChanges((changes) => changes + 1),
+    onChange: useRedraw(),
   };
-  useKeys({ q: () => go(review.links.queue), h: () => setHelping(true), '?': () => setHelping(true) });
-  const [item, participant] = [route.get('hear'), route.get('sheets')];
+  useKeys({ q: () => leaveFor(review.links.queue), h: () => setHelping(true), '?': () => setHelping(true) });
+  useCloseWarning(() => drafts.list().length > 0);
+  const unsaved = drafts.list().filter(({ id }) => id !== item);
   return (
     <>
       <header class="top">
@@ -109,12 +118,22 @@ function Pages({ backend, overview, reviewer, onLeave }: PagesProps): JSX.Elemen
           Help
         </Button>
         <span class="grow" />
-        {backend.outbox && <SaveToFile outbox={backend.outbox} reviewer={reviewer} />}
+        {backend.outbox && <OutboxBar outbox={backend.outbox} review={review} />}
         <span class="muted">{reviewer}</span>
         <Button kind="quiet" onPress={onLeave}>
           Not you?
         </Button>
       </header>
+      {unsaved.length > 0 && (
+        <p class="notice unsaved">
+          Not saved yet:
+          {unsaved.map(({ id, title }) => (
+            <a key={id} href={linkTo({ ...filter, hear: id })}>
+              {title}
+            </a>
+          ))}
+        </p>
+      )}
       {item ? (
         <ItemPage review={review} id={item} />
       ) : participant ? (
@@ -123,26 +142,6 @@ function Pages({ backend, overview, reviewer, onLeave }: PagesProps): JSX.Elemen
         <QueuePage review={review} offset={Math.max(0, Math.trunc(Number(route.get('offset'))) || 0)} />
       )}
       {helping && <Help mode={overview.mode} onClose={() => setHelping(false)} />}
-    </>
-  );
-}
-
-function SaveToFile({ outbox, reviewer }: { outbox: Outbox; reviewer: string }): JSX.Element {
-  const [file, setFile] = useState<{ name: string }>();
-  const save = (): void => setFile({ name: outbox.save(reviewer) });
-  const unsaved = outbox.unsaved();
-  useKeys({ d: save });
-  return (
-    <>
-      <span role="status" class={outbox.kept() ? 'muted' : 'warn'}>
-        {!outbox.kept() && 'This browser keeps nothing: save before you close it. '}
-        {unsaved > 0
-          ? `${counted(unsaved, 'change')} not yet in a file`
-          : file && `Send back ${file.name}, from your downloads`}
-      </span>
-      <Button hint="D" kind={unsaved > 0 ? 'primary' : undefined} onPress={save}>
-        Save my rulings to a file
-      </Button>
     </>
   );
 }

@@ -26,9 +26,14 @@ interface LinesProps extends Transcript {
   /** Where the item starts, for when there is no sound to follow. */
   from: number;
   playback: Playback;
+  /** A passage to bring into view, wherever the sound is. */
+  sought?: number;
+  /** A line was clicked. By default, it is played. */
+  onPick?: (start: number) => void;
 }
 
-function Lines({ title, passages, absent, quoted, from, playback }: LinesProps): JSX.Element {
+export function Lines(props: LinesProps): JSX.Element {
+  const { title, passages, absent, quoted, from, playback, sought, onPick = (start) => playback.play(start) } = props;
   const box = useRef<HTMLDivElement>(null);
   const lastBefore = (seconds: number): number =>
     passages.findLastIndex(({ start }) => typeof start === 'number' && start <= seconds);
@@ -39,6 +44,7 @@ function Lines({ title, passages, absent, quoted, from, playback }: LinesProps):
       box.current.scrollTop = line.offsetTop - (box.current.clientHeight - line.offsetHeight) / 2;
   };
   useLayoutEffect(() => centre(current >= 0 ? current : (quoted[0] ?? lastBefore(from))), [current, quoted[0]]);
+  useLayoutEffect(() => centre(sought ?? -1), [sought]);
 
   const isTimed = passages.some(({ start }) => typeof start === 'number');
   const hasSpeakers = passages.some((passage) => speakerOf(passage) !== '');
@@ -62,7 +68,7 @@ function Lines({ title, passages, absent, quoted, from, playback }: LinesProps):
               <p
                 data-line={position}
                 aria-current={position === current || undefined}
-                onClick={() => typeof start === 'number' && playback.play(start)}
+                onClick={() => typeof start === 'number' && onPick(start)}
               >
                 {isTimed && <span class="at">{typeof start === 'number' ? clock(start) : '?'}</span>}
                 {hasSpeakers && <span class="speaker">{speakerOf(passage)}</span>}

@@ -28,6 +28,7 @@ import {
   type Transcript,
 } from '../recording-review.js';
 import { cliniciansOn, decisionsOn, showReference, totalsOf, type ViewOf } from './answers.js';
+import { totalLimitsOf } from './limits-of-form.js';
 import { Placer, type Quotation } from './placement.js';
 
 /** One recording, with all that its review is made from. */
@@ -118,6 +119,7 @@ function totalItem(source: RecordingEvidence, total: PlannedItem, names: string[
     accept: [],
     reject: [],
     targets: row.form.items.map(({ target }) => target),
+    limits: totalLimitsOf(row.form),
     compared: true,
     place: { by: 'whole', start: 0, end: null },
     answers: {
