@@ -19,7 +19,9 @@ export async function editTable(bytes: Buffer, sheet: Sheet, edits: CellEdits, s
     return Array.from({ length }, (_, column) => record?.[column] ?? '');
   });
   if (/^sep=/i.test(records[0]?.[0] ?? '')) padded[0] = [`sep=${delimiter}`];
-  const text = stringify(padded, { delimiter }).replace(/^"(sep=.)"/, '$1');
+  const isEmptied = (record: string[], index: number): boolean => edits.has(index + 1) && record.join('').trim() === '';
+  const kept = padded.filter((record, index) => !isEmptied(record, index));
+  const text = stringify(kept, { delimiter }).replace(/^"(sep=.)"/, '$1');
   return encodeLike(text, bytes, shownAs);
 }
 

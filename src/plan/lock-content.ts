@@ -69,7 +69,8 @@ function protocolContent({ forms, scoreNames }: Protocol, source: ProtocolSource
   const [{ labels, facets }] = forms;
   const names = (named: readonly { name: string }[]): string[] => named.map(({ name }) => name);
   return {
-    ...written,
+    // Only `mark` reads the opening.
+    ...(written && omit(written, ['opening'])),
     ...(tables?.size && { files: sha256OfValue(Object.fromEntries(tables)) }),
     order: [scoreNames, names(labels), names(facets), ...facets.map(({ values }) => names(values))],
   };

@@ -115,6 +115,11 @@ export const protocolSchema = z.strictObject({
   shape: z.enum(['items', 'list']).describe('One decision for each item, or a list of each thing said.'),
   restricted: z.boolean().optional().describe('Keeps the items out of reports meant for sharing.'),
   guidance: prose.optional().describe("The manual's rules, in prose, for the scorer."),
+  opening: some(prose.max(500))
+    .optional()
+    .describe(
+      "The examiner's first instruction, or several wordings of it, by which `mark` finds the task. No scorer sees it.",
+    ),
   context: z.array(prose).optional().describe('Cohort columns whose values the scorer is told, such as the date.'),
   labels: z
     .record(

@@ -46,8 +46,10 @@ const validInput = z.strictObject({
 /** What the settings of every ASR system and scorer have. */
 export interface ProviderSettings {
   provider: string;
-  /** Only an ASR system has it. */
+  /** Only an ASR system has these three. */
   covers?: 'session';
+  human?: boolean;
+  speakers?: 'labelled';
   label?: string;
 }
 

@@ -22,7 +22,7 @@ export async function mark(options: MarkOptions = {}): Promise<RunningMark> {
   const opened = await inspectStudy(options);
   const { study } = opened;
   const { participant } = filtersOf(study, { participant: options.participant });
-  const editor = new CutEditor(study.dir, study.file, participant);
+  const editor = new CutEditor(study, participant);
   const sessions = await editor.sessions();
   if (sessions.length === 0) {
     const cure = "Add a row for each session, with the participant, any one of its tasks and the recording's path.";

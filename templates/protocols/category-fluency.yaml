@@ -2,6 +2,7 @@
 format: 1
 name: Category fluency (animals)
 shape: list
+opening: [Name as many animals as you can, Tell me all the animals you can think of]
 guidance: >-
   The participant names as many animals as they can in 60 seconds. List each answer, but not fillers, remarks or
   anything that the examiner says. A word that the participant only mentions, in asking or remarking whether it has

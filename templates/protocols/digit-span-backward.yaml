@@ -2,6 +2,7 @@
 format: 1
 name: Digit span backward
 shape: items
+opening: [Say these numbers backwards, Repeat the numbers in reverse order]
 guidance: >-
   The examiner reads each sequence aloud and the participant says it in reverse order. After one practice item there
   are two trials at each length, and testing may end early. Score only what the participant says. Saying the sequence

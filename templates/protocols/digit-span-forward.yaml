@@ -2,6 +2,7 @@
 format: 1
 name: Digit span forward
 shape: items
+opening: [Say these numbers after me, Repeat the numbers in the same order]
 guidance: >-
   The examiner reads each sequence aloud and the participant repeats it in the same order. There are two trials at
   each length, and testing may end early. The examiner's reading looks like a perfect answer and earns nothing: score

@@ -4,6 +4,7 @@
 format: 1
 name: Letter fluency
 shape: list
+opening: [as many words as you can that begin with, words that start with the letter]
 guidance: >-
   The participant says as many words as they can that begin with one letter, in 60 seconds. List each answer, but not
   fillers, remarks or anything that the examiner says. A word that the participant only mentions, in asking or

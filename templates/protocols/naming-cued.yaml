@@ -2,6 +2,7 @@
 format: 1
 name: Picture naming with cues
 shape: items
+opening: [Tell me the name of each picture, I am going to show you some pictures]
 guidance: >-
   The examiner shows the pictures one at a time, in the order of the items, and may end the test early. If the
   participant does not name a picture, the examiner may give a semantic cue, which says something about the thing, and

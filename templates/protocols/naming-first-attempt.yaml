@@ -2,6 +2,7 @@
 format: 1
 name: Picture naming by first complete attempt
 shape: items
+opening: [Tell me the name of each picture, I am going to show you some pictures]
 guidance: >-
   The examiner shows the pictures one at a time, in the order of the items, gives no cues, and may say the name after
   each answer. Score only the participant's first complete attempt at each picture: a later repair earns nothing.

@@ -2,6 +2,7 @@
 format: 1
 name: Picture naming
 shape: items
+opening: [Tell me the name of each picture, I am going to show you some pictures]
 guidance: >-
   The examiner shows the pictures one at a time, in the order of the items. Score the participant's last answer to
   each picture, so a self-correction counts, and a right name that is given up for a wrong one does not. An article, a

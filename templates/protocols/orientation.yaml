@@ -3,6 +3,7 @@
 format: 1
 name: Orientation
 shape: items
+opening: some questions about the date and where we are
 context: [test_date, test_place, test_city]
 guidance: >-
   The examiner asks about the time and the place, perhaps in another order. Judge each answer against the session

@@ -2,6 +2,7 @@
 format: 1
 name: Picture description
 shape: items
+opening: Tell me everything you see in this picture
 guidance: >-
   The participant describes a picture of a laundry day on a windy rooftop. A woman hangs a sheet on a line while a sock
   blows over the chimney. A grandfather sleeps in a deckchair, and a cat steals the fish from his plate. A girl waters

@@ -2,6 +2,7 @@
 format: 1
 name: Sentence repetition
 shape: items
+opening: Say each sentence after me
 guidance: >-
   The examiner reads each sentence once and the participant repeats it. The examiner's reading looks like a perfect
   answer and earns nothing: score only what the participant says after it. Every word must be there, in order and with

@@ -2,6 +2,7 @@
 format: 1
 name: Serial sevens
 shape: items
+opening: [Keep taking away seven, Count backwards by sevens]
 guidance: >-
   The participant takes 7 from 100, then 7 from that answer, and so on, five times. Judge each step from the
   participant's own previous answer, right or wrong, so one slip costs one step: after 92, the answer 85 is correct.

@@ -2,6 +2,7 @@
 format: 1
 name: Story recall
 shape: items
+opening: I am going to read you a short story
 guidance: >-
   The participant has heard this story and now retells it. "On Tuesday, Nadia the baker drove her van to the harbour.
   A storm had flooded the bridge, so she borrowed a bicycle from a fisherman. She delivered forty loaves before

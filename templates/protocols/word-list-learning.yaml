@@ -3,6 +3,7 @@
 format: 1
 name: Word-list learning with delay
 shape: items
+opening: I am going to read you a list of words
 guidance: >-
   The examiner reads the same eight words three times, and after each reading the participant says as many as they can,
   in any order. Later, with no further reading, the participant is asked for the words once more. Each item is one word

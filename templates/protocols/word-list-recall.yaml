@@ -2,6 +2,7 @@
 format: 1
 name: Word-list recall
 shape: list
+opening: Tell me all the words you can remember
 guidance: >-
   The participant has heard the items as a list and now says as many as they can, in any order. List each word offered
   in recall, but not fillers, remarks, the examiner's reading of the list, or words that the participant echoes while

@@ -2,6 +2,7 @@
 format: 1
 name: Word recognition
 shape: items
+opening: Tell me whether each word was on the list
 guidance: >-
   The examiner says each word, and the participant says whether it was on the list heard earlier. Any clear way of
   saying yes or no counts, and the last answer stands. Tie each answer to the word said just before it, never to its

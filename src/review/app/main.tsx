@@ -7,6 +7,7 @@ import './styles/base.css';
 import './styles/tables.css';
 import './styles/player.css';
 import './styles/item.css';
+import './styles/mark.css';
 
 const root = document.getElementById('app')!;
 const { app } = document.body.dataset;

@@ -79,6 +79,26 @@ export async function writeCuts(
   await replaceFile(await realpath(path), await editTable(bytes, sheet, edits, file), file);
 }
 
+/** Empties the cells that give a row its times. */
+export function clearCut(dir: string, file: string, id: RecordingId): Promise<void> {
+  return emptyCells(dir, file, id, ['start', 'end', 'cuts']);
+}
+
+export function removeRow(dir: string, file: string, id: RecordingId): Promise<void> {
+  return emptyCells(dir, file, id, 'all');
+}
+
+async function emptyCells(dir: string, file: string, id: RecordingId, names: StandardColumn[] | 'all'): Promise<void> {
+  const path = resolve(dir, file);
+  const { bytes, sheets } = await readTable(path, file);
+  const columns = findColumns(sheets, file);
+  const [, row] = [...readRecordings(columns, file).recordings].find(([it]) => keyOf(it) === keyOf(id)) ?? [];
+  if (!row) return;
+  const emptied = names === 'all' ? [...row.cells.keys()] : names.flatMap((name) => columns.standard.get(name) ?? []);
+  const edits: CellEdits = new Map([[row.number, new Map(emptied.map((column) => [column, '']))]]);
+  await replaceFile(await realpath(path), await editTable(bytes, columns.sheet, edits, file), file);
+}
+
 async function replaceFile(path: string, bytes: Buffer, shownAs: string): Promise<void> {
   const temporary = `${path}.${randomUUID()}.tmp`;
   try {

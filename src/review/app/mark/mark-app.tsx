@@ -1,19 +1,24 @@
 import type { JSX } from 'preact';
 import type { Clip } from '../../service/recording-review.js';
-import type { MarkApi, Session } from '../../service/sessions.js';
+import { isCut, type MarkApi } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, Key, linkTo, ListTable, Trouble, useLoaded, useRoute } from '../parts.js';
+import { leaveFor, useCloseWarning } from '../leaving.js';
+import { Button, go, Heading, Key, linkTo, ListTable, Trouble, useLoaded, useRedraw, useRoute } from '../parts.js';
 import { whose } from '../words.js';
-import { isCut, SessionPage } from './session-page.js';
+import { SessionCuts } from './session-cuts.js';
+import { SessionPage } from './session-page.js';
 
 export function MarkApp({ api, clipOf }: { api: MarkApi; clipOf: (key: string) => Promise<Clip<Blob>> }): JSX.Element {
   const key = useRoute().get('session');
-  const { value: sessions = [], error, set } = useLoaded('sessions', () => api.sessions({}));
-  const position = sessions.findIndex((session) => session.key === key);
-  const session = sessions[position];
-  const next = linkTo({ session: sessions[position + 1]?.key });
-  const replace = (saved: Session): void => set(sessions.map((it) => (it.key === saved.key ? saved : it)));
-  useKeys({ q: () => go('#') });
+  const redraw = useRedraw();
+  const { value: all = [], error } = useLoaded('sessions', async () =>
+    (await api.sessions({})).map((session) => new SessionCuts(session, api, redraw)),
+  );
+  const position = all.findIndex(({ session }) => session.key === key);
+  const cuts = all[position];
+  const next = linkTo({ session: all[position + 1]?.session.key });
+  useKeys({ q: () => leaveFor('#') });
+  useCloseWarning(() => all.some(({ unsaved }) => unsaved.length > 0));
   return (
     <>
       <header class="top">
@@ -24,17 +29,14 @@ export function MarkApp({ api, clipOf }: { api: MarkApi; clipOf: (key: string) =
       </header>
       <main class="page">
         <Trouble message={error} />
-        {session ? (
-          <SessionPage key={key} api={api} clipOf={clipOf} session={session} next={next} onSaved={replace} />
-        ) : (
-          <Sessions sessions={sessions} />
-        )}
+        {cuts ? <SessionPage key={key} api={api} clipOf={clipOf} cuts={cuts} next={next} /> : <Sessions all={all} />}
       </main>
     </>
   );
 }
 
-function Sessions({ sessions }: { sessions: Session[] }): JSX.Element {
+function Sessions({ all }: { all: SessionCuts[] }): JSX.Element {
+  const sessions = all.map(({ session }) => session);
   const first = sessions.find(({ tasks }) => !tasks.every(isCut)) ?? sessions[0];
   const start = (): void => go(linkTo({ session: first?.key }));
   useKeys({ Enter: start });
@@ -50,10 +52,11 @@ function Sessions({ sessions }: { sessions: Session[] }): JSX.Element {
         </Button>
       </div>
       <ListTable headers={['Participant', 'Recording', 'Marked', 'Not marked']}>
-        {sessions.map((session) => (
+        {all.map(({ session, unsaved }) => (
           <tr key={session.key}>
             <td>
               <a href={linkTo({ session: session.key })}>{whose(session)}</a>
+              {unsaved.length > 0 && <span class="warn"> Not saved: {unsaved.join(', ')}</span>}
             </td>
             <td>{session.audio}</td>
             {[true, false].map((cut) => (

@@ -1,108 +1,61 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
 import type { Clip } from '../../service/recording-review.js';
-import type { MarkApi, Session, SessionTask } from '../../service/sessions.js';
+import type { MarkApi } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
-import { Button, go, Heading, ListTable, Trouble, useLoaded } from '../parts.js';
+import { useLeaveGuard } from '../leaving.js';
+import { Button, Heading, Trouble, useLoaded } from '../parts.js';
 import { usePlayback } from '../player/playback.js';
 import { type Band, Player } from '../player/player.js';
-import { clock, messageOf, whose } from '../words.js';
+import { whose } from '../words.js';
+import type { Edges, SessionCuts } from './session-cuts.js';
+import { SearchableTranscript } from './session-transcript.js';
+import { TaskTable } from './task-table.js';
+import { useZoom, ZoomBar } from './zoom.js';
 
 interface Props {
   api: MarkApi;
   clipOf: (key: string) => Promise<Clip<Blob>>;
-  session: Session;
+  cuts: SessionCuts;
   next: string;
-  onSaved: (session: Session) => void;
 }
 
-type Edges = Pick<SessionTask, 'start' | 'end'>;
+const NUDGE_SECONDS = 0.1;
+const EDGE_SECONDS = 5;
 
-/** A task as the page has it. `edges` are its draft's where it has one, and otherwise the cohort's. */
-interface Row extends SessionTask {
-  position: number;
-  draft?: Edges;
-  edges: Edges;
-}
-
-const CLOSE_SECONDS = 30;
-
-export function isCut({ start, end }: Edges): boolean {
-  return start !== undefined || end !== undefined;
-}
-
-export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX.Element {
-  const { key, tasks } = session;
+export function SessionPage({ api, clipOf, cuts, next }: Props): JSX.Element {
+  const { session } = cuts;
+  const { key } = session;
   const playback = usePlayback();
   const { value: clip, error: unheard } = useLoaded(key, () => clipOf(key));
+  const { value: guide, error: unread } = useLoaded(key, () => api.guide({ key }));
   const sound = clip && 'bytes' in clip ? clip : undefined;
-  const firstUncut = tasks.findIndex((task) => !isCut(task));
-  const [chosen, choose] = useState(Math.max(0, firstUncut));
-  /** Edges that are not in the cohort, by the task's position. */
-  const [drafts, setDrafts] = useState<Partial<Record<number, Edges>>>({});
-  const [earlier, setEarlier] = useState<{ position: number; edges: Edges }[]>([]);
-  const [close, setClose] = useState(false);
-  const [error, setError] = useState<string>();
+  cuts.seconds = sound?.seconds;
+  cuts.proposals = guide?.proposals ?? [];
+  const zoom = useZoom(sound?.seconds ?? 1);
 
-  const rows = tasks.map((task, position): Row => {
-    const stored = isCut(task) ? { start: task.start ?? 0, end: task.end ?? sound?.seconds } : {};
-    return { ...task, position, draft: drafts[position], edges: drafts[position] ?? stored };
-  });
-  const current = rows[chosen];
-  const save = ({ task, position }: Row, edges: Edges | undefined, newTake: boolean): void => {
-    if (!isWhole(edges)) return;
-    api.cut({ key, task, ...edges, newTake }).then(
-      (saved) => {
-        onSaved(saved);
-        setDrafts((all) => (all[position] === edges ? { ...all, [position]: undefined } : all));
-        setError(undefined);
-      },
-      (failure: unknown) => setError(messageOf(failure)),
-    );
+  const markHere = (edge: keyof Edges): void => sound && cuts.move({ [edge]: playback.audio.currentTime });
+  const chosenEdges = (): Edges => cuts.rows[cuts.chosen]?.edges ?? {};
+  const hear = (): void => playback.play(chosenEdges().start ?? 0, chosenEdges().end);
+  const hearEnd = (): void => {
+    const { end } = chosenEdges();
+    if (end !== undefined) playback.play(Math.max(0, end - EDGE_SECONDS), end);
   };
-  const put = (row: Row, edges: Edges): void => {
-    setDrafts((all) => ({ ...all, [row.position]: edges }));
-    if (!row.frozen) save(row, edges, false);
-  };
-  const move = (row: Row, change: Edges): void => {
-    const { position, edges } = row;
-    if (isWhole(edges)) setEarlier([...earlier, { position, edges }]);
-    put(row, { ...edges, ...change });
-  };
-  const undo = (): void => {
-    const last = earlier.at(-1);
-    const row = last && rows[last.position];
-    if (!row) return;
-    setEarlier(earlier.slice(0, -1));
-    if (row.frozen) setDrafts({ ...drafts, [row.position]: undefined });
-    else put(row, last.edges);
-  };
-  const inside = (seconds: number): number =>
-    Math.floor(Math.min(seconds, sound?.seconds ?? seconds) * 100 + 1e-6) / 100;
-  const markHere = (edge: keyof Edges): void => {
-    if (sound && current) move(current, { [edge]: inside(playback.audio.currentTime) });
-  };
-  const hear = (): void => playback.play(current?.edges.start ?? 0, current?.edges.end);
+  useLeaveGuard((link) => cuts.leave(link));
   useKeys({
-    ...Object.fromEntries(rows.map(({ position }) => [position + 1, () => choose(position)])),
     b: () => markHere('start'),
     e: () => markHere('end'),
     r: hear,
-    u: undo,
-    t: () => current && save(current, current.draft, true),
-    z: () => setClose(!close),
-    Enter: () => go(next),
+    l: hearEnd,
+    u: () => cuts.undo(),
+    ',': () => playback.seek(playback.audio.currentTime - NUDGE_SECONDS),
+    '.': () => playback.seek(playback.audio.currentTime + NUDGE_SECONDS),
+    Enter: () => cuts.leave(next),
   });
 
-  const bands = rows.flatMap((row): Band[] => {
-    if (row.edges.start === undefined) return [];
-    const { start } = row.edges;
-    const end = Math.max(start + 0.2, row.edges.end ?? 0);
-    const resize = (from: number, to: number): void => move(row, { start: inside(from), end: inside(to) });
-    const onResize = row === current ? resize : undefined;
-    const tone = row.draft ? 'guess' : row === current ? 'sure' : 'other';
-    return [{ id: `task-${row.position}`, start, end, tone, label: row.task, onResize }];
-  });
+  const bands = bandsOf(cuts);
+  const failures = cuts.rows.flatMap(({ task, error }) => (error ? `${task}: ${error}` : []));
+  const blocked = cuts.blocksLeaving && `Not saved yet: ${cuts.unsaved.join(', ')}. Save it, or press U to drop it.`;
+  const troubles = [unheard, clip && 'absent' in clip && clip.absent, unread, ...failures, blocked];
   return (
     <>
       <div class="spread">
@@ -110,17 +63,18 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
           <Heading title={`Participant ${whose(session)}`} />
           <p class="muted">Choose a task by its number. Press B where the examiner begins it, and E where it ends.</p>
         </div>
-        <Button hint="Enter" onPress={() => go(next)}>
+        <Button hint="Enter" onPress={() => cuts.leave(next)}>
           {next === '#' ? 'Finish' : 'Next session'}
         </Button>
       </div>
-      <Trouble message={error ?? unheard ?? (clip && 'absent' in clip ? clip.absent : undefined)} />
+      <Trouble message={troubles.filter(Boolean).join('\n')} />
       <Player
         playback={playback}
         sound={sound}
         bands={bands}
-        height={140}
-        window={close ? CLOSE_SECONDS : (sound?.seconds ?? 1)}
+        height={110}
+        window={zoom.window}
+        below={sound && <ZoomBar zoom={zoom} bands={bands} playback={playback} />}
       >
         <Button hint="B" kind="primary" disabled={!sound} onPress={() => markHere('start')}>
           Begins here
@@ -131,65 +85,52 @@ export function SessionPage({ api, clipOf, session, next, onSaved }: Props): JSX
         <Button hint="R" kind="quiet" disabled={!sound} onPress={hear}>
           Hear the task
         </Button>
-        <Button hint="U" kind="quiet" disabled={earlier.length === 0} onPress={undo}>
+        <Button hint="L" kind="quiet" disabled={!sound} onPress={hearEnd}>
+          Its end
+        </Button>
+        <Button hint="U" kind="quiet" disabled={!cuts.canUndo} onPress={() => cuts.undo()}>
           Undo
         </Button>
-        <Button hint="Z" kind="quiet" onPress={() => setClose(!close)}>
-          Zoom {close ? 'out' : 'in'}
-        </Button>
       </Player>
-      <ListTable kind="cuts" headers={['Task', 'Begins', 'Ends', 'State']}>
-        {rows.map((row) => {
-          const { task, frozen, position, draft, edges } = row;
-          return (
-            <tr key={task}>
-              <td>
-                <Button
-                  hint={position < 9 ? String(position + 1) : undefined}
-                  pressed={position === chosen}
-                  onPress={() => choose(position)}
-                >
-                  {task}
-                </Button>
-              </td>
-              <td>{edges.start === undefined ? '–' : clock(edges.start, 1)}</td>
-              <td>{edges.end === undefined ? '–' : clock(edges.end, 1)}</td>
-              <td>
-                <span role="status" class={frozen || draft ? 'warn' : undefined}>
-                  {stateOf(row, rows, error)}{' '}
-                </span>
-                {frozen && isWhole(draft) && (
-                  <Button hint={position === chosen ? 'T' : undefined} onPress={() => save(row, draft, true)}>
-                    Save as a new take
-                  </Button>
-                )}
-              </td>
-            </tr>
-          );
-        })}
-      </ListTable>
-      <p class="muted">
-        {session.audio}. The arrow keys move 2 seconds, or 15 with Shift. You can also click the waveform, and drag the
-        chosen task's edges.
-      </p>
+      <div class={guide?.transcript ? 'marking beside' : 'marking'}>
+        <div>
+          <TaskTable cuts={cuts} />
+          {guide?.transcript && guide.withoutOpening.length > 0 && (
+            <p class="muted">
+              To have a cut proposed for {guide.withoutOpening.join(', ')}, write the examiner's first instruction under{' '}
+              <code>opening</code> in the protocol, and start again.
+            </p>
+          )}
+          <p class="muted">
+            {session.audio}. ← and → move 2 seconds, or 15 with Shift; the comma and the full stop, a tenth. You can
+            also click the waveform, and drag the chosen task's edges.
+          </p>
+        </div>
+        {guide?.transcript && <SearchableTranscript transcript={guide.transcript} playback={playback} />}
+      </div>
     </>
   );
 }
 
-function stateOf({ task, take, frozen, draft, edges }: Row, rows: Row[], error: string | undefined): string {
-  if (!isCut(edges)) return frozen ? 'Already transcribed, as the whole recording' : 'Not marked';
-  if (edges.start === undefined) return 'Not saved: mark its beginning';
-  if (edges.end === undefined) return 'Not saved: mark its end';
-  if (!isWhole(edges)) return 'Not saved: it must end after it begins';
-  if (draft && frozen) return 'Not saved: the old cut is already transcribed';
-  if (draft) return error ? 'Not saved' : 'Saving…';
-  const overlaps = ({ start = Infinity, end = -Infinity }: Edges): boolean => start < edges.end && end > edges.start;
-  const overlapped = rows.find((other) => other.task !== task && overlaps(other.edges));
-  const saved = take > 1 ? `Saved as take ${take}` : 'Saved';
-  const state = frozen ? 'Already transcribed. Another cut would be a new take' : saved;
-  return overlapped ? `${state}. It overlaps ${overlapped.task}` : state;
-}
-
-function isWhole(edges: Edges | undefined): edges is Required<Edges> {
-  return edges?.start !== undefined && edges.end !== undefined && edges.end - edges.start >= 0.1;
+function bandsOf(cuts: SessionCuts): Band[] {
+  return cuts.rows.flatMap(({ task, position, edges, draft, proposed }): Band[] => {
+    const { start } = edges;
+    if (start === undefined) return [];
+    const end = Math.max(start + 0.2, edges.end ?? 0);
+    const isChosen = position === cuts.chosen;
+    const resize = (from: number, to: number): void =>
+      cuts.move(Math.abs(from - start) > Math.abs(to - end) ? { start: from } : { end: to });
+    const tone = draft || proposed ? 'guess' : isChosen ? 'sure' : 'other';
+    const label = proposed ? `${task}?` : task;
+    return [
+      {
+        id: `task-${position}${isChosen ? '-chosen' : ''}`,
+        start,
+        end,
+        tone,
+        label,
+        onResize: isChosen ? resize : undefined,
+      },
+    ];
+  });
 }
