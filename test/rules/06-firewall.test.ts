@@ -269,7 +269,7 @@ describe('rule 6: firewall', () => {
     };
     visit(checker.getTypeAtLocation(file.statements.find(ts.isTypeAliasDeclaration)));
     expect([...fields].sort().join(' ')).toMatchInlineSnapshot(
-      `"accept baseline byWord channel context credit digits end endings facets field first gist group guidance items labels last match meaning miss name notation note number part passages practice redraw reject repeat shape speaker start stimulus target test text value values words"`,
+      `"accept baseline byWord channel context credit digits end endings examples facets field first gist group guidance items labels last match meaning miss name notation note number part passages practice redraw reject repeat reply shape speaker start stimulus target test text transcript value values words"`,
     );
   });
 });

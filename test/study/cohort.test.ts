@@ -252,6 +252,7 @@ describe('drafting', () => {
     expect(await draftCohort(join(dir, 'in'), '{participant}_{task}', join(dir, 'study'))).toEqual({
       csv: 'participant,task,audio\nP3,naming,../in/old/P3_naming.mp3\nP2,digit_span,../in/P2_digit_span.m4a\nP10,naming,../in/P10_naming.WAV\n',
       tasks: ['naming', 'digit_span'],
+      uncut: false,
       recordings: 3,
       unmatched: ['stray.wav'],
       copies: [],

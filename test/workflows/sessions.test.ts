@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { readOutcomes } from '../../src/evaluation/outcomes/read.js';
 import { check, freeze, init, plan, run, show, status, verify } from '../../src/index.js';
 import { openStudy } from '../../src/plan/open-study.js';
@@ -102,6 +102,7 @@ describe('a session is paid for once', () => {
     const reply = (version) =>
       JSON.stringify({ ...JSON.parse(server.reply), metadata: { model_info: { a: { name: 'nova', version } } } });
     server.reply = reply('one');
+    vi.stubEnv('DEEPGRAM_API_KEY', 'key');
     study.set({ asr: { nova: { provider: 'deepgram', model: 'nova-3', baseUrl: server.baseUrl, covers: 'session' } } });
     await freeze(options);
     study.write('P2.wav', taggedWav({ seconds: 6, hertz: 300 }));

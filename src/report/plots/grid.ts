@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit/array/chunk';
 import { partition } from 'es-toolkit/array/partition';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { decimal, percent, whole } from '../../wording/figures.js';
-import { closestCells, isScored, levelsOf, totalFigure, whyUnscored } from '../featured.js';
+import { closestCells, hasMostTotals, isScored, levelsOf, totalFigure, whyUnscored } from '../featured.js';
 import { levelLabel, scorerLabel } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { subsetCaveat, subsetsOf } from '../subsets.js';
@@ -24,7 +24,7 @@ const UNSCORED_FILL = '#e9e9e7';
 const MEASURES = {
   items:
     'Agreement with the clinician over all items that have a reference, with coverage and the number of wrong decisions.',
-  totals: 'The mean absolute error of the totals that are complete on both sides, with coverage and the ICC.',
+  totals: 'The mean absolute error of the totals that are complete on both sides, where most are, with coverage and the ICC.',
 };
 
 /** ASR systems across and scorers down, with a block for each condition. */
@@ -59,8 +59,10 @@ export function gridChart(task: ReportTask): Chart {
     fx: ({ cell }: CellEvaluation) => cell.condition,
   };
   const band = { type: 'band', tickSize: 0, label: null, padding: 0 } as const;
-  const mainFigure = (cell: CellEvaluation): string =>
-    task.basis === 'totals' ? decimal(totalFigure(cell, 'mae')?.value) : percent(cell.agreementAll.value);
+  const mainFigure = (cell: CellEvaluation): string => {
+    if (task.basis === 'items') return percent(cell.agreementAll.value);
+    return hasMostTotals(cell) ? decimal(totalFigure(cell, 'mae')?.value) : 'too few';
+  };
   const box = { ...at, inset: 1.5, r: 3 };
   const headline = { ...at, dy: isNarrow ? -13 : -7, fontWeight: 'bold' };
 
@@ -111,17 +113,16 @@ function smallPrint(task: ReportTask, cell: CellEvaluation): string[] {
   if (transcribed?.recordings === 0) return ['no transcript'];
   const covered = `${percent(coverage.value)} coverage`;
   if (wrong.value === null) return [covered, 'no reference'];
-  return [
-    covered,
-    task.basis === 'totals' ? `ICC ${decimal(totalFigure(cell, 'icc')?.value)}` : `${whole(wrong.numerator)} wrong`,
-  ];
+  if (task.basis === 'items') return [covered, `${whole(wrong.numerator)} wrong`];
+  return hasMostTotals(cell) ? [covered, `ICC ${decimal(totalFigure(cell, 'icc')?.value)}`] : [covered];
 }
 
 /** Even steps from the furthest cell to a perfect one. A cell that was measured on fewer recordings is not on that scale. */
 function shadeOf(task: ReportTask): (cell: CellEvaluation) => string {
   const distanceOf = (cell: CellEvaluation): number | null | undefined => {
     if (!isScored(cell) || cell.transcribed) return undefined;
-    return task.basis === 'totals' ? totalFigure(cell, 'mae')?.value : 1 - cell.agreementAll.value;
+    if (task.basis === 'items') return 1 - cell.agreementAll.value;
+    return hasMostTotals(cell) ? totalFigure(cell, 'mae')?.value : undefined;
   };
   const furthest = Math.max(LEAST_SPAN[task.basis], ...task.cells.map((cell) => distanceOf(cell) ?? 0));
   return (cell) => {

@@ -28,8 +28,8 @@ test('adjudicated agreement weighs each blind ruling by the rate at which it was
   const after = await evaluateStudy(study);
   expect(after.value('adjudicated.agreementAll', { asr: 'eagleear' })).toBeCloseTo(7 / 12, 12);
   expect(after.value('adjudicated.rate.agreed')).toBe(0.2);
-  expect(after.figures.filter(({ figure }) => !/^(adjudicated|review)/.test(figure))).toEqual(
-    before.figures.filter(({ figure }) => !/^(adjudicated|review)/.test(figure)),
+  expect(after.figures.filter(({ figure }) => !/^(adjudicated|review|ruled)/.test(figure))).toEqual(
+    before.figures.filter(({ figure }) => !/^(adjudicated|review|ruled)/.test(figure)),
   );
 
   // Correcting the workbook empties the disagreed stratum. The rulings were still drawn at the old rates.
