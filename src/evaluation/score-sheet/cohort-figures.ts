@@ -13,6 +13,7 @@ import { resamplesOf } from '../statistics/resampling.js';
 import { outOfLine } from './out-of-line.js';
 import { holdsUpScore, isSpotChecked } from './queue.js';
 import type { SettledTask } from './settle-cohort.js';
+import type { Unsettled } from './settle-item.js';
 import { isSettled, leftOutBy, type SettledItem, type SettledRecording } from './settle-recording.js';
 
 /** How far one task's review has come, and how the system does on this cohort. It names nobody. */
@@ -46,7 +47,7 @@ export function cohortFigures({ task, recordings }: SettledTask, spotCheck: Spot
   const scored = recordings.filter(({ awaitsCalls }) => !awaitsCalls);
   const items = scored.flatMap((of) => of.items.map((item): ItemOf => ({ ...item, of })));
   const holdingUp = items.filter((item) => holdsUpScore(item.of, item));
-  const because = (why: string): number =>
+  const because = (why: Unsettled): number =>
     holdingUp.filter(({ settlement }) => settlement.by === 'nobody' && settlement.why === why).length;
   const isBeyondRulings = (one: SettledRecording): boolean =>
     !isSettled(one.facts) && !one.items.some((item) => holdsUpScore(one, item));
