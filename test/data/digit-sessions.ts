@@ -39,18 +39,30 @@ export async function digitSessions(folder: string, sequences: number[][]) {
       }
     };
     const turns = [];
+    const now = () => parts.reduce((bytes, part) => bytes + part.length, 0) / (2 * SAMPLE_RATE);
     pause(0.5);
     for (const [trial, kind] of [...script].entries()) {
       const answer = ERRORS[kind](sequences[trial]);
       await say(examiner, sequences[trial], 0.55);
       pause(answer.length > 0 ? 0.8 : 5);
+      const start = now();
       await say(participant, answer, 0.2);
+      const end = now() - 0.2;
       pause(1.8);
-      turns.push({ read: sequences[trial], answer, points: Number(kind === '.') });
+      turns.push({ read: sequences[trial], answer, start, end, points: Number(kind === '.') });
     }
-    sessions.push({ participant, turns, wav: wavOf(Buffer.concat(parts)) });
+    sessions.push({ participant, turns, seconds: now(), wav: wavOf(Buffer.concat(parts)) });
   }
   return sessions;
+}
+
+/** When each trial that has an answer was answered. */
+export function knownAnswersOf(sessions) {
+  return sessions.flatMap(({ participant, turns }) =>
+    turns.flatMap(({ answer, start, end }, trial) =>
+      answer.length > 0 ? { participant, task: 'span', item: trial + 1, start, end } : [],
+    ),
+  );
 }
 
 /** The speakers recorded themselves at very different levels. */

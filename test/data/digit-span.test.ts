@@ -4,9 +4,10 @@ import { beforeAll, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { runGrid } from '../evaluation/run-grid.js';
 import { wav2vec2 } from '../support/ctc.js';
+import { measurePlacement } from '../support/placement.js';
 import { makeStudy, ROOT, VERBATIM } from '../support/study.js';
 import { compareWithLibrary, TINY } from '../support/whisper.js';
-import { digitSessions } from './digit-sessions.js';
+import { digitSessions, knownAnswersOf } from './digit-sessions.js';
 
 const protocol = readFileSync(join(ROOT, 'templates/protocols/digit-span-forward.yaml'), 'utf8');
 const sequences = parse(protocol).items.map(({ stimulus }) => stimulus.split(' ').map(Number));
@@ -76,6 +77,14 @@ test('from the script, the lexical scorer makes no wrong decision', () => {
   );
   expect(decided.filter(({ reference }) => reference === '0').length).toBeGreaterThan(10);
   expect(decided.filter(({ points, reference }) => points !== reference)).toEqual([]);
+});
+
+test.each([false, true])("review plays the whole answer by Whisper's times alone (blind: %s)", async (blind) => {
+  const secondsOf = (answer) => sessions.find(({ participant }) => participant === answer.participant).seconds;
+  const options = { study: study.dir, asr: ['whisper'], scorer: ['lexical'], blind };
+  const { figures } = await measurePlacement(options, knownAnswersOf(sessions), secondsOf);
+  console.table([figures]);
+  expect(figures.held / figures.items).toBeGreaterThanOrEqual(0.9);
 });
 
 // The library takes twice as long as all the rest.

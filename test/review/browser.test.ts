@@ -46,7 +46,7 @@ describe.skipIf(noBrowser)('in Chromium', () => {
     await item('rabbit');
     const [from, to] = cueOf(study, 'rabbit');
     await until(`document.querySelector('audio').paused && document.querySelector('audio').currentTime > ${to}`);
-    expect(await page.evaluate('starts[0]')).toBeCloseTo(from - 1, 1);
+    expect(await page.evaluate('starts[0]')).toSatisfy((start) => start < from && start > from - 4);
     expect(await audio('currentTime')).toBeLessThan(to + 4);
     expect(await page.locator('mark').textContent()).toContain('rabbit');
     await sees('Pointed first');

@@ -1,83 +1,178 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { Placer } from '../../src/review/service/review-set/placement.js';
+import { describe, expect, test } from 'vitest';
+import { Placer } from '../../src/review/service/review-set/placement/placement.js';
+import { chatServer, decisions } from '../support/chat-server.js';
+import { captions, openReview, RIGHT, scoredStudy } from './reviewed-study.js';
 
-/** One line every ten seconds, two seconds long, from the tenth. */
-const timed = (lines, human = false, late = 0) => ({
+const NAMES = ['kettle', 'ladder', 'violin'];
+
+const formOf = (targets, more = {}) => ({
+  shape: 'items',
+  baseline: {},
+  items: targets.map((target) => ({ target, accept: [], reject: [] })),
+  ...more,
+});
+
+/** One line every three seconds, a second long, from the tenth. An empty line is a silence. */
+const timed = (lines, { human = false, late = 0 } = {}) => ({
   human,
   view: {
     text: '',
-    passages: lines.map((text, index) => ({ text, start: 10 + index * 10 + late, end: 12 + index * 10 + late })),
+    passages: lines.flatMap((text, index) =>
+      text ? { text, start: 10 + index * 3 + late, end: 11 + index * 3 + late } : [],
+    ),
   },
 });
-const quoting = (...quotations) => quotations.map((text) => (text ? [{ text, transcript: 0 }] : []));
+const untimed = (lines) => ({ human: true, view: { text: '', passages: lines.map((text) => ({ text })) } });
 
-test('an item is placed at its quotation, with a second to spare', () => {
-  const placer = new Placer([timed(['A kettle.', 'A ladder.'])], quoting('kettle', 'a ladder'), true);
-  expect(placer.place(1)).toEqual({ by: 'quotation', start: 19, end: 23 });
-  expect(placer.quoted(1)).toEqual([[1]]);
+/** The lines that each item's place holds whole. */
+function heard(targets, lines, { others = [], form = {}, quotations = [] } = {}) {
+  const transcript = timed(lines);
+  const placer = new Placer(formOf(targets, form), [transcript, ...others], quotations);
+  return targets.map((_, item) => {
+    const { start, end } = placer.place(item);
+    const held = transcript.view.passages.filter((line) => line.start >= start && line.end <= (end ?? Infinity));
+    return held.map(({ text }) => text);
+  });
+}
+
+test('an item is placed with a second to spare, and `around` adds its neighbours', () => {
+  const placer = new Placer(formOf(NAMES), [timed(RIGHT)]);
+  expect(placer.place(1)).toEqual({ by: 'turn', start: 12, end: 15 });
+  expect(placer.around(1)).toEqual({ start: 9, end: 18 });
 });
 
-test('the same words for several items are told apart by their order', () => {
-  const lines = ["I don't know.", 'A ladder.', "I don't know.", "I don't know."];
-  const placer = new Placer([timed(lines)], quoting(...lines), true);
-  expect(lines.map((_, item) => placer.place(item).start)).toEqual([9, 19, 29, 39]);
+test('a turn holds its question, its cue and its correction, whatever was quoted', () => {
+  const turn = ['And this one?', 'A ladder.', 'Have another look.', 'No, a fence.'];
+  const lines = ['A kettle.', ...turn, 'Next one.', 'A violin.'];
+  expect(heard(NAMES, lines, { quotations: [[], ['A ladder.'], []] })[1]).toEqual(turn);
 });
 
-test('an answer that came out of turn is placed where it was said, and misplaces no other item', () => {
-  const placer = new Placer(
-    [timed(['Mm.', 'A ladder.', 'A violin.', 'The first was a kettle.'])],
-    quoting('kettle', 'ladder', 'violin'),
-    true,
-  );
-  expect([0, 1, 2].map((item) => placer.place(item).start)).toEqual([39, 19, 29]);
-  expect(placer.around(0).start).toBe(0);
+test('a target that was said to another picture does not draw its item there', () => {
+  const lines = ['A jar.', 'A ladder.', 'A violin.', 'A kettle?'];
+  const [first] = heard([...NAMES, 'lantern'], lines, { quotations: [['A kettle?']] });
+  expect(first).toContain('A jar.');
+  expect(first).not.toContain('A kettle?');
 });
 
-test("playback runs on from the examiner's reading to the participant's answer", () => {
-  const placer = new Placer(
-    [timed(['Four nine two.', 'Four nine two.', 'Seven three.'])],
-    quoting('four nine two', 'seven three'),
-    true,
-  );
-  expect(placer.place(0)).toMatchObject({ start: 9, end: 23 });
+test('the same words for several items are told apart by their order, and marked in their own turn', () => {
+  const lines = ['A kettle.', "I don't know.", 'A violin.', "I don't know.", 'A tractor.'];
+  const placer = new Placer(formOf([...NAMES, 'lantern', 'tractor']), [timed(lines)]);
+  expect([1, 3].map((item) => placer.place(item).start)).toEqual([12, 18]);
+  expect([1, 3].map((item) => placer.quoted(item, 0, "I don't know"))).toEqual([[1], [3]]);
+  expect(placer.quoted(0, 0, 'a tractor')).toEqual([4]);
 });
 
-test.each([null, 'words that nobody said'])(
-  'with the quotation %j, an item lies between its neighbours as a guess',
-  (quotation) => {
-    const placer = new Placer(
-      [timed(['A kettle', 'Mm.', 'A violin'])],
-      quoting('a kettle', quotation, 'a violin'),
-      true,
-    );
-    expect(placer.place(1)).toEqual({ by: 'guess', start: 11.5, end: 30.5 });
-  },
-);
+test('a trial runs from the reading to the last try, however digits are written', () => {
+  const trials = [
+    ['Four nine two.', '492.'],
+    ['7-3-6.', 'Seven, three, six.', 'No, seven, six, three.'],
+    ['5 1 8 3', 'cinq un huit'],
+  ];
+  const digits = 'zéro un deux trois quatre cinq six sept huit neuf'.split(' ').map((word) => [word]);
+  const found = heard(['4 9 2', '7 3 6', '5 1 8 3'], trials.flat(), { form: { baseline: { digits } } });
+  for (const [item, trial] of trials.entries()) expect(found[item]).toEqual(expect.arrayContaining(trial));
+  expect(found[0]).toEqual(trials[0]);
+});
 
-test("a quotation from a transcript with no times is found in another's, and a person's times come first", () => {
-  const plain = { human: false, view: { text: '', passages: [{ text: 'A kettle.' }] } };
-  expect(new Placer([plain, timed(['A kettle.'])], quoting('kettle'), true).place(0).start).toBe(9);
-  expect(
-    new Placer([timed(['A kettle.']), timed(['A kettle.'], true, 4)], quoting('kettle'), true).place(0).start,
-  ).toBe(13);
+test('an item with no answer gets the silence between its neighbours, as a guess', () => {
+  const { by, start, end } = new Placer(formOf(NAMES), [timed(['A kettle.', '', '', 'A violin.'])]).place(1);
+  expect([by, start <= 11, end >= 19]).toEqual(['guess', true, true]);
+});
+
+test('an item that the examiner went back to is placed where it was named, as a guess', () => {
+  const passed = ['bed', 'tree', 'pencil', 'house'];
+  const later = ['lantern', 'tractor', 'anchor', 'pyramid'];
+  const lines = ['Look at these.', 'A violin.', 'A lantern.', 'A ladder.', 'A tractor.', 'An anchor.', 'A pyramid.'];
+  const { by, start, end } = new Placer(formOf([...passed, ...NAMES, ...later]), [timed(lines)]).place(5);
+  expect([by, start > 14 && start <= 19, end >= 20]).toEqual(['guess', true, true]);
+});
+
+test("a person's times come first, and recognisers that disagree leave a guess that holds both", () => {
+  const place = (...transcripts) => new Placer(formOf(NAMES), transcripts).place(1);
+  expect(place(timed(RIGHT), timed(RIGHT, { human: true, late: 6 }))).toEqual({ by: 'turn', start: 18, end: 21 });
+  expect(place(timed(RIGHT), timed(RIGHT, { late: 6 }))).toEqual({ by: 'guess', start: 12, end: 21 });
+});
+
+test('a typed transcript with no times tells a recogniser which words are whose', () => {
+  const lines = ['A kettle.', 'For hot tea.', 'Some steps.', 'A violin.'];
+  const typed = untimed(['A kettle, for hot tea.', 'Next one.', 'Some steps.', 'Next one.', 'A violin.']);
+  expect(heard(NAMES, lines)[1]).toContain('For hot tea.');
+  expect(heard(NAMES, lines, { others: [typed] })[1]).not.toContain('For hot tea.');
 });
 
 test('with no times at all, an item gets its share of the recording; a list gets all of it', () => {
-  const nothing = quoting(...Array(10).fill(null));
-  expect(new Placer([], nothing, true).place(4)).toEqual({ by: 'guess', start: 0, end: null, share: [0.3, 0.6] });
-  expect(new Placer([], nothing, false).place(4).by).toBe('whole');
+  const form = formOf([...'abcdefghij']);
+  expect(new Placer(form, []).place(4)).toEqual({ by: 'guess', start: 0, end: null, share: [0.3, 0.6] });
+  expect(new Placer({ ...form, shape: 'list' }, [timed(RIGHT)]).place(4).by).toBe('whole');
 });
 
-test('a blind place is the same whatever was quoted for the item itself', () => {
-  const word = fc.constantFrom('kettle', 'ladder', 'violin', 'no idea');
-  const quotation = fc.option(word);
-  const quotations = fc.array(quotation, { minLength: 4, maxLength: 4 });
+test('175 items, a third of them wrong, each hold their answer', () => {
+  const word = fc.stringMatching(/^[a-z]{6,9}$/);
+  const targets = fc.sample(word, { seed: 1, numRuns: 175, unbiased: true });
+  const wrong = fc.sample(word, { seed: 2, numRuns: 175, unbiased: true });
+  const kinds = fc.sample(fc.nat(8), { seed: 3, numRuns: 175, unbiased: true });
+  const turns = targets.map((target, item) => {
+    const other = `A ${wrong[item]}.`;
+    const errors = [[other], [`A ${target}.`, `No, ${wrong[item]}.`], ['Et celui-ci ?', other]];
+    return errors[kinds[item]] ?? [`It is a ${target}.`];
+  });
+  const found = heard(targets, turns.flat());
+  expect(turns.filter((turn, item) => !found[item].includes(turn.at(-1)))).toEqual([]);
+  expect(found.flat().length).toBeLessThan(2 * turns.flat().length);
+});
+
+test('any words at any times give every item a stretch that can be played', () => {
+  const time = fc.option(fc.integer({ min: -20, max: 200 }));
+  const text = fc.oneof(fc.constantFrom(...RIGHT, 'constructor', '1 2.', ''), fc.string({ unit: 'grapheme' }));
+  const view = fc.record({ passages: fc.array(fc.record({ text, start: time, end: time })) });
   fc.assert(
-    fc.property(fc.array(word), quotations, fc.nat(3), quotation, (lines, quoted, item, other) => {
-      const place = (all) => new Placer([timed(lines)], quoting(...all), true).placeBlindly(item);
-      expect(place(quoted.with(item, other))).toEqual(place(quoted));
-    }),
+    fc.property(
+      fc.array(fc.record({ view, human: fc.boolean() }), { maxLength: 3 }),
+      fc.nat(2),
+      (transcripts, item) => {
+        const { start, end } = new Placer(formOf(NAMES), transcripts).place(item);
+        expect(start).toBeGreaterThanOrEqual(0);
+        expect(end ?? Infinity).toBeGreaterThan(start);
+      },
+    ),
     { seed: 1 },
   );
+});
+
+describe('in a study', () => {
+  const placesIn = async (study, options) => {
+    const { sheets } = await (await openReview(study, options)).as('A').participant('P1');
+    return sheets[0].items.map(({ place, around }) => ({ place, around }));
+  };
+
+  test('blind places are the same whatever the scorers quoted and decided, and whatever the reference says', async () => {
+    const said = captions('A kettle.', 'Steps.', 'A fence.', 'A violin.');
+    const files = { 'eagle/P1.vtt': said, 'typed/P1.vtt': said };
+    const studyWith = async (row, labels, heard) => {
+      const chat = await chatServer(() => decisions(labels, { heard }));
+      return scoredStudy([row], { files, study: { scorers: { chat: chat.scorer() } } });
+    };
+    const one = await studyWith('P1,1,1,1', ['correct', 'correct', 'correct'], 'A fence.');
+    const other = await studyWith('P1,0,0,1', ['incorrect', 'uncertain', 'correct'], null);
+    expect(await placesIn(one, { blind: true })).toEqual(await placesIn(other, { blind: true }));
+  });
+
+  test("a session's times are counted from the cut, and a test in parts is placed whole", async () => {
+    const session = { provider: 'import', format: 'vtt', files: 'eagle/{participant}.vtt', covers: 'session' };
+    const study = await scoredStudy(['P1,0,1,1'], {
+      study: { asr: { eagleear: session }, conditions: { parts: { view: 'native', itemsPerCall: 2 } } },
+      files: {
+        'cohort.csv': 'participant,task,audio,start,end\nP1,naming,,10,25\n',
+        'eagle/P1.vtt': captions('Good morning.', 'A violin, earlier.', ...RIGHT, 'A kettle, later.'),
+      },
+    });
+    expect((await placesIn(study)).map(({ place }) => place)).toEqual(
+      [0, 5, 10].map((start) => ({
+        by: 'turn',
+        start,
+        end: expect.toSatisfy((end) => end >= start + 3 && end < start + 8),
+      })),
+    );
+  });
 });

@@ -167,7 +167,7 @@ describe('a blind review', () => {
     const me = app.as('A');
     const [first, second, third] = await Promise.all(['P1/1', 'P1/2', 'P1/3'].map(me.idOf));
     await expect(app.post('item', { reviewer: 'A', filter: {}, id: first, blind: false })).rejects.toThrow('400');
-    expect((await me.item(first)).item.place.by).toBe('guess');
+    expect((await me.item(first)).item.place.by).toBe('turn');
     const { item, rulings } = await me.rule(first, 'correct');
     expect(item.answers.decisions.map(({ label }) => label)).toEqual(['incorrect', 'correct']);
     expect(rulings.own.blind).toBe(true);

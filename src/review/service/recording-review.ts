@@ -40,7 +40,7 @@ export interface ReviewItem extends Pick<Item, 'accept' | 'reject' | 'stimulus' 
   /** False for the items of a task that is compared by its total. */
   compared: boolean;
   place: Place;
-  /** From the answer before to the answer after, where that is not `place` already. */
+  /** The item with the one before and the one after. */
   around?: Stretch;
   answers?: ItemAnswers;
 }
@@ -55,7 +55,7 @@ export interface Stretch {
 }
 
 export interface Place extends Stretch {
-  by: 'quotation' | 'guess' | 'whole';
+  by: 'turn' | 'guess' | 'whole';
 }
 
 export interface ItemAnswers extends Pick<PlannedItem, 'leftOut'> {

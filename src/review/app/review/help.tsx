@@ -11,7 +11,7 @@ const KEYS: [keys: string, does: string][] = [
   ['Enter', 'Save a total that you typed; otherwise, go to the next item that you have not ruled on.'],
   ['U', 'Undo your last score or cause. What you typed stays.'],
   ['R', 'Hear the answer again.'],
-  ['A', 'Hear all of the item, from the answer before to the one after.'],
+  ['A', 'Hear the item with the one before and the one after.'],
   ['Space', 'Pause, or play on.'],
   ['← →', 'Go back or forward 2 seconds; with Shift, 15.'],
   ['S, F', 'Slower, faster.'],

@@ -16,7 +16,7 @@ import { Transcripts } from './transcripts.js';
 import { useClip } from './use-clip.js';
 
 const PLACED = {
-  quotation: 'Placed at the words that a scorer quoted.',
+  turn: 'This item, from question to answer.',
   guess: 'This place is a guess, from the items around it.',
   whole: 'The whole recording.',
   outside: "The transcript's times lie past the end of the sound, so this is the whole recording.",
@@ -107,7 +107,7 @@ function Listen({ review, page, playback }: ItemProps): JSX.Element {
       </Button>
       {item.around && (
         <Button hint="A" kind="quiet" disabled={!sound} onPress={hearAll}>
-          All of the item
+          With the items around it
         </Button>
       )}
       <span class={by === 'guess' || by === 'outside' ? 'warn' : 'muted'}>{PLACED[by]}</span>

@@ -24,7 +24,7 @@ import type {
   ShownAttribution,
   Totals,
 } from '../recording-review.js';
-import { occurrenceFinder } from './placement.js';
+import { occurrenceFinder } from './occurrences.js';
 
 export type ViewOf = (asr: string) => View;
 
@@ -128,16 +128,17 @@ function entriesOf({ form }: RecordingOutcomes, { entries, items }: Result, view
   let reached = 0;
   return counted.flatMap(({ heard, decision, reason, target }) => {
     if (decision === null) return [];
-    const found = heard === null ? [] : occurrences(heard).map(({ first }) => first);
+    const found = heard === null ? [] : occurrences(heard);
     const position = found.find((it) => it >= reached) ?? found[0];
     reached = position ?? reached;
     const named = form.items.find(({ number }) => number === target)?.target;
+    const start = view.passages[position ?? -1]?.start ?? undefined;
     return {
       text: (entries ? (heard ?? named) : named) ?? '…',
       label: decision,
       counts: (pointsOf(form, decision) ?? 0) > 0,
       reason,
-      at: view.passages[position ?? -1]?.start ?? undefined,
+      at: start && Math.max(0, start),
     };
   });
 }

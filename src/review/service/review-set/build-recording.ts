@@ -14,7 +14,7 @@ import {
 import { coversSession } from '../../../metadata/records.js';
 import type { Store } from '../../../metadata/store.js';
 import { viewOfFrozen } from '../../../plan/plan.js';
-import { type Form, type Item, NOT_SAID } from '../../../protocol/form.js';
+import { type Form, NOT_SAID } from '../../../protocol/form.js';
 import { scoresOfRating } from '../../../references/rating-scores.js';
 import type { Rating, SessionReference } from '../../../references/references.js';
 import { columnOf, idOf } from '../../../study/recording.js';
@@ -29,7 +29,7 @@ import {
 } from '../recording-review.js';
 import { cliniciansOn, decisionsOn, showReference, totalsOf, type ViewOf } from './answers.js';
 import { totalLimitsOf } from './limits-of-form.js';
-import { Placer, type Quotation } from './placement.js';
+import { Placer } from './placement/placement.js';
 
 /** One recording, with all that its review is made from. */
 export interface RecordingEvidence {
@@ -76,18 +76,19 @@ function formItems(source: RecordingEvidence, names: string[], viewOf: ViewOf): 
     return { item, planned, outcomes, quotations };
   });
   const transcripts = names.map((asr) => ({ view: viewOf(asr), human: task.human.includes(asr) }));
-  const placerOf = (quoted: Quotation[][]): Placer => new Placer(transcripts, quoted, row.form.shape === 'items');
-  const placer = placerOf(items.map(({ quotations }) => quotations));
-  // That a scorer quoted something hints at its decision, so the drawn items are anchored by the protocol's words alone.
-  const blindPlacer =
-    drawn && placerOf(items.map(({ item, quotations }) => (drawn.has(item.number) ? wordsOf(item) : quotations)));
+  // That a scorer quoted something hints at its decision, so a blind review is placed with no quotation at all.
+  const hints = drawn ? [] : items.map(({ quotations }) => quotations.map(({ text }) => text));
+  const placer = new Placer(row.form, transcripts, hints);
 
-  return items.flatMap(({ item: { number, target, accept, reject, stimulus, note }, planned, outcomes }, index) => {
+  return items.flatMap(({ item, planned, outcomes, quotations }, index) => {
+    const { number, target, accept, reject, stimulus, note } = item;
     if (drawn && !drawn.has(number)) return [];
     const wording = { target, accept, reject, stimulus, note };
-    const where = blindPlacer
-      ? { place: blindPlacer.placeBlindly(index) }
-      : { place: placer.place(index), around: placer.around(index) };
+    const where = { place: placer.place(index), around: placer.around(index) };
+    const quotedIn = (transcript: number): number[] => {
+      const texts = uniq(quotations.filter((it) => it.transcript === transcript).map(({ text }) => text));
+      return uniq(texts.flatMap((text) => placer.quoted(index, transcript, text))).sort((a, b) => a - b);
+    };
     const answers = {
       ...cliniciansOn(session, (rating) => {
         const given = rating?.items[number - 1];
@@ -97,7 +98,7 @@ function formItems(source: RecordingEvidence, names: string[], viewOf: ViewOf): 
       }),
       leftOut: planned.leftOut,
       decisions: decisionsOn(task, row, outcomes, viewOf),
-      systems: zip(names, placer.quoted(index)).map(([name, quoted]) => ({ name, quoted })),
+      systems: names.map((name, transcript) => ({ name, quoted: quotedIn(transcript) })),
     };
     return { id: itemIdOf(key, number), item: number, ...wording, compared: !row.total, ...where, answers };
   });
@@ -130,10 +131,6 @@ function totalItem(source: RecordingEvidence, total: PlannedItem, names: string[
   };
 }
 
-function wordsOf({ target, accept, stimulus }: Item): Quotation[] {
-  return [target, ...accept, stimulus ?? target].map((text) => ({ text }));
-}
-
 function labelsOf({ labels, shape, items }: Form): RecordingReview['labels'] {
   const unsaid = { name: NOT_SAID, points: 0, meaning: 'The participant did not say it.' };
   return shape === 'list' && items.length > 0 ? [...labels, unsaid] : labels;
@@ -147,7 +144,7 @@ function nativeView(row: RecordingOutcomes, asr: string, store: Store): View {
   if (!cutStart || !coversSession(evidence.record)) return view;
   // The clip is the row's cut, and a session's times are the whole recording's.
   const inClip = (time: Passage['start']): Passage['start'] =>
-    typeof time === 'number' ? Math.max(0, round(time - cutStart, 3)) : time;
+    typeof time === 'number' ? round(time - cutStart, 3) : time;
   return {
     ...view,
     passages: view.passages.map((passage) => ({ ...passage, start: inClip(passage.start), end: inClip(passage.end) })),
@@ -157,11 +154,18 @@ function nativeView(row: RecordingOutcomes, asr: string, store: Store): View {
 /** Role codes would mark a transcript as a person's, so a blind reviewer gets numbers in their place. */
 function transcriptOf(view: View, blind: boolean): Transcript {
   if (view === NO_VIEW) return { passages: [], absent: 'There is no transcript of this recording.' };
-  if (!blind) return { passages: view.passages };
+  const passages = view.passages.map(withinClip);
+  if (!blind) return { passages };
   const numberOf = speakerNumbers();
   return {
-    passages: view.passages.map(({ speaker, ...passage }) =>
+    passages: passages.map(({ speaker, ...passage }) =>
       speaker === null || speaker === undefined ? passage : { ...passage, speaker: numberOf(speaker) },
     ),
   };
+}
+
+/** A session's passage may begin before the cut does. */
+function withinClip(passage: Passage): Passage {
+  const { start, end } = passage;
+  return start && start < 0 ? { ...passage, start: 0, end: end && Math.max(0, end) } : passage;
 }
