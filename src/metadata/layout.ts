@@ -100,6 +100,7 @@ export const REPORT_FILES = {
   items: 'items.csv',
   totals: 'totals.csv',
   words: 'words.csv',
+  rulings: 'rulings.csv',
   workbook: 'report.xlsx',
   page: 'report.html',
   manifest: 'evaluation.json',

@@ -6,6 +6,7 @@ import type { Evaluation, Figure, TaskEvaluation } from '../evaluation/evaluatio
 import type { UseEvaluation } from '../evaluation/lock/in-use.js';
 import type { LockAccount } from '../evaluation/lock/lock-account.js';
 import type { RecordingOutcomes, TaskOutcomes } from '../evaluation/outcomes/outcomes.js';
+import type { ListedItem } from '../evaluation/rulings/listing.js';
 import type { RulingsSummary } from '../evaluation/rulings/summary.js';
 import type { ServerRecord } from '../metadata/records.js';
 import type { Plan } from '../plan/plan.js';
@@ -54,6 +55,8 @@ export interface Report extends Pick<Evaluation, 'figures' | 'contrasts'> {
   assistance: UseEvaluation['assistance'];
   probes: number;
   review: ReviewFindings;
+  /** Empty in a shared copy. */
+  ruledItems: ListedItem[];
   audit: Audit;
   errorRates: ErrorRates;
 }
@@ -66,6 +69,7 @@ export interface ReportInputs extends Pick<Report, 'seals' | 'probes' | 'audit'>
   lock?: LockAccount;
   references: References;
   rulings: RulingsSummary;
+  ruledItems?: ListedItem[];
   servers: ServerRecord[];
 }
 
@@ -97,7 +101,7 @@ export type ReportRecording = Omit<RecordingOutcomes, 'evidence'>;
 
 export function buildReport(
   evaluation: Evaluation & { plan: Plan },
-  { references, batteries, use, lock, rulings, seals, probes, servers, audit }: ReportInputs,
+  { references, batteries, use, lock, rulings, ruledItems = [], seals, probes, servers, audit }: ReportInputs,
 ): Report {
   const { outcomes, contrasts, plan } = evaluation;
   const figures = evaluation.figures.concat(batteries?.figures ?? []);
@@ -139,6 +143,7 @@ export function buildReport(
     assistance: use?.assistance ?? [],
     probes,
     review: reviewOf(rulings),
+    ruledItems,
     audit,
     errorRates: errorRatesOf(outcomes),
   };

@@ -74,6 +74,7 @@ export function sharedCopy(report: Report, filtered: LeftOut['filtered']): Repor
       ...pick(errorRates, ['declared', 'timing', 'domain', 'threshold']),
       cells: errorRates.cells.map((cell) => pick(cell, KEPT.cellErrors)),
     },
+    ruledItems: [],
     review: {
       ...pick(review, ['reviewed', 'digest', 'stale', 'reviewers']),
       tasks: review.tasks.map((task) => ({

@@ -12,6 +12,7 @@ import { inDraft } from './drafts.js';
 import { manifestOf } from './manifest.js';
 import { placeReport } from './place-report.js';
 import type { Report } from './report.js';
+import { rulingsTable } from './rulings-table.js';
 import { contrastsTable, figuresTable, itemsTable, type TidyTable } from './tables.js';
 import { totalsTable } from './totals-table.js';
 import { wordsTable } from './words-table.js';
@@ -19,10 +20,14 @@ import { writeWorkbook } from './workbook.js';
 
 export type ReportFiles = Record<keyof typeof REPORT_FILES, string>;
 
-const TABLES = ['figures', 'contrasts', 'items', 'totals', 'words'] as const;
+const TABLES = ['figures', 'contrasts', 'items', 'totals', 'words', 'rulings'] as const;
 
 /** The tables that release 0.1.0 did not write, each with a column that marks it as ours. */
-const LATER_TABLES = { [REPORT_FILES.totals]: 'referenceLower', [REPORT_FILES.words]: 'change,points,against' };
+const LATER_TABLES = {
+  [REPORT_FILES.totals]: 'referenceLower',
+  [REPORT_FILES.words]: 'change,points,against',
+  [REPORT_FILES.rulings]: 'outcome,referenceCell',
+};
 
 export async function makeReportFolder(folder: string): Promise<void> {
   try {
@@ -83,8 +88,11 @@ async function writeFiles(report: Report, files: ReportFiles): Promise<void> {
     items: itemsTable(report),
     totals: totalsTable(report),
     words: wordsTable(report),
+    rulings: rulingsTable(report),
   };
-  const sheets = Object.values(tables).filter((table) => table !== tables.words || table.size > 0);
+  const sheets = Object.values(tables).filter(
+    (table) => table.size > 0 || ![tables.words, tables.rulings].includes(table),
+  );
   const written = [writeWorkbook(files.workbook, report, sheets), writeTextFiles(report, files, tables)];
   // Both must have ended before the draft is removed, however they end.
   await Promise.allSettled(written);

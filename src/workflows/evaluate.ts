@@ -7,7 +7,9 @@ import { keepWrongDecisions } from '../evaluation/cases/keep.js';
 import { evaluatePlan } from '../evaluation/evaluate.js';
 import { evaluateUse } from '../evaluation/lock/in-use.js';
 import { batteryOutcomes } from '../evaluation/outcomes/batteries.js';
-import { summariseRulings } from '../evaluation/rulings/summary.js';
+import type { Outcomes } from '../evaluation/outcomes/outcomes.js';
+import { listRuledItems } from '../evaluation/rulings/listing.js';
+import { readLedger, summariseRulings } from '../evaluation/rulings/summary.js';
 import { evaluateOutcomes } from '../evaluation/statistics/evaluate-outcomes.js';
 import { Inventory } from '../metadata/inventory.js';
 import { REPORTS_FOLDER } from '../metadata/layout.js';
@@ -46,7 +48,8 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateR
 
 export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Promise<EvaluateResult> {
   const store = new Store(plan.dir);
-  const rulingsOn = memoize(summariseRulings);
+  const ledger = readLedger(plan.dir);
+  const rulingsOn = memoize((outcomes: Outcomes) => summariseRulings(outcomes, ledger));
   const evaluation = await evaluatePlan(plan, { blind: (outcomes) => rulingsOn(outcomes).blind });
   const batteries = batteryOutcomes(evaluation.outcomes, evaluation.references);
   const full = buildReport(evaluation, {
@@ -55,6 +58,7 @@ export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Pro
     lock: evaluation.lock,
     references: evaluation.references,
     rulings: rulingsOn(evaluation.outcomes),
+    ruledItems: listRuledItems(evaluation.outcomes, evaluation.references, ledger),
     audit: await auditEvaluation(evaluation),
     seals: sealsOver(plan, store),
     probes: countProbes(plan, store),

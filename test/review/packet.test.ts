@@ -139,3 +139,21 @@ test('any text is read as rulings or refused with a message', () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test('a failed import says that nothing was imported, and asks for no file to be deleted', async () => {
+  const study = await scoredStudy(['P1,0,1,1', 'P2,0,1,1']);
+  const good = rulingsOf(await exported(study), {}, { participant: 'P2' });
+  await withdraw({ study: study.dir, participant: 'P1', yes: true });
+  const { problems } = await merge(study, good, '{}').catch((error) => error);
+  expect(problems.map(({ code }) => code)).toEqual(['rulings-unreadable', 'rulings-not-imported']);
+  expect(JSON.stringify(problems)).not.toMatch(/delete/i);
+});
+
+test('withdrawal lists two packets of one name as two', async () => {
+  const study = await scoredStudy(['P1,0,1,1']);
+  const packets = [await exported(study), await exported(study)];
+  const { unreachable } = await withdraw({ study: study.dir, participant: 'P1', yes: true });
+  expect(unreachable.filter(({ kind }) => kind === 'packet').map(({ what }) => what)).toEqual(
+    packets.map(({ id }) => expect.stringMatching(`^for-reviewer.html, .*${id.slice(0, 8)}`)),
+  );
+});

@@ -20,6 +20,7 @@ const FILES = [
   'items.csv',
   'report.html',
   'report.xlsx',
+  'rulings.csv',
   'totals.csv',
   'words.csv',
 ];

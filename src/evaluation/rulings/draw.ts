@@ -12,6 +12,7 @@ import {
   type TaskOutcomes,
 } from '../outcomes/outcomes.js';
 import type { Draw, Ruling } from './entries.js';
+import { itemKeyOf } from './ledger.js';
 
 /** With fewer, a task that has hardly any disagreements would say nothing of the rest. */
 const FEWEST_AGREEMENTS = 20;
@@ -87,6 +88,39 @@ export function covers(rulings: readonly DrawnRuling[], task: TaskOutcomes, plan
   if (!planned.participant?.length && describeFilters(planned) === filters) return true;
   const ruled = new Set(rulings.map(({ recording }) => sessionKeyOf(recording)));
   return items.every(({ recording }) => ruled.has(sessionKeyOf(recording.recording)));
+}
+
+/** The strata's sizes among the items that remain, and whether some are seen to have changed stratum as well. */
+export interface Recount {
+  sizes: Draw['sizes'];
+  hasMoved: boolean;
+}
+
+/**
+ * Counts a sample's strata again where items have left the study since it was drawn, as a withdrawal's do. A ruled
+ * item stays in the stratum that it was drawn from. Undefined where none can be shown to have left.
+ */
+export function recountStrata(
+  rulings: readonly DrawnRuling[],
+  task: TaskOutcomes,
+  plan: Outcomes['plan'],
+): Recount | undefined {
+  const draw = rulings.at(-1)?.draw;
+  const isWhole = !plan.filters.participant?.length && describeFilters(plan.filters) === draw?.filters;
+  if (!draw || (!isWhole && plan.leftOut.withdrawnParticipants === 0)) return undefined;
+  const drawnFrom = new Map(rulings.map((ruling) => [itemKeyOf(ruling), ruling.draw.stratum]));
+  const strata = strataOf(task);
+  const recount: Recount = { sizes: { disagreed: 0, agreed: 0 }, hasMoved: false };
+  for (const now of ['disagreed', 'agreed'] as const) {
+    for (const { recording, item } of strata[now]) {
+      const stratum = drawnFrom.get(itemKeyOf({ recording: recording.recording, item })) ?? now;
+      recount.sizes[stratum]++;
+      recount.hasMoved ||= stratum !== now;
+    }
+  }
+  const { disagreed, agreed } = recount.sizes;
+  recount.hasMoved ||= disagreed > draw.sizes.disagreed || agreed > draw.sizes.agreed;
+  return disagreed + agreed < draw.sizes.disagreed + draw.sizes.agreed ? recount : undefined;
 }
 
 /** The items that agreement is measured on. One has `disagreed` where any cell decided against the reference. */

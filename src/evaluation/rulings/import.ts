@@ -14,6 +14,13 @@ import { faultOfVerdict } from './verdict.js';
 
 const SAVE_AGAIN = 'Ask the reviewer to open the packet and choose "Save my rulings to a file" again.';
 
+const NOTHING_MERGED: Problem = {
+  severity: 'warning',
+  code: 'rulings-not-imported',
+  message: 'Nothing was imported.',
+  cure: 'Keep the files. Those that are not named above can be imported without the others.',
+};
+
 const rulingsFileSchema = z.strictObject({
   earwitness: z.literal('rulings'),
   format: z.literal(1),
@@ -41,7 +48,7 @@ export interface ImportResult {
 export async function mergeRulings(dir: string, files: { path: string; shownAs: string }[]): Promise<ImportResult> {
   const log = new ReviewLog(dir);
   const problems: Problem[] = [];
-  const result: ImportResult = { added: 0, items: 0, known: 0, refused: 0, reviewers: [], warnings: problems };
+  const result: ImportResult = { added: 0, items: 0, known: 0, refused: 0, reviewers: [], warnings: [] };
   const admitted: LogEntry[][] = [];
   for (const { path, shownAs } of files) {
     const saved = await collectProblems(problems, async () => parseRulings(await readText(path, shownAs), shownAs));
@@ -52,9 +59,9 @@ export async function mergeRulings(dir: string, files: { path: string; shownAs: 
     if (checked.refused === 0) continue;
     const message = `${checked.refused} of its entries are about participants who have withdrawn, and were not imported.`;
     const cure = 'Delete this file, and ask the reviewer to delete their copy and the packet.';
-    problems.push({ severity: 'warning', code: 'rulings-withdrawn', file: shownAs, message, cure });
+    result.warnings.push({ severity: 'warning', code: 'rulings-withdrawn', file: shownAs, message, cure });
   }
-  if (hasErrors(problems)) throw new InputError(problems);
+  if (hasErrors(problems)) throw new InputError([...problems, NOTHING_MERGED]);
 
   // Looks go first, so that an interrupted import cannot leave a ruling looking blind.
   const entries = admitted.flat().sort((a, b) => Number(b.type === 'look') - Number(a.type === 'look'));

@@ -3,15 +3,16 @@ import { uniqBy } from 'es-toolkit/array/uniqBy';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { sha256OfValue } from '../../artifacts/hash.js';
 import { type Form, pointsOf, UNCERTAIN } from '../../protocol/form.js';
-import type { Filters } from '../../study/filters.js';
 import { keyOf, type RecordingId } from '../../study/recording.js';
 import type { BlindSample, Stratum } from '../evaluation.js';
 import { agrees, comparedItems, type Outcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type Cause, CAUSE_CODES } from './causes.js';
-import { covers, type DrawnRuling } from './draw.js';
+import { covers, type DrawnRuling, recountStrata } from './draw.js';
 import { isForScoreSheet, type Ruling } from './entries.js';
 import { byTime, differ, itemKeyOf, Ledger, reviewerKeyOf, type ReviewerState } from './ledger.js';
 import { ReviewLog } from './log.js';
+
+const RECOUNTED = 'The sample was drawn from more items than these, so the weights count only those that remain.';
 
 /** What the reviewers found. It holds no speech and no note. */
 export interface RulingsSummary {
@@ -50,7 +51,10 @@ export interface DifferingItem {
   rulings: { reviewer: string; score: string | number; at: string }[];
 }
 
-interface RuledItem {
+/** What the reviewers' rulings on one item make of its reference. */
+export type RulingOutcome = 'upheld' | 'overturned' | 'cannotTell' | 'differing';
+
+export interface RuledItem {
   recording: RecordingId;
   form: Form;
   item: number | null;
@@ -62,7 +66,7 @@ interface RuledItem {
 export function summariseRulings(outcomes: Outcomes, ledger = readLedger(outcomes.plan.dir)): RulingsSummary {
   const reviews = outcomes.tasks.map((task) => {
     const items = ruledItemsOf(task, ledger);
-    return { task, items, ...adjudicate(task, outcomes.plan.filters, items, ledger) };
+    return { task, items, ...adjudicate(task, outcomes.plan, items, ledger) };
   });
   const tasks = reviews.map(({ task, items, sample, notes }) => ({
     ...tally(task, items),
@@ -92,7 +96,21 @@ export function pointsOfRuling(form: Form, { score }: Pick<Ruling, 'score'>): nu
   return typeof score === 'number' ? score : (pointsOf(form, score) ?? null);
 }
 
-function ruledItemsOf(task: TaskOutcomes, ledger: Ledger): RuledItem[] {
+/** Undefined where there is no ruling, or no reference to set it against. */
+export function outcomeOfRulings(
+  task: TaskOutcomes,
+  { form, reference, states }: RuledItem,
+): RulingOutcome | undefined {
+  const rulings = states.flatMap(({ current }) => current ?? []);
+  if (rulings.length === 0) return undefined;
+  if (differ(rulings)) return 'differing';
+  const points = rulings.map((ruling) => pointsOfRuling(form, ruling)).find((value) => value !== null);
+  if (points === undefined) return 'cannotTell';
+  if (reference === null) return undefined;
+  return agrees(task, points, reference) ? 'upheld' : 'overturned';
+}
+
+export function ruledItemsOf(task: TaskOutcomes, ledger: Ledger): RuledItem[] {
   const wanted = new Set(ledger.ruledItems());
   if (wanted.size === 0) return [];
   return task.recordings.flatMap((row) =>
@@ -108,17 +126,17 @@ function tally(task: TaskOutcomes, items: RuledItem[]): Omit<TaskRulings, 'blind
   const found = { task: task.task, reviewed: 0, upheld: 0, overturned: 0, cannotTell: 0 };
   const differing: DifferingItem[] = [];
   const blamed: { asr: string; cause: string }[] = [];
-  for (const { form, item, reference, states } of items) {
+  for (const ruled of items) {
+    const { item, states } = ruled;
     const rulings = states.flatMap(({ current }) => current ?? []);
     const [first] = rulings;
     if (!first) continue;
     found.reviewed++;
-    const points = rulings.map((ruling) => pointsOfRuling(form, ruling)).find((value) => value !== null);
-    if (differ(rulings)) {
+    const outcome = outcomeOfRulings(task, ruled);
+    if (outcome === 'differing') {
       const sides = rulings.map(({ reviewer, score, at }) => ({ reviewer, score, at }));
       differing.push({ recording: first.recording, item, rulings: sides });
-    } else if (points === undefined) found.cannotTell++;
-    else if (reference !== null) found[agrees(task, points, reference) ? 'upheld' : 'overturned']++;
+    } else if (outcome) found[outcome]++;
     const given = rulings.flatMap(({ causes }) => causes);
     for (const { asr, cause } of uniqBy(given, (it) => it.asr)) {
       const unanimous = given.every((other) => other.asr !== asr || other.cause === cause);
@@ -136,7 +154,7 @@ function tally(task: TaskOutcomes, items: RuledItem[]): Omit<TaskRulings, 'blind
 /** Each item counts with its first blind score. Rates come from the whole sample, even where the plan is filtered. */
 function adjudicate(
   outcomes: TaskOutcomes,
-  planned: Filters,
+  plan: Outcomes['plan'],
   items: RuledItem[],
   ledger: Ledger,
 ): { sample?: BlindSample; notes: string[] } {
@@ -151,7 +169,9 @@ function adjudicate(
   const drawn = scored.flat().sort(byTime);
   const latestFirst = uniq(drawn.map(({ draw }) => draw.filters).reverse());
   const drawnWith = (filters: string): DrawnRuling[] => drawn.filter(({ draw }) => draw.filters === filters);
-  const covering = latestFirst.includes('') ? '' : latestFirst.find((it) => covers(drawnWith(it), outcomes, planned));
+  const covering = latestFirst.includes('')
+    ? ''
+    : latestFirst.find((it) => covers(drawnWith(it), outcomes, plan.filters));
   const filters = covering ?? latestFirst[0];
   const usable = ({ draw }: DrawnRuling): boolean => draw.filters === filters;
   const used = scored.flatMap((rulings) => rulings.find(usable) ?? []).sort(byTime);
@@ -177,9 +197,13 @@ function adjudicate(
   if (used.some(({ draw }) => draw.sizes.agreed !== sizes.agreed || draw.sizes.disagreed !== sizes.disagreed)) {
     notes.push('The strata changed between samples. The weights use the latest sizes, so they are approximate.');
   }
+  const recount = isPartial ? undefined : recountStrata(used, outcomes, plan);
+  if (recount)
+    notes.push(`${RECOUNTED}${recount.hasMoved ? ' Some have changed stratum, so the weights are approximate.' : ''}`);
+  const counted = recount ? items.flatMap(({ states }) => firstOf(states).find(usable) ?? []) : used;
   const stratumOf = (stratum: Stratum): { size: number; rate?: number } => {
-    const ruled = used.filter(({ draw }) => draw.stratum === stratum).length;
-    const size = Math.max(sizes[stratum], ruled);
+    const ruled = counted.filter(({ draw }) => draw.stratum === stratum).length;
+    const size = Math.max((recount?.sizes ?? sizes)[stratum], ruled);
     return { size, rate: ruled > 0 ? ruled / size : undefined };
   };
   const rulings = items.flatMap(({ recording: { participant, visit }, form, item, states }) => {

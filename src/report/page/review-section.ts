@@ -1,14 +1,16 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { CAUSES } from '../../evaluation/rulings/causes.js';
+import type { ListedItem } from '../../evaluation/rulings/listing.js';
 import type { TaskRulings } from '../../evaluation/rulings/summary.js';
-import { counted, fraction, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
+import { describeRecording } from '../../study/recording.js';
+import { counted, fraction, listed, NOT_AVAILABLE, percent, whole } from '../../wording/figures.js';
 import { unitOf } from '../featured.js';
 import type { Report, ReportTask } from '../report.js';
 import { AS, foldedFigureTable } from './figure-table.js';
 import { html, type HtmlContent } from './html.js';
 import { remarks, htmlTable } from './parts.js';
 
-export function reviewSection({ review, tasks }: Report): HtmlContent {
+export function reviewSection({ review, tasks, ruledItems }: Report): HtmlContent {
   const stale =
     review.stale > 0 &&
     html`<p>Not counted: ${counted(review.stale, 'ruling')} on a take or an item that the plan no longer has.</p>`;
@@ -20,11 +22,17 @@ export function reviewSection({ review, tasks }: Report): HtmlContent {
       figures above.
     </p>`,
     stale,
-    tasks.map((task) => reviewed.filter((own) => own.task === task.task).map((own) => taskReview(own, task))),
+    tasks.map((task) =>
+      reviewed.filter((own) => own.task === task.task).map((own) => taskReview(own, task, ruledItems)),
+    ),
   ];
 }
 
-function taskReview(rulings: Report['review']['tasks'][number], task: ReportTask): HtmlContent {
+function taskReview(
+  rulings: Report['review']['tasks'][number],
+  task: ReportTask,
+  ruledItems: ListedItem[],
+): HtmlContent {
   const { reviewed, upheld, overturned, cannotTell, differing, blind } = rulings;
   const sampled = (stratum: string): string => {
     const [count, rate] = ['count', 'rate'].map((name) => task.figures.get(`adjudicated.${name}.${stratum}`));
@@ -58,11 +66,30 @@ function taskReview(rulings: Report['review']['tasks'][number], task: ReportTask
         on ${whole(overturned)}. The reviewer could not tell on ${whole(cannotTell)}, and reviewers differ on
         ${whole(differing.count)}.
       </p>`,
+    overturnedTable(task.task, ruledItems),
     causeTable(rulings),
     remarks(differing.count > 0 ? [differing] : []),
     adjudicated,
     rulings.notes.map((note) => html`<p class="note">${note}</p>`),
   ];
+}
+
+/** The cells to correct, for whoever keeps the workbook. */
+function overturnedTable(task: string, ruledItems: ListedItem[]): HtmlContent {
+  const overturned = ruledItems.filter(({ recording, outcome }) => recording.task === task && outcome === 'overturned');
+  if (overturned.length === 0) return undefined;
+  const rows = overturned.map(({ recording, item, reference, cells, rulings }) => {
+    const decided = rulings.filter(({ points }) => points !== null);
+    return [
+      `${describeRecording(recording)}, ${item === null ? 'total' : `item ${item}`}`,
+      cells.join('; ') || 'None: it follows from other cells',
+      String(reference),
+      String(decided[0]?.points),
+      listed(decided.map(({ reviewer }) => reviewer)),
+    ];
+  });
+  const header = ['Overturned', 'Workbook cell', 'Its points', 'Ruling', 'By'];
+  return htmlTable({ label: `${task}: overturned cells`, header, rows, prose: true });
 }
 
 function causeTable({ task, causes }: Pick<TaskRulings, 'task' | 'causes'>): HtmlContent {

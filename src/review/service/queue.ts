@@ -1,4 +1,4 @@
-import { differ, itemKeyOf, type Ledger } from '../../evaluation/rulings/ledger.js';
+import { differ, itemKeyOf, type ItemRef, type Ledger } from '../../evaluation/rulings/ledger.js';
 import type { Blinding } from './blinding.js';
 import { type Asking, CONFIDENT, type Neighbours, type Overview, type ReviewProgress } from './pages.js';
 import type { Flag, QueueRow } from './recording-review.js';
@@ -16,10 +16,12 @@ export class Queue {
   private lines: Line[];
   private readonly byId: Map<string, Line>;
 
+  /** `rowOf` makes a row for an item that was ruled on from its participant's page, if this review holds it. */
   constructor(
     rows: QueueRow[],
     private readonly ledger: Ledger,
     private readonly blinding: Blinding,
+    private readonly rowOf: (ref: ItemRef) => QueueRow | undefined,
   ) {
     this.lines = rows.map((row, position) => ({ row, key: itemKeyOf(row), position }));
     this.byId = new Map(this.lines.map((line) => [line.row.id, line]));
@@ -44,15 +46,16 @@ export class Queue {
   }
 
   select({ reviewer, filter }: Asking): { rows: QueueRow[]; progress: ReviewProgress } {
-    const lines = this.inScope(filter);
+    const lines = this.inScope(this.linesFor(filter), filter);
     const rows = lines.filter((line) => this.inState(line, reviewer, filter)).map(({ row }) => row);
     return { rows, progress: this.progressOf(lines, reviewer) };
   }
 
   /** The neighbours of an item, which need not be in the queue itself. */
   around(id: string | undefined, { reviewer, filter }: Asking): Neighbours {
-    const here = this.byId.get(id ?? '')?.position ?? -1;
-    const lines = this.inScope(filter);
+    const all = this.linesFor(filter);
+    const here = (this.byId.get(id ?? '') ?? all.find(({ row }) => row.id === id))?.position ?? -1;
+    const lines = this.inScope(all, filter);
     // An item that has just been ruled on leaves the waiting ones, and must still be a step back.
     const steps =
       (filter.state ?? 'waiting') === 'waiting' ? lines : lines.filter((line) => this.inState(line, reviewer, filter));
@@ -65,15 +68,28 @@ export class Queue {
     };
   }
 
-  private inScope({ task, item, participant, cell, direction, suggestion, confidence }: QueueFilter): Line[] {
+  /** Reviewers may also differ on an item that no system got wrong, which has no row of its own. */
+  private linesFor({ state }: QueueFilter): Line[] {
+    if (state !== 'differing' || this.blinding.blind) return this.lines;
+    const queued = new Set(this.lines.map(({ key }) => key));
+    const added = this.ledger.ruledItems().flatMap((key, index) => {
+      const rulings = queued.has(key) ? [] : this.ledger.current(key);
+      const row = rulings[0] && differ(rulings) ? this.rowOf(rulings[0]) : undefined;
+      return row ? { row, key, position: this.byId.size + index } : [];
+    });
+    return [...this.lines, ...added];
+  }
+
+  private inScope(lines: Line[], filter: QueueFilter): Line[] {
+    const { task, item, participant, cell, direction, suggestion, confidence } = filter;
     const byFlags = !this.blinding.blind && (cell ?? direction ?? suggestion ?? confidence) !== undefined;
-    if (!byFlags && (task ?? item ?? participant) === undefined) return this.lines;
+    if (!byFlags && (task ?? item ?? participant) === undefined) return lines;
     const fits = (flag: Flag): boolean =>
       (cell ?? flag.cell) === flag.cell &&
       (direction ?? flag.direction) === flag.direction &&
       (suggestion ?? flag.suggestion) === flag.suggestion &&
       (confidence === undefined || confidence === bandOf(flag));
-    return this.lines.filter(
+    return lines.filter(
       ({ row }) =>
         (task ?? row.recording.task) === row.recording.task &&
         (participant ?? row.recording.participant) === row.recording.participant &&

@@ -58,7 +58,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     this.ledger = journal.ledger;
     this.blinding = new Blinding(this.ledger, set.about.mode);
     this.writer = new JournalWriter(journal, set.about.packet);
-    this.lines = new Queue(set.rows, this.ledger, this.blinding);
+    this.lines = new Queue(set.rows, this.ledger, this.blinding, (ref) => this.unflaggedRow(ref));
     this.recordingKeys = new Map([...set.recordings].map(([key, { id }]) => [keyOf(id), key]));
   }
 
@@ -181,6 +181,21 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     const item = review.items.find((it) => it.id === id);
     if (!item) throw refusal('not-found', 'This item is not in this review.');
     return { review, item, ref: { recording: review.recording, item: item.item } };
+  }
+
+  private unflaggedRow({ recording, item }: ItemRef): QueueRow | undefined {
+    const key = this.withdrawn.has(recording.participant) ? undefined : this.recordingKeys.get(keyOf(recording));
+    const review = this.set.recordings.get(key ?? '')?.review();
+    const { id, target = '', answers } = review?.items.find((it) => it.item === item) ?? {};
+    if (!id || !answers) return undefined;
+    const { reference, decisions } = answers;
+    return {
+      id,
+      recording,
+      item,
+      target,
+      answers: { reference: reference.points, cells: decisions.length, flags: [] },
+    };
   }
 
   private pageOf(review: RecordingReview, item: ReviewItem, asking: Asking): ItemPageData {

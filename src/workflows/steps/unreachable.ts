@@ -1,5 +1,5 @@
 import { collectProblems, hasErrors } from '../../errors.js';
-import { packetsHolding } from '../../evaluation/rulings/packets.js';
+import { type PacketNote, packetsHolding } from '../../evaluation/rulings/packets.js';
 import { describeBatchesHolding } from '../../metadata/batches.js';
 import { lockIds } from '../../metadata/lock.js';
 import { keptReportFolders } from '../../metadata/stale-reports.js';
@@ -37,7 +37,7 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
     ],
     service: hosts,
     batch: describeBatchesHolding(store.files, participant),
-    packet: packets.map(({ name, exportedAt }) => `${name}, exported ${exportedAt.slice(0, 10)}`),
+    packet: packets.map(describePacket),
     report: [
       ...reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
       ...keptReportFolders(store.files),
@@ -48,6 +48,11 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
   return Object.entries(found).flatMap(([kind, all]) =>
     [...new Set(all)].map((what) => ({ kind: kind as Unreachable['kind'], what })),
   );
+}
+
+/** Two packets may be given one name on one day. */
+function describePacket({ id, name, exportedAt }: PacketNote): string {
+  return `${name}, exported ${exportedAt.slice(0, 10)} at ${exportedAt.slice(11, 16)} UTC (packet ${id.slice(0, 8)})`;
 }
 
 /** The first cell of each of their ratings. */

@@ -3,7 +3,8 @@ import { readOutcomes } from '../../../src/evaluation/outcomes/read.js';
 import { covers } from '../../../src/evaluation/rulings/draw.js';
 import { summariseRulings } from '../../../src/evaluation/rulings/summary.js';
 import { readReferences } from '../../../src/references/read.js';
-import { openReview, runStages, scoredStudy } from '../../review/reviewed-study.js';
+import { withdraw } from '../../../src/workflows/withdraw.js';
+import { nameOf, openReview, runStages, scoredStudy } from '../../review/reviewed-study.js';
 import { planOf } from '../../support/plan.js';
 import { evaluateStudy, workbookOf } from '../run-grid.js';
 
@@ -122,4 +123,25 @@ test('a ruling stays with its take', async () => {
   await runStages(study);
   expect(await summaryOf(study)).toMatchObject({ reviewed: 0, stale: 1, digest: null });
   expect((await (await openReview(study)).as('A').queue()).progress).toEqual({ done: 0, total: 1 });
+});
+
+test('after a withdrawal, the weights count only the items that remain', async () => {
+  const study = await scoredStudy(['P1,0,0,0', 'P2,0,1,1', 'P3,1,1,1', 'P4,1,1,1']);
+  const me = (await openReview(study, { blind: true, agreements: 2 })).as('A');
+  for (const row of (await me.queue()).rows) {
+    const isDisagreed = row.recording.participant === 'P1' || nameOf(row) === 'P2/1';
+    await me.rule(row.id, isDisagreed ? 'incorrect' : 'correct');
+  }
+  const adjudicated = async () => (await evaluateStudy(study)).value('adjudicated.agreementAll', { asr: 'eagleear' });
+  expect(await adjudicated()).toBeCloseTo(8 / 12, 12);
+
+  await withdraw({ study: study.dir, participant: 'P1', yes: true });
+  expect(await adjudicated()).toBeCloseTo(8 / 9, 12);
+  const { blind, tasks } = await summaryOf(study);
+  expect(blind[0].strata).toEqual({ disagreed: { size: 1, rate: 1 }, agreed: { size: 8, rate: 0.25 } });
+  expect(tasks[0].notes).toEqual([expect.stringMatching(/only those that remain\.$/)]);
+
+  // A ruled item keeps its stratum when the workbook is changed too.
+  study.write('naming.csv', workbookOf('P2,1,1,1', 'P3,1,1,1', 'P4,1,1,1')['naming.csv']);
+  expect(await adjudicated()).toBeCloseTo(8 / 9, 12);
 });
