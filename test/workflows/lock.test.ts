@@ -28,7 +28,7 @@ describe('the digest', () => {
       title: 'Other',
     };
     const retyped = {
-      'protocols/naming.yaml': `# a comment\r\n${JSON.stringify({ items, labels, ...rest })}`,
+      'protocols/naming.yaml': `# a comment\r\n${JSON.stringify({ items, labels, ...rest, opening: 'Name these' })}`,
       'prompts/default.md': `\uFEFF${prompt.replaceAll('\n', '\r\n')}`,
       'cohort.csv': 'participant,task,audio\nQ9,naming,\n',
       'references.yaml': { tasks: ANALYSIS.tasks },
