@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { decodeCut } from '../src/formats/audio.js';
 import { findTransformers, loadTransformers } from '../src/runtime/models/transformers.js';
 import { getWeights } from '../src/runtime/models/weights.js';
@@ -13,6 +11,8 @@ import { CONFIG_FILES } from '../src/stage1-acquire/whisper/model-config.js';
 import type { Shortcut } from '../src/stage1-acquire/whisper/shortcuts.js';
 import type { Row } from './measure.js';
 
+type Work = (samples: Int16Array) => unknown;
+
 const SHORTCUTS: Record<'fp32' | 'q8', Shortcut[]> = {
   fp32: ['fused-attention'],
   q8: ['fused-attention', 'quantized-vocabulary'],
@@ -24,38 +24,26 @@ export async function benchWhisperEngine(rounds: number): Promise<Row[]> {
   const entry = await findTransformers(context);
   const library = loadTransformers(entry);
   const windows = await firstWindows(3);
-  const time = async (work: (samples: Int16Array) => unknown): Promise<number> => {
-    let least = Infinity;
-    for (let round = 0; round < rounds; round++) {
-      const began = process.cpuUsage();
-      for (const samples of windows) await work(samples);
-      const { user, system } = process.cpuUsage(began);
-      least = Math.min(least, (user + system) / 1000 / windows.length);
-    }
-    return least;
-  };
-
   const rows: Row[] = [];
   for (const dtype of ['fp32', 'q8'] as const) {
     const [encoderFile, decoderFile] = [graphFile('encoder_model', dtype), graphFile('decoder_model_merged', dtype)];
     const { dir } = await getWeights('Xenova/whisper-tiny.en', [...CONFIG_FILES, encoderFile, decoderFile], context);
-    const oursWith = async (shortcuts: Shortcut[]): Promise<number> => {
+    const oursWith = async (shortcuts: Shortcut[]): Promise<Work> => {
       const engine = await loadWhisper({ entry, dir, device: 'cpu', threads: 1, encoderFile, decoderFile, shortcuts });
-      return time((samples) => engine.transcribe({ samples }));
+      return (samples) => engine.transcribe({ samples });
     };
-    const times: Record<string, number> = { earwitness: await oursWith(SHORTCUTS[dtype]) };
+    const works: Record<string, Work> = { earwitness: await oursWith(SHORTCUTS[dtype]) };
     for (const left of SHORTCUTS[dtype]) {
-      times[`without ${left}`] = await oursWith(SHORTCUTS[dtype].filter((shortcut) => shortcut !== left));
+      works[`without ${left}`] = await oursWith(SHORTCUTS[dtype].filter((shortcut) => shortcut !== left));
     }
-    const preprocessor = JSON.parse(readFileSync(join(dir, 'preprocessor_config.json'), 'utf8'));
-    const extractor = new library.WhisperFeatureExtractor(preprocessor);
-    const ownMel = await time(createMel(extractor.config.mel_filters));
-    times['without own-mel'] = times.earwitness - ownMel + (await time((samples) => extractor(floatSamples(samples))));
     const session_options = { intraOpNumThreads: 1, interOpNumThreads: 1 };
     const pipeline = await library.pipeline('automatic-speech-recognition', dir, { dtype, session_options });
-    times["the library's pipeline"] = await time((samples) =>
-      pipeline(floatSamples(samples), { return_timestamps: true }),
-    );
+    const extractor = pipeline.processor.feature_extractor;
+    works["the library's pipeline"] = (samples) => pipeline(floatSamples(samples), { return_timestamps: true });
+    works.ownMel = createMel(extractor.config.mel_filters);
+    works.libraryMel = (samples) => extractor(floatSamples(samples));
+    const { ownMel, libraryMel, ...times } = await leastTimes(works, windows, rounds);
+    times['without own-mel'] = times.earwitness - ownMel + libraryMel;
     for (const [who, milliseconds] of Object.entries(times)) {
       const ratio = `${(times.earwitness / milliseconds).toFixed(2)}× its CPU`;
       rows.push({
@@ -67,6 +55,28 @@ export async function benchWhisperEngine(rounds: number): Promise<Row[]> {
     }
   }
   return rows;
+}
+
+/** Each one's CPU milliseconds a window. They take turns, so that a slow minute falls on all alike. */
+async function leastTimes(
+  works: Record<string, Work>,
+  windows: Int16Array[],
+  rounds: number,
+): Promise<Record<string, number>> {
+  const times: Record<string, number> = {};
+  for (const samples of windows) {
+    const least: Record<string, number> = {};
+    for (let round = 0; round < rounds; round++) {
+      for (const [who, work] of Object.entries(works)) {
+        const began = process.cpuUsage();
+        await work(samples);
+        const { user, system } = process.cpuUsage(began);
+        least[who] = Math.min(least[who] ?? Infinity, (user + system) / 1000);
+      }
+    }
+    for (const [who, time] of Object.entries(least)) times[who] = (times[who] ?? 0) + time / windows.length;
+  }
+  return times;
 }
 
 async function firstWindows(count: number): Promise<Int16Array[]> {

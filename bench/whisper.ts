@@ -36,17 +36,17 @@ const DEMO = packagePath('demo', 'study');
 const CLI = packagePath('dist', 'cli', 'main.js');
 const PEERS = cachePath('bench', 'faster-whisper');
 
-/** The peers' files are converted from each checkpoint. The larger models hear the demo's first few recordings. */
+/** Every contestant's files are converted from the checkpoint. The larger models hear the demo's first few recordings. */
 export const WHISPER_SIZES = {
-  whisper: { checkpoint: 'openai/whisper-tiny', published: 'Xenova/whisper-tiny', recordings: Infinity },
-  'whisper-small': { checkpoint: 'openai/whisper-small', published: undefined, recordings: 6 },
-  'whisper-turbo': { checkpoint: 'openai/whisper-large-v3-turbo', published: undefined, recordings: 3 },
+  whisper: { checkpoint: 'openai/whisper-tiny', recordings: Infinity },
+  'whisper-small': { checkpoint: 'openai/whisper-small', recordings: 6 },
+  'whisper-turbo': { checkpoint: 'openai/whisper-large-v3-turbo', recordings: 3 },
 };
 type Size = (typeof WHISPER_SIZES)[keyof typeof WHISPER_SIZES];
 
 /** Has each contestant transcribe the same cuts of the demo, in turn. `who` holds precisions of ours, and peers. */
 export async function benchWhisper(size: Size, runs: number, who: string[]): Promise<WhisperBench> {
-  const { checkpoint, published, recordings } = size;
+  const { checkpoint, recordings } = size;
   const rows = parse<Row>(readFileSync(join(DEMO, 'cohort.csv')), { columns: true, bom: true }).slice(0, recordings);
   const cuts = rows.map(({ audio, start, end }) => ({
     path: join(DEMO, audio),
@@ -54,7 +54,7 @@ export async function benchWhisper(size: Size, runs: number, who: string[]): Pro
     end: Number(end),
   }));
   const python = installPeers();
-  const model = published ?? run(packagePath('scripts', 'onnx', 'get'), [checkpoint]).trim();
+  const model = run(packagePath('scripts', 'onnx', 'get'), [checkpoint]).trim();
   const env = { ...process.env, FFMPEG_PATH: (await findFfmpeg()).path };
   const peer = (name: keyof typeof PEER_MODELS): (() => Heard) => {
     const args = [

@@ -16,12 +16,7 @@ let study, grid, sessions, recognisers;
 
 beforeAll(async () => {
   sessions = await digitSessions(join(process.env.EARWITNESS_DATA, 'speech-digits'), sequences);
-  // The others take minutes, so they run only where they are asked for.
-  recognisers = process.env.EARWITNESS_COMPARE
-    ? { whisper: TINY, q8: { ...TINY, precision: 'q8' }, ctc: await wav2vec2() }
-    : { whisper: TINY };
-  if (process.env.EARWITNESS_WHISPER)
-    recognisers.larger = { ...TINY, model: process.env.EARWITNESS_WHISPER, precision: 'q8' };
+  recognisers = { whisper: TINY, ...(await slowerRecognisers(process.env.EARWITNESS_SMALL)) };
   const table = (header, rowOf) => [header, ...sessions.map(rowOf)].map((row) => `${row.join()}\n`).join('');
   const scriptOf = ({ turns }) =>
     turns.map(({ read, answer }) => `${read.join(' ')}.\n${answer.join(' ')}.\n`).join('');
@@ -93,3 +88,10 @@ test.runIf(process.env.EARWITNESS_COMPARE)("our loop hears what the library's ow
   expect(windows).toBeGreaterThan(sessions.length);
   expect(changed).toEqual([]);
 });
+
+/** They take minutes, so they run only where the folder of an export of whisper-small is named. */
+async function slowerRecognisers(small) {
+  if (!small) return {};
+  const q8 = { ...TINY, precision: 'q8' };
+  return { q8, small: { ...q8, model: small }, ctc: await wav2vec2() };
+}

@@ -20,6 +20,8 @@ import type { Shortcut } from '../whisper/shortcuts.js';
 /** Raise it with any change to where windows end or to how a token is chosen. */
 const METHOD = 'pause-windows-greedy-1';
 
+const EIGHT_BITS: Precision[] = ['q8', 'int8', 'uint8'];
+
 const schema = z.strictObject({
   provider: z.literal('whisper'),
   ...localSettings,
@@ -83,13 +85,13 @@ function precisionOf({ precision = 'fp32' }: Settings): Record<'encoder' | 'deco
   return typeof precision === 'string' ? { encoder: precision, decoder: precision } : precision;
 }
 
-/** The edits use operators that ONNX Runtime has for 32-bit sums on a CPU. */
+/** The edits are made for graphs of 32 and 8 bits, on a CPU. */
 function shortcutsFor(settings: Settings): Shortcut[] {
   if ((settings.device ?? 'cpu') !== 'cpu') return [];
   const { encoder, decoder } = precisionOf(settings);
   const shortcuts: Shortcut[] = [];
-  if (encoder !== 'fp16') shortcuts.push('fused-attention');
-  if (['q8', 'int8', 'uint8'].includes(decoder)) shortcuts.push('quantized-vocabulary');
+  if (encoder === 'fp32' || EIGHT_BITS.includes(encoder)) shortcuts.push('fused-attention');
+  if (EIGHT_BITS.includes(decoder)) shortcuts.push('quantized-vocabulary');
   return shortcuts;
 }
 
