@@ -5,9 +5,9 @@ export interface Chain {
   /** For each state, the weight of ending in it. */
   ending: Float64Array;
   /** The weight of each kind of move just before a word. */
-  movesAt(step: number): number[];
+  movesAt: (step: number) => number[];
   /** For each state, how well a word fits it. It is 0 for the states that lie between words. */
-  fitAt(step: number): Float64Array;
+  fitAt: (step: number) => Float64Array;
 }
 
 export interface Link {
