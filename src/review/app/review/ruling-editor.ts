@@ -88,12 +88,15 @@ export class RulingEditor {
   saveTotal(): void {
     // It is read when the key is pressed, since more may be typed before the step runs.
     const text = this.draft.total?.trim();
-    this.onKey(() => {
-      if (!text) return this.keep({ total: undefined });
+    this.onKey(async () => {
+      if (!text) {
+        this.keep({ total: undefined });
+        return;
+      }
       const total = numberIn(text);
       const fault = total === undefined ? 'Type the total as a number.' : faultOfTotal(total, this.page.item.limits);
       if (fault) throw new Error(fault);
-      return this.save(total);
+      await this.save(total);
     });
   }
 
@@ -113,14 +116,19 @@ export class RulingEditor {
       const { api, asking, links } = this.props.review;
       const { id } = this.page.item;
       this.error = undefined;
-      if ((this.draft.total ?? this.draft.score) !== undefined)
-        return this.keep({ total: undefined, score: undefined });
+      if ((this.draft.total ?? this.draft.score) !== undefined) {
+        this.keep({ total: undefined, score: undefined });
+        return;
+      }
       const undone = await api.undo({ ...asking, id, slip: true });
       lastUndone = undone.item.id;
       this.keepTypedWords(undone);
-      if (undone.item.id !== id) return this.visit(links.item(undone.item.id));
+      if (undone.item.id !== id) {
+        this.visit(links.item(undone.item.id));
+        return;
+      }
       this.show(undone);
-      return this.save();
+      await this.save();
     });
   }
 

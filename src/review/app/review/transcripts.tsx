@@ -33,7 +33,16 @@ interface LinesProps extends Transcript {
 }
 
 export function Lines(props: LinesProps): JSX.Element {
-  const { title, passages, absent, quoted, from, playback, sought, onPick = (start) => playback.play(start) } = props;
+  const {
+    title,
+    passages,
+    absent,
+    quoted,
+    from,
+    playback,
+    sought,
+    onPick = (start: number) => playback.play(start),
+  } = props;
   const box = useRef<HTMLDivElement>(null);
   const lastBefore = (seconds: number): number =>
     passages.findLastIndex(({ start }) => typeof start === 'number' && start <= seconds);
