@@ -17,6 +17,7 @@ const SHORTEST_SEEK_TICKS = 50;
 /**
  * Greedy decoding of one window, to text and time tokens. Where Whisper leaves its last segment open, it listens again
  * from there, as the library does. Unlike the library it stops at the end of the audio, and always moves forward.
+ * Repeats carry no penalty, since one would erase perseveration.
  */
 export async function decodeWindow(decoder: Decoder, samples: Int16Array, start: readonly number[]): Promise<number[]> {
   const firstTime = decoder.config.no_timestamps_token_id + 1;
