@@ -8,8 +8,10 @@ import {
   type Evidence,
   type PlannedCall,
   type PlannedRecording,
+  type PlannedResult,
   recordingsOf,
   type ScoredRecording,
+  type ScorePlan,
 } from '../plan/plan.js';
 import { RecordingCalls } from '../plan/recording-calls.js';
 import { planScoring } from '../plan/score-plan.js';
@@ -19,8 +21,8 @@ import type { Failure } from '../runtime/attempt.js';
 import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { idOf, type RecordingId } from '../study/recording.js';
-import type { Condition } from '../study/study.js';
 import { transcriptText } from '../views/render.js';
+import { type Absence, absencesOf, whyNoRecording, whyNoTranscript } from './steps/absences.js';
 import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions } from './steps/options.js';
 
@@ -31,6 +33,8 @@ export interface ShownRecording {
     asr: string;
     state: Evidence['state'];
     failure?: Failure;
+    /** Why it is not frozen. */
+    message?: string;
     record?: FreezeRecord;
     text?: string;
     base64?: string;
@@ -38,6 +42,8 @@ export interface ShownRecording {
   /** What every scorer of that ASR system and condition gets, part by part where the test has parts. */
   prompts: { asr: string; condition: string; part?: Part; messages: Message[] }[];
   calls: ShownCall[];
+  /** Present where the study makes no prompt or asks for no reply. */
+  absences?: Absence[];
 }
 
 export interface ShownCall extends Cell {
@@ -67,7 +73,7 @@ export async function show({
   if (total === 0 || total > MOST_RECORDINGS) {
     const problem =
       total === 0
-        ? { message: 'No recording in the plan matches; it may be excluded or withdrawn.' }
+        ? whyNoRecording(opened, plan)
         : { message: `That is ${total} recordings.`, cure: 'Name one participant: earwitness show ID.' };
     throw new InputError({ code: 'bad-filter', ...problem });
   }
@@ -78,14 +84,14 @@ export async function show({
       message: `--item is ${item}, and no test of these recordings has such an item.`,
     });
   }
-  const recordings = holding.map((planned) => showRecording(opened, planned, plan.conditions, item ?? null));
+  const recordings = holding.map((planned) => showRecording(opened, planned, plan, item ?? null));
   return { recordings, ...warningsOf(opened) };
 }
 
 function showRecording(
   opened: OpenStudy,
   planned: ScoredRecording,
-  conditions: Condition[],
+  plan: ScorePlan,
   item: number | null,
 ): ShownRecording {
   const outIn = outLookupOf(opened.store.files);
@@ -93,42 +99,54 @@ function showRecording(
     if (evidence.state !== 'frozen') return [];
     const { asr, record } = evidence;
     const calls = new RecordingCalls(opened, planned, record);
-    const applying = conditions.filter((condition) => selects(condition.asr, asr));
+    const applying = plan.conditions.filter((condition) => selects(condition.asr, asr));
     return applying.flatMap(({ name: condition }) => {
       const parts = calls.parts(condition).filter((part) => bearsOn(part, item));
       return parts.map((part) => ({ asr, condition, part, messages: calls.question(condition, part).messages }));
     });
   };
+  const absences = absencesOf(plan, planned);
   return {
     recording: idOf(planned.recording),
     artifacts: planned.evidence.map((evidence) => showArtifact(opened.store, evidence)),
     prompts: planned.evidence.flatMap(promptsOn),
-    calls: planned.results.flatMap(({ cell, repeat, calls }) =>
-      calls
+    calls: planned.results.flatMap((result) =>
+      result.calls
         .filter(({ part }) => bearsOn(part, item))
-        .map((call) => ({ ...cell, repeat, part: call.part, ...showCall(opened.store, planned, call, outIn) })),
+        .map((call) => ({
+          ...result.cell,
+          repeat: result.repeat,
+          part: call.part,
+          ...showCall(opened, planned, result, call, outIn),
+        })),
     ),
+    ...(absences.length > 0 && { absences }),
   };
 }
 
 function showArtifact(store: Store, evidence: Evidence): ShownRecording['artifacts'][number] {
-  if (evidence.state !== 'frozen') return evidence;
+  if (evidence.state !== 'frozen') return { ...evidence, message: whyNoTranscript(evidence) };
   const bytes = store.readArtifact(evidence.record);
   const text = transcriptText(evidence.record.outcome.transcriptFormat, bytes);
   return { ...evidence, text, base64: bytes.toString('base64') };
 }
 
 function showCall(
-  store: Store,
+  { store, scorers }: OpenStudy,
   { recording, form }: PlannedRecording,
+  { cell, evidence }: PlannedResult,
   call: PlannedCall,
   outIn: OutLookup,
 ): Omit<ShownCall, keyof Cell | 'repeat'> {
   const batch = call.state === 'pending' && outIn(recording.participant, call.id);
   if (batch) return { status: 'missing', reason: 'not-run', message: `It is out in the batch file ${batch.name}.` };
   if (call.state === 'failed') return { status: 'failed', reason: call.failure.reason, message: call.failure.message };
-  if (call.state !== 'recorded')
-    return { status: 'missing', reason: call.state === 'pending' ? 'not-run' : 'no-transcript' };
+  if (evidence.state !== 'frozen')
+    return { status: 'missing', reason: 'no-transcript', message: whyNoTranscript(evidence) };
+  if (call.state !== 'recorded') {
+    const command = scorers.get(cell.scorer)?.batch ? 'batch export FILE' : 'score';
+    return { status: 'missing', reason: 'not-run', message: `It has not been asked: run \`earwitness ${command}\`.` };
+  }
   const record = store.readCall(recording, call.id);
   const { outcome } = record;
   if (outcome.kind === 'refused') return { status: 'failed', reason: outcome.reason, message: outcome.message, record };

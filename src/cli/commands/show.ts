@@ -26,29 +26,39 @@ export function addShowCommand(program: Command): void {
     const named = { ...(participant && { participant: [participant] }), ...(task && { task: [task] }) };
     return perform(options, {
       run: async () => (await import('../../workflows/show.js')).show({ ...options, ...named }),
-      print: ({ recordings }) => printSections(recordings.flatMap(sectionsOf), options),
+      print: ({ recordings }) => printSections(recordings, options),
     });
   });
 }
 
 /** One section alone is printed bare, so that it can be piped or hashed. */
-function printSections(all: Section[], options: ShowFlags): void {
+function printSections(recordings: ShownRecording[], options: ShowFlags): void {
   const whole = !options.artifact && !options.prompt && !options.reply;
-  const sections = all.filter(({ kind }) => whole || options[kind]);
+  const isWanted = ({ kind }: Section): boolean => whole || options[kind] === true;
+  const sections = recordings.flatMap(sectionsOf).filter(isWanted);
   const [only] = sections;
   if (!whole && sections.length === 1 && only?.text !== undefined) {
     process.stdout.write(process.stdout.isTTY ? `${printable(only.text)}\n` : (only.bytes ?? only.text));
-  } else if (!only) print('There is nothing to show until a transcript is frozen.');
-  else for (const { heading, text } of sections) print(`=== ${heading}`, text ?? false, '');
+    return;
+  }
+  const absent = recordings.flatMap(absentSectionsOf).filter(isWanted);
+  for (const { heading, text } of [...sections, ...absent]) print(`=== ${heading}`, text ?? false, '');
+}
+
+function absentSectionsOf({ recording, absences = [] }: ShownRecording): Section[] {
+  return absences.map(({ of, message }) => ({
+    kind: of,
+    heading: `${recordingLabel(recording)}: no ${of}. ${message}`,
+  }));
 }
 
 function sectionsOf({ recording, artifacts, prompts, calls }: ShownRecording): Section[] {
   const name = recordingLabel(recording);
   return [
-    ...artifacts.map(({ asr, state, failure, text, base64, record }): Section => {
+    ...artifacts.map(({ asr, state, message, text, base64, record }): Section => {
       const isDocument = record?.outcome.kind === 'artifact' && record.outcome.transcriptFormat === 'docx';
       const bytes = base64 === undefined || isDocument ? undefined : Buffer.from(base64, 'base64');
-      const heading = `${name}: artifact by ${asr}, ${state}${failure ? `. ${failure.message}` : ''}`;
+      const heading = `${name}: artifact by ${asr}, ${state}${message ? `. ${message}` : ''}`;
       return { kind: 'artifact', heading, text, bytes };
     }),
     ...prompts.map(({ asr, condition, part, messages }): Section => {
