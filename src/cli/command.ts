@@ -3,7 +3,8 @@ import { EarwitnessError, InputError, type Problem } from '../errors.js';
 import { erasureNotices } from '../workflows/steps/erasures.js';
 import type { Interaction } from '../workflows/steps/options.js';
 import { confirm } from './confirm.js';
-import { printAtOnce, printJson, printProblems } from './print.js';
+import { type CommandScope, describeNextStep, type NextStep } from './next-step.js';
+import { print, printAtOnce, printJson, printProblems } from './print.js';
 import { ProgressDisplay } from './progress.js';
 
 export const EXIT = { done: 0, damaged: 1, badInput: 2, callsFailed: 3, checkFailed: 4, interrupted: 130 } as const;
@@ -14,6 +15,8 @@ export interface Action<Result> {
   run(interaction: Interaction): Promise<Result>;
   /** For a person. With `--json`, the result itself is printed in its place. */
   print(result: Result): void | Promise<void>;
+  /** Printed last, and not with `--json`. */
+  next?(result: Result): NextStep | undefined;
   exitCode?(result: Result): number;
 }
 
@@ -70,7 +73,7 @@ export function parseAmount(text: string): number {
  * and keep what is finished; a second ends the process.
  */
 export async function perform<Result>(
-  options: { json?: boolean; yes?: boolean },
+  options: CommandScope & { json?: boolean; yes?: boolean },
   action: Action<Result>,
 ): Promise<void> {
   const display = new ProgressDisplay();
@@ -100,7 +103,11 @@ export async function perform<Result>(
     });
     display.end();
     if (options.json) printJson(result);
-    else await action.print(result);
+    else {
+      await action.print(result);
+      const step = action.next?.(result);
+      if (step) print('', describeNextStep(step, options));
+    }
     process.exitCode = action.exitCode?.(result) ?? EXIT.done;
   } catch (thrown) {
     const error = explainSystemError(thrown);

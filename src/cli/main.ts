@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import module from 'node:module';
-import { Command, CommanderError } from 'commander';
+import { Command, CommanderError, Help } from 'commander';
 import { codeOf } from '../errors.js';
-import { VERSION } from '../workflows/version.js';
+import { packagePath, VERSION } from '../workflows/version.js';
 import { EXIT } from './command.js';
 import { COMMANDS } from './commands.js';
 import { printJson } from './print.js';
@@ -21,11 +21,16 @@ const program = new Command('earwitness')
   .description('Measures how well speech recognisers and language models, together, score spoken clinical tests.')
   .version(VERSION)
   .exitOverride()
+  .configureHelp({ subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', '') })
   .addHelpText(
     'after',
-    '\nExit status: 0 done, 1 damaged or conflicting evidence, 2 bad input, 3 calls failed and can be run again,\n4 a replay or a strict audit did not pass.',
+    `\nStart with the tutorial: ${packagePath('docs', 'tutorial.md')}\n\nExit status: 0 done, 1 damaged or conflicting evidence, 2 bad input, 3 calls failed and can be run again,\n4 a replay or a strict audit did not pass.`,
   );
-for (const add of COMMANDS) add(program);
+for (const [job, commands] of Object.entries(COMMANDS)) {
+  program.commandsGroup(job);
+  for (const add of commands) add(program);
+}
+program.commandsGroup('Get help:').helpCommand('help [command]', "list a command's options");
 
 try {
   await program.parseAsync();

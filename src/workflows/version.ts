@@ -1,1 +1,1 @@
-export { VERSION } from '../runtime/package.js';
+export { packagePath, VERSION } from '../runtime/package.js';

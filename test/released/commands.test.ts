@@ -10,8 +10,8 @@ test('the command has every released subcommand, argument and flag', async () =>
 /** What `--help` says of a command, and of each command under it. */
 async function commandsUnder(words: string[]): Promise<Names> {
   const { stdout: help } = await runCli([...words, '--help']);
-  const listing = /^Commands:\n((?: .*\n)+)/m.exec(help)?.[1] ?? '';
-  const subcommands = (listing.match(/(?<=^ {2})[\w-]+/gm) ?? []).filter((name) => name !== 'help');
+  const listing = help.replace(/^Arguments:\n(?: .*\n)+/m, '');
+  const subcommands = (listing.match(/(?<=^ {2})\w[\w-]*/gm) ?? []).filter((name) => name !== 'help');
   const under = await Promise.all(subcommands.map((name) => commandsUnder([...words, name])));
   const own = { [['earwitness', ...words].join(' ')]: [...subcommands, ...argumentsIn(help), ...flagsIn(help)] };
   return Object.assign(own, ...under);

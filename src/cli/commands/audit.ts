@@ -19,6 +19,12 @@ export function addAuditCommand(program: Command): void {
     perform(options, {
       run: async () => (await import('../../workflows/audit.js')).audit(options),
       print: printAudit,
+      next: ({ findings }) => ({
+        advice:
+          findings.length > 0
+            ? 'look into each finding before you quote a figure.'
+            : '`earwitness seal` gives one digest of the evidence.',
+      }),
       exitCode: ({ verdict }) =>
         verdict === 'fail' ? EXIT.damaged : options.strict && verdict !== 'pass' ? EXIT.checkFailed : EXIT.done,
     }),

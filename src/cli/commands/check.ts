@@ -4,22 +4,26 @@ import type { CheckResult } from '../../workflows/check.js';
 import type { PlanOptions, PlanResult } from '../../workflows/plan.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { EXIT, parseAmount, perform, studyCommand, withFilters } from '../command.js';
+import { afterCheck, afterPlan } from '../next-step.js';
 import { fixedMoney, print, printProblems, table } from '../print.js';
 import { describeLabels } from '../print-labels.js';
 import { printSampleSizes } from '../print-sample-size.js';
 import { roughDuration } from '../progress.js';
 import { describeSplits, sumUpOutOfDate } from '../print-stage.js';
 
-export function addCheckCommands(program: Command): void {
+export function addCheckCommand(program: Command): void {
   withFilters(studyCommand(program, 'check', 'find every problem in the inputs, before anything is spent')).action(
     (options: GridOptions & { json?: boolean }) =>
       perform(options, {
         run: async (interaction) => (await import('../../workflows/check.js')).check({ ...options, ...interaction }),
         print: printCheck,
+        next: afterCheck,
         exitCode: ({ ok, evidenceAtFault }) => (ok ? EXIT.done : evidenceAtFault ? EXIT.damaged : EXIT.badInput),
       }),
   );
+}
 
+export function addPlanCommand(program: Command): void {
   withFilters(studyCommand(program, 'plan', 'count the calls, their cost, and what would leave the machine'))
     .optionsGroup('How many participants, taking what is scored so far as a pilot:')
     .option('--precision <share>', 'for a 95% interval of agreement this wide either way, such as 0.03', parseAmount)
@@ -33,6 +37,7 @@ export function addCheckCommands(program: Command): void {
           printPlan(result);
           if (result.sampleSize) printSampleSizes(result.sampleSize);
         },
+        next: afterPlan,
       }),
     );
 }

@@ -14,6 +14,11 @@ export function addCustodyCommands(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/verify.js')).verify(options),
         print: printVerify,
+        next: ({ ok }) => ({
+          advice: ok
+            ? '`earwitness audit` tests the numbers themselves.'
+            : 'see to each fault, and run `earwitness verify` again.',
+        }),
         exitCode: ({ ok }) => (ok ? EXIT.done : EXIT.damaged),
       }),
     );
@@ -28,6 +33,10 @@ export function addCustodyCommands(program: Command): void {
           if (options.list) print(listing.trimEnd());
           else print(digest, `Sealed ${held}. The list is in ${file}.`);
         },
+        next: () =>
+          options.list
+            ? undefined
+            : { advice: 'publish the digest. `earwitness verify --seal DIGEST` checks a study against it.' },
       }),
     );
 

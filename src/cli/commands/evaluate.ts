@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { EvaluateOptions } from '../../workflows/evaluate.js';
 import { perform, studyCommand, withFilters } from '../command.js';
+import { afterEvaluation } from '../next-step.js';
 import { printEvaluation } from '../print-evaluation.js';
 
 export function addEvaluateCommand(program: Command): void {
@@ -13,6 +14,7 @@ export function addEvaluateCommand(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/evaluate.js')).evaluate(options),
         print: printEvaluation,
+        next: afterEvaluation,
       }),
     );
 }

@@ -1,11 +1,12 @@
 import type { Command } from 'commander';
 import { counted, listed } from '../../wording/figures.js';
 import type { InitOptions, InitResult } from '../../workflows/init.js';
+import { packagePath } from '../../workflows/version.js';
 import { collect, perform, studyCommand } from '../command.js';
 import { print, printProblems, table } from '../print.js';
 import { describeValidation } from '../print-lock.js';
 
-type InitFlags = Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; json?: boolean };
+type InitFlags = Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; tutorial?: boolean; json?: boolean };
 
 const STEPS = [
   "  2. Put your test's own items and rules in protocols/; the ready ones hold ours. `init --list` shows the others.",
@@ -22,11 +23,13 @@ export function addInitCommand(program: Command): void {
     .option('--protocol <name>', 'a ready protocol, or TASK=NAME; repeat it for more (default: naming)', collect)
     .option('--battery <name>', 'a ready battery, with its tasks; repeat it for more', collect)
     .option('--list', 'list the ready protocols and batteries, and make nothing')
+    .option('--tutorial', "lay out the tutorial's made-up recordings and workbook, and no study")
     .option('--from <folder>', 'draft the cohort from the recordings in this folder')
     .option('--pattern <pattern>', 'how they are named (default: "{participant}_{task}")')
     .option('--locked <study>', 'score a new cohort with the system that this study locked')
     .option('--accept-changes', 'do so although that system was edited after its lock')
     .action(async (dir: string | undefined, options: InitFlags) => {
+      if (options.tutorial) return performTutorial(dir ?? options.study ?? '.', options);
       const { init, readyBatteries, readyProtocols } = await import('../../workflows/init.js');
       if (!options.list) {
         return perform(options, {
@@ -60,8 +63,20 @@ export function addModelsCommand(program: Command): void {
           (await import('../../workflows/models.js')).pullModels({ ...options, ...interaction }),
         print: ({ models }) =>
           print(models.map(({ name, folder }) => `${name}: ${folder}`).join('\n') || 'The study has no local model.'),
+        next: () => ({ advice: '`earwitness check` finds any other problem before a run.' }),
       }),
     );
+}
+
+function performTutorial(folder: string, { json }: InitFlags): Promise<void> {
+  return perform(
+    { json },
+    {
+      run: async () => (await import('../../workflows/tutorial-files.js')).layOutTutorial(folder),
+      print: ({ dir, files }) => print(`Put ${counted(files, 'file')} of synthetic sessions and scores in ${dir}`),
+      next: () => ({ advice: `follow ${packagePath('docs', 'tutorial.md')}` }),
+    },
+  );
 }
 
 function printInit({ dir, tasks, recordings, unmatched, copies, uncut, validation, warnings = [] }: InitResult): void {
@@ -83,7 +98,7 @@ function printInit({ dir, tasks, recordings, unmatched, copies, uncut, validatio
   if (uncut) {
     const names = listed(tasks.map(({ task }) => task));
     print(
-      `The file names hold no task, so each recording has a row for ${names}. --protocol chooses the tasks.`,
+      `The file names hold no task, so each recording has a row for ${names}.${validation ? '' : ' --protocol chooses the tasks.'}`,
       'Where a recording holds more than one task, run `earwitness mark` to set where each starts and ends.',
       '',
     );

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { LockResult } from '../../workflows/lock.js';
 import type { StudyOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand } from '../command.js';
+import { afterLock } from '../next-step.js';
 import { print, printProblems } from '../print.js';
 import { describeTestSet } from '../print-lock.js';
 
@@ -11,6 +12,7 @@ export function addLockCommand(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/lock.js')).lock(options),
         print: printLock,
+        next: afterLock,
       }),
   );
 }

@@ -24,7 +24,14 @@ export function addReferencesCommand(program: Command): void {
 
   withFilters(studyCommand(references, 'check', 'try the mapping, and print counts but no scores')).action(
     (options: GridOptions & Json) =>
-      perform(options, { run: async () => (await workflow()).checkReferences(options), print: printCheck }),
+      perform(options, {
+        run: async () => (await workflow()).checkReferences(options),
+        print: printCheck,
+        next: ({ workbooks }) =>
+          workbooks.length < 2
+            ? undefined
+            : { advice: '`earwitness run` freezes, scores and writes the report.', keepsFilters: true },
+      }),
   );
 
   withFilters(studyCommand(references, 'template', 'write an empty workbook with drop-downs, and its mapping'))
@@ -43,9 +50,9 @@ function printDraft({ file, mapping, added, unread = [] }: MappedWorkbook): void
     added
       ? 'Added this to references.yaml.'
       : 'Nothing was written: references.yaml maps this file already, or there is no study here.',
+    added && file.startsWith('../') && 'The workbook lies outside the study, so it will not move with it.',
     'Confirm that each column is the one meant and what each value means, replace any FILL IN, and remove "draft: true". Then run: earwitness references check',
   );
-  if (added && file.startsWith('../')) print('The workbook lies outside the study, so it will not move with it.');
 }
 
 function printTemplate({ file, added }: MappedWorkbook): void {

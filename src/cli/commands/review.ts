@@ -18,7 +18,7 @@ interface App {
   warnings?: Problem[];
 }
 
-export function addReviewCommands(program: Command): void {
+export function addMarkCommand(program: Command): void {
   withServing(studyCommand(program, 'mark', 'cut long sessions into tasks by ear, and write the cuts to the cohort'))
     .option('--participant <id>', 'only this participant', collect)
     .action((options: MarkOptions & AppFlags) =>
@@ -26,9 +26,12 @@ export function addReviewCommands(program: Command): void {
         options,
         async () => (await import('../../workflows/mark.js')).mark(options),
         ({ sessions }) => `${counted(sessions, 'session')} to listen to. Each cut is saved to the cohort at once.`,
+        () => '`earwitness check` tries the cuts.',
       ),
     );
+}
 
+export function addReviewCommand(program: Command): void {
   const review = withServing(
     withChoice(
       studyCommand(program, 'review', "the clinicians' app: hear each disagreement or flagged item, and rule on it"),
@@ -39,6 +42,10 @@ export function addReviewCommands(program: Command): void {
       options,
       async () => (await import('../../workflows/review.js')).review(options),
       (app) => `${describeQueue(app)} Each ruling is saved at once.`,
+      ({ flagged }) =>
+        flagged
+          ? '`earwitness scores` writes the score sheet.'
+          : '`earwitness evaluate` adds the rulings to the report.',
     ),
   );
 
@@ -119,6 +126,7 @@ function serve<Running extends App>(
   options: AppFlags,
   start: () => Promise<Running>,
   describe: (app: Running) => string,
+  afterwards: (app: Running) => string,
 ): Promise<void> {
   return perform(options, {
     async run({ signal }) {
@@ -133,6 +141,7 @@ function serve<Running extends App>(
       print(describe(app), '', `  ${app.url}`, '', 'The link works on this computer only. Press Ctrl-C to stop.');
       if (options.open && process.stdout.isTTY) openInBrowser(app.url);
     },
+    next: (app) => ({ advice: `once you have finished, ${afterwards(app)}` }),
   });
 }
 

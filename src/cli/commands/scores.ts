@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { counted, decimal, fraction, interval, percent } from '../../wording/figures.js';
 import type { ScoresOptions, ScoresResult } from '../../workflows/scores.js';
 import { perform, studyCommand } from '../command.js';
+import { afterScores } from '../next-step.js';
 import { print, printProblems, table } from '../print.js';
 
 type Share = ScoresResult['tasks'][number]['workload'];
@@ -13,6 +14,7 @@ export function addScoresCommand(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/scores.js')).scores(options),
         print: printScores,
+        next: afterScores,
       }),
     );
 }

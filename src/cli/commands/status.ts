@@ -3,6 +3,7 @@ import { counted } from '../../wording/figures.js';
 import type { StatusResult } from '../../workflows/status.js';
 import type { GridOptions } from '../../workflows/steps/options.js';
 import { perform, studyCommand, withFilters } from '../command.js';
+import { afterStatus } from '../next-step.js';
 import { print, printProblems, table } from '../print.js';
 import { describeBatchProgress } from '../print-batch.js';
 import { describeLock } from '../print-lock.js';
@@ -16,6 +17,7 @@ export function addStatusCommand(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/status.js')).status(options),
         print: printStatus,
+        next: afterStatus,
       }),
   );
 }

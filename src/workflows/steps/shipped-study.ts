@@ -22,7 +22,7 @@ export async function provideShippedStudy(
 ): Promise<{ dir: string; isNew: boolean }> {
   const dir = resolve(folder);
   const mark = join(dir, `.earwitness-${name}`);
-  if (existsSync(dir) && !existsSync(mark)) requireEmpty(name, folder);
+  if (!existsSync(mark)) requireEmpty(name, folder);
   if (existsSync(join(dir, STUDY_FILE))) return { dir, isNew: false };
   // The mark comes first and study.yaml last, so that the next run finishes a layout that was interrupted.
   await publish(mark, `\`earwitness ${name}\` laid out this study, and knows it by this file.\n`);
@@ -34,9 +34,14 @@ export async function provideShippedStudy(
   return { dir, isNew: true };
 }
 
+/** Whether a path is free, or is a folder that looks empty. */
+export function isVacant(path: string): boolean {
+  return !existsSync(path) || (statSync(path).isDirectory() && readdirSync(path).every((entry) => LITTER.test(entry)));
+}
+
 function requireEmpty(name: ShippedStudy, folder: string): void {
+  if (isVacant(folder)) return;
   const isFolder = statSync(folder).isDirectory();
-  if (isFolder && readdirSync(folder).every((entry) => LITTER.test(entry))) return;
   throw new InputError({
     code: 'not-a-demo',
     file: folder,
@@ -45,7 +50,7 @@ function requireEmpty(name: ShippedStudy, folder: string): void {
   });
 }
 
-function filesOf(source: string): [inStudy: string, inPackage: string][] {
+export function filesOf(source: string): [inStudy: string, inPackage: string][] {
   const root = packagePath('demo', source);
   const entries = readdirSync(root, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return entries.map((entry) => join(entry.parentPath, entry.name)).map((path) => [relative(root, path), path]);
