@@ -12,7 +12,11 @@ const MOST_EXAMPLES = 5;
 
 export function addAuditCommand(program: Command): void {
   withFilters(
-    studyCommand(program, 'audit', 'can these numbers be trusted? Integrity, controls and warning signs, with no model call')
+    studyCommand(
+      program,
+      'audit',
+      'can these numbers be trusted? Integrity, controls and warning signs, with no model call',
+    )
       .option('--replies', "print each example's raw reply")
       .option('--strict', 'exit with status 4 on any finding'),
   ).action((options: AuditOptions & { json?: boolean; strict?: boolean }) =>
