@@ -1,10 +1,17 @@
 import { z } from 'zod';
 import { folderNameOf, STUDY_FOLDERS } from './layout.js';
 import type { RecordFiles } from './record-files.js';
-import { recordSchema, stamp } from './records.js';
+import { lockStampSchema, recordSchema, stamp } from './records.js';
 
-/** A line's `custom_id`, its call's id, and its participant's folder name. All three are hashes, as in a seal. */
-const requestSchema = z.object({ customId: z.string(), call: z.string(), folder: z.string() });
+/** A line's `custom_id`, its call's id and place in the grid, and its participant's folder name: hashes, as in a seal. */
+const requestSchema = z.object({
+  customId: z.string(),
+  call: z.string(),
+  gridPlace: z.string(),
+  folder: z.string(),
+  /** As at the export, since the results can be read without being imported. */
+  lock: lockStampSchema.optional(),
+});
 export type BatchRequest = z.infer<typeof requestSchema>;
 
 /** One file of requests, noted before it is written. It outlasts a withdrawal, so that a late result is known. */

@@ -83,6 +83,11 @@ export function callIdOf(identity: CallIdentity): string {
   return sha256OfValue(identity);
 }
 
+/** What a call shares with any that would replace it in the figures, as after a new take or a moved cut. */
+export function gridPlaceOf({ recording: { participant, task, visit }, cell, part, repeat }: CallIdentity): string {
+  return sha256OfValue([participant, task, visit, cell, part?.first ?? 1, repeat]);
+}
+
 export function callPath(participant: string, id: string, purpose: Purpose): string {
   return recordPath(folderNameOf(participant), purpose === 'grid' ? 'calls' : 'probes', id);
 }

@@ -10,7 +10,7 @@ import { pinnedVersionsSchema } from './versions.js';
 
 const byName = z.record(z.string(), jsonObject);
 
-/** What a lock fixes. It holds no address, limit, price or path, so it is the same on every machine. */
+/** What a lock fixes. It holds no speech, and no address, limit, price or path, so it is the same on every machine. */
 const lockContentSchema = z.object({
   protocols: byName,
   conditions: byName,

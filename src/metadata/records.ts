@@ -181,11 +181,11 @@ const replySchema = z.object({
 export type Reply = Omit<z.infer<typeof replySchema>, 'kind'>;
 
 /** The lock that was in force on the machine that made a call. */
-const lockStampSchema = z.object({
+export const lockStampSchema = z.object({
   id: z.string(),
   /** The lock holds the call's protocol, condition and systems as they were. */
   asLocked: z.boolean(),
-  /** The participant had no stored reply when the run came to them. */
+  /** The participant had no stored reply, and was in no batch file, when the run came to them. */
   first: z.boolean(),
 });
 export type LockStamp = z.infer<typeof lockStampSchema>;

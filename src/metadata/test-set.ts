@@ -1,15 +1,21 @@
+import { groupBy } from 'es-toolkit/array/groupBy';
+import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { type BatchRequest, readExportedRequests } from './batches.js';
 import type { Inventory } from './inventory.js';
-import { isHashName, recordPath } from './layout.js';
+import { gridPlaceOf, isHashName, recordPath } from './layout.js';
 import type { Lock } from './lock.js';
 import type { RecordFiles } from './record-files.js';
-import { callRecordSchema, type LockStamp } from './records.js';
+import { type CallRecord, callRecordSchema } from './records.js';
 
 /** Those who were first scored after a lock and under it, by their folder names. */
 export interface TestSet {
   members: ReadonlySet<string>;
-  /** The members who were also scored in a way that the lock does not hold. */
+  /** The members who were also scored in a way that the lock does not hold: by an edited system, or anew. */
   retried: ReadonlySet<string>;
 }
+
+/** A call of the grid, stored or sent out in a batch file. */
+type GridCall = Pick<BatchRequest, 'call' | 'gridPlace' | 'lock'>;
 
 /**
  * It reads no time. Each call names the lock that its machine could see, so one that names none was made before the
@@ -18,13 +24,18 @@ export interface TestSet {
 export function findTestSet(files: RecordFiles, inventory: Inventory, lock: Lock): TestSet {
   const [members, retried] = [new Set<string>(), new Set<string>()];
   const scoredBefore = new Set(lock.scoredBefore);
+  const exported = groupBy(readExportedRequests(files), ({ folder }) => folder);
   for (const folderName of inventory.folders) {
     if (scoredBefore.has(folderName)) continue;
-    const stamps = stampsOf(files, inventory, folderName);
+    const stored = callsIn(files, inventory, folderName, 'calls');
+    const probes = callsIn(files, inventory, folderName, 'probes');
+    if (stored.length + probes.length === 0) continue;
+    const grid = [...stored.map(asGridCall), ...(exported[folderName] ?? [])];
+    const stamps = [...grid, ...probes].map((call) => call.lock);
     const own = stamps.flatMap((stamp) => (stamp?.id === lock.id ? stamp : []));
     if (own.length < stamps.length || !own.some(({ first, asLocked }) => first && asLocked)) continue;
     members.add(folderName);
-    if (own.some(({ asLocked }) => !asLocked)) retried.add(folderName);
+    if (own.some(({ asLocked }) => !asLocked) || wasAskedAnew(grid)) retried.add(folderName);
   }
   return { members, retried };
 }
@@ -34,11 +45,23 @@ export function wasScored(inventory: Inventory, folderName: string): boolean {
   return (['calls', 'probes', 'held'] as const).some((folder) => inventory.names(folderName, folder).length > 0);
 }
 
-function stampsOf(files: RecordFiles, inventory: Inventory, folderName: string): (LockStamp | undefined)[] {
-  return (['calls', 'probes'] as const).flatMap((folder) =>
-    inventory
-      .names(folderName, folder)
-      .filter(isHashName)
-      .map((id) => files.read(recordPath(folderName, folder, id), callRecordSchema)?.lock),
-  );
+/** A lock holds no cohort, so a new take, cut, form or context shows only as a second call for one place in the grid. */
+function wasAskedAnew(grid: GridCall[]): boolean {
+  return uniqBy(grid, ({ call }) => call).length > uniqBy(grid, ({ gridPlace }) => gridPlace).length;
+}
+
+function asGridCall({ id, identity, lock }: CallRecord): GridCall {
+  return { call: id, gridPlace: gridPlaceOf(identity), lock };
+}
+
+function callsIn(
+  files: RecordFiles,
+  inventory: Inventory,
+  folderName: string,
+  folder: 'calls' | 'probes',
+): CallRecord[] {
+  return inventory
+    .names(folderName, folder)
+    .filter(isHashName)
+    .flatMap((id) => files.read(recordPath(folderName, folder, id), callRecordSchema) ?? []);
 }

@@ -1,4 +1,5 @@
 import { uniq } from 'es-toolkit/array/uniq';
+import { mapValues } from 'es-toolkit/object/mapValues';
 import { omit } from 'es-toolkit/object/omit';
 import { pick } from 'es-toolkit/object/pick';
 import { type JsonObject, sha256OfValue } from '../artifacts/hash.js';
@@ -23,7 +24,10 @@ export interface Lockable {
   questionsOn: (form: Form) => Questions;
 }
 
-/** All that a lock fixes, but for the settings in references.yaml, which planning never opens. */
+/**
+ * All that a lock fixes, but for the settings in references.yaml, which planning never opens. A prompt or a protocol
+ * may quote a participant, and a lock outlasts a withdrawal, so it holds their hashes alone.
+ */
 export function lockContentOf(opened: Lockable): LockContent {
   const { study } = opened;
   const { file, conditions, prompts } = study;
@@ -36,7 +40,7 @@ export function lockContentOf(opened: Lockable): LockContent {
         omit,
         asr,
         itemsPerCall,
-        prompt: prompts.get(promptFile),
+        prompt: sha256OfValue(prompts.get(promptFile)),
       }),
     ),
     asr: byName(opened.asr, (system) => ({ ...system.identity, ...pick(system, ['human', 'speakers', 'covers']) })),
@@ -63,14 +67,14 @@ export function modelVersionsOf({ study, store, asr, scorers, questionsOn }: Loc
   ];
 }
 
-/** The file as it was read, so that its comments and layout are free. A digest sorts keys, so their order is added. */
+/** Each key as it was read, so that comments and layout are free. A digest sorts keys, so their order is added. */
 function protocolContent({ forms, scoreNames }: Protocol, source: ProtocolSource | undefined): object {
   const { written, tables } = source ?? {};
   const [{ labels, facets }] = forms;
   const names = (named: readonly { name: string }[]): string[] => named.map(({ name }) => name);
   return {
     // Only `mark` reads the opening.
-    ...(written && omit(written, ['opening'])),
+    ...(written && mapValues(omit(written, ['opening']), (value) => sha256OfValue(value))),
     ...(tables?.size && { files: sha256OfValue(Object.fromEntries(tables)) }),
     order: [scoreNames, names(labels), names(facets), ...facets.map(({ values }) => names(values))],
   };

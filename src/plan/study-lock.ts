@@ -1,6 +1,7 @@
 import { memoize } from 'es-toolkit/function/memoize';
 import { once } from 'es-toolkit/function/once';
 import { EvidenceError, type Problem } from '../errors.js';
+import { readExportedRequests } from '../metadata/batches.js';
 import { Inventory } from '../metadata/inventory.js';
 import { folderNameOf } from '../metadata/layout.js';
 import { type LockContent, readLocks } from '../metadata/lock.js';
@@ -24,11 +25,17 @@ const SYSTEM_PARTS: (keyof LockContent)[] = ['protocols', 'conditions', 'asr', '
 /** Where a study stands with its latest lock. It reads nothing until asked, so a damaged lock cannot stop a withdrawal. */
 export class StudyLock {
   /** As things stood before this run's first call. */
-  private readonly atStart = once(() => ({
-    standing: this.standing(),
-    inventory: new Inventory(this.opened.store.files),
-  }));
-  private readonly isNew = memoize((id: string) => !wasScored(this.atStart().inventory, folderNameOf(id)));
+  private readonly atStart = once(() => {
+    const { files } = this.opened.store;
+    const standing = this.standing();
+    const exported = new Set(standing && readExportedRequests(files).map(({ folder }) => folder));
+    return { standing, inventory: new Inventory(files), exported };
+  });
+  private readonly isNew = memoize((participant: string) => {
+    const { inventory, exported } = this.atStart();
+    const folderName = folderNameOf(participant);
+    return !exported.has(folderName) && !wasScored(inventory, folderName);
+  });
 
   constructor(private readonly opened: Lockable) {}
 

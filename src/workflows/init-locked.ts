@@ -26,6 +26,7 @@ import { listed } from '../wording/figures.js';
 import { lockStudy } from './lock.js';
 import { layOutStudy, readTemplate, withSchema } from './steps/lay-out.js';
 import { type UsedPart, usedPartOf } from './steps/locked-study.js';
+import { promptsQuoting } from './steps/prompt-leaks.js';
 import { withBatteryColumns } from './steps/ready-batteries.js';
 
 interface LockedOptions {
@@ -56,6 +57,7 @@ export async function initLocked(
   if (!options.acceptChanges) refuseEdits(options.locked, account);
   const part = usedPartOf(source, use);
   const validation = await validationOf(source, plan, account);
+  const quoted = await quotationWarnings(source, part);
   const tasks = [...use.keys()];
   const draft = await draftFor(tasks);
   refuseOtherFiles(dir, part);
@@ -77,7 +79,12 @@ export async function initLocked(
   const carried = Object.entries(part.file.tasks).map(([task, file]) => {
     return { task, protocol: source.study.protocols.get(task)?.name ?? task, file, chosen: true };
   });
-  return { tasks: carried, draft, validation, warnings: [...part.warnings, ...validationWarnings(tasks, validation)] };
+  return {
+    tasks: carried,
+    draft,
+    validation,
+    warnings: [...part.warnings, ...quoted, ...validationWarnings(tasks, validation)],
+  };
 }
 
 /** A study that has no references of its own hands on the figures that it was given, while they still apply. */
@@ -140,6 +147,21 @@ function refuseOtherFiles(dir: string, { files }: UsedPart): void {
   if (differing.length === 0) return;
   const message = `This folder has its own ${listed(differing.map(([path]) => path))}, unlike the locked system's.`;
   throw new InputError({ code: 'study-exists', file: dir, message, cure: 'Name another.' });
+}
+
+/** The words are part of the validated system, so they cannot be left behind. */
+async function quotationWarnings(source: OpenStudy, { files }: UsedPart): Promise<Problem[]> {
+  const quoting = await promptsQuoting(source, source.study.recordings);
+  return quoting
+    .filter(({ file }) => file !== undefined && files.has(file))
+    .map((where) => ({
+      severity: 'warning',
+      code: 'speech-copied',
+      ...where,
+      message:
+        'This quotes a participant of the other study, so the new study holds their words and puts them in its prompts.',
+      cure: 'See that their consent covers this. If they withdraw, the words must be taken out of both studies by hand.',
+    }));
 }
 
 function validationWarnings(tasks: string[], validation: Validation): Problem[] {

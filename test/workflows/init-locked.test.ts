@@ -2,8 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { check, freeze, init, lock, score, status } from '../../src/index.js';
+import { check, freeze, init, lock, score, status, withdraw } from '../../src/index.js';
 import { WORKBOOK } from '../evaluation/run-grid.js';
+import { decisions } from '../support/chat-server.js';
 import { pilotStudy } from '../support/locked-study.js';
 import { makeStudy, NAMING, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
 
@@ -148,4 +149,34 @@ test("a protocol's table, a scorer's script, a baseline's algorithm and the colu
   expect(study.list()).toEqual(expect.arrayContaining(['bin/own.mjs', 'protocols/items/naming.csv']));
   expect(study.read('cohort.csv')).toBe('participant,task,audio,drawing\n');
   expect(study.records('lock')[0].digest).toBe(source.records('lock')[0].digest);
+});
+
+test("an excluded participant's quoted words are in no lock, and their copy in a new study is told of", async () => {
+  const speech = 'My late husband kept one of those on the stove in our old house by the harbour.';
+  const { items } = JSON.parse(decisions());
+  const examples = [{ transcript: speech, reply: { items } }];
+  const prompt = `${makeStudy().read('prompts/default.md')}\nSomeone once said: ${speech}\n`;
+  const source = makeStudy({
+    transcripts: { KEPT1: 'A kettle.', QUOTED1: speech },
+    study: { use: { asr: 'verbatim', scorer: 'lexical' } },
+    files: {
+      'cohort.csv': 'participant,task,audio,exclude\nKEPT1,naming,,\nQUOTED1,naming,,worked example\n',
+      'protocols/naming.yaml': { ...NAMING, examples },
+      'prompts/default.md': prompt,
+    },
+  });
+  await lock({ study: source.dir });
+  const study = await startFrom(source);
+  for (const { records } of [source, study]) {
+    expect(records('lock').map((record) => JSON.stringify(record))).toEqual([expect.not.stringContaining('husband')]);
+  }
+  const copied = study.result.warnings.filter(({ code }) => code === 'speech-copied');
+  expect(copied.map(({ file }) => file)).toEqual(['prompts/default.md', 'protocols/naming.yaml']);
+
+  const { unreachable } = await withdraw({ study: source.dir, participant: 'QUOTED1', yes: true });
+  expect(unreachable.filter(({ what }) => what.includes('init --locked'))).toEqual([
+    { kind: 'prompt', what: expect.stringMatching(/^prompts\/default.md/) },
+    { kind: 'prompt', what: expect.stringMatching(/^protocols\/naming.yaml/) },
+    { kind: 'report', what: expect.not.stringContaining('figures only') },
+  ]);
 });

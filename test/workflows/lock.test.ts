@@ -1,7 +1,21 @@
 import { cpSync, readdirSync, rmSync } from 'node:fs';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { audit, check, evaluate, exportBatch, lock, score, seal, status, verify, withdraw } from '../../src/index.js';
+import {
+  audit,
+  check,
+  evaluate,
+  exportBatch,
+  freeze,
+  importBatch,
+  lock,
+  score,
+  seal,
+  status,
+  verify,
+  withdraw,
+} from '../../src/index.js';
 import { WORKBOOK } from '../evaluation/run-grid.js';
+import { completion, decisions } from '../support/chat-server.js';
 import { pilotStudy } from '../support/locked-study.js';
 import { makeStudy, NAMING, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
 
@@ -131,6 +145,82 @@ test('so does whoever had gone out in a batch file before the lock', async () =>
   await lock(study.at);
   await score({ ...study.at, scorer: ['model'] });
   expect(await testSetOf(study)).toEqual(['TEST2']);
+});
+
+/** Raises TEST1's take, and freezes it. */
+async function retake(study) {
+  const rows = ['DEV1,naming,,1', 'DEV2,naming,,1', 'TEST1,naming,,2', 'TEST2,naming,,1'];
+  study.write('cohort.csv', ['participant,task,audio,take', ...rows].join('\n'));
+  await freeze(study.at);
+}
+
+test('a test set with a new take is no longer untouched, though repeats and parts leave it so', async () => {
+  const study = await pilotStudy({ repeats: 2, conditions: { text: { view: 'text', itemsPerCall: 2 } } });
+  await lock(study.at);
+  await score(study.at);
+  expect((await evaluate(study.at)).lock).toMatchObject({ testSet: 2, retried: 0, isUntouched: true });
+  await retake(study);
+  await score(study.at);
+  expect((await evaluate(study.at)).lock).toMatchObject({ testSet: 2, retried: 1, edits: [], isUntouched: false });
+});
+
+test('nor is one whose cut was moved', async () => {
+  const cohortUntil = (end) => `participant,task,audio,start,end\nP1,naming,,0,${end}\n`;
+  const study = makeStudy({
+    study: { asr: { zoom: { provider: 'import', format: 'vtt', files: '{participant}.vtt', covers: 'session' } } },
+    files: {
+      'cohort.csv': cohortUntil(5),
+      'P1.vtt': 'WEBVTT\n\n00:01.000 --> 00:03.000\nA kettle.\n\n00:06.000 --> 00:08.000\nA ladder.\n',
+    },
+  });
+  const at = { study: study.dir };
+  await lock(at);
+  await freeze(at);
+  await score(at);
+  study.write('cohort.csv', cohortUntil(9));
+  await score(at);
+  expect((await evaluate(at)).lock).toMatchObject({ testSet: 1, retried: 1, isUntouched: false });
+});
+
+describe('a batch file counts as scoring from its export', () => {
+  async function lockedForBatches() {
+    const study = await pilotStudy();
+    study.set({ scorers: { model: { provider: 'openai', model: 'm', batch: true } } });
+    await lock(study.at);
+    const send = (file, participant) => exportBatch({ ...study.at, participant, file: study.path(file) });
+    const answer = async (file) => {
+      const response = { status_code: 200, body: completion(decisions()) };
+      const requests = study.read(file).trim().split('\n');
+      const results = requests.map((line) => JSON.stringify({ custom_id: JSON.parse(line).custom_id, response }));
+      study.write('results.jsonl', results.join('\n'));
+      await importBatch({ ...study.at, files: [study.path('results.jsonl')] });
+    };
+    return { ...study, send, answer };
+  }
+
+  test('so whoever first goes out under an edited prompt stays out of the test set', async () => {
+    const study = await lockedForBatches();
+    study.editPrompt();
+    await study.send('edited.jsonl', ['TEST1']);
+    study.restorePrompt();
+    await study.send('locked.jsonl');
+    expect((await status(study.at)).lock).toMatchObject({ testSet: 0, outsideTestSet: 2 });
+    await study.send('twice.jsonl');
+    await study.answer('twice.jsonl');
+    expect((await evaluate(study.at)).lock).toMatchObject({ members: ['TEST2'], isUntouched: true });
+  });
+
+  test('and a member who goes out with another take or prompt is counted, though nothing of it is imported', async () => {
+    const study = await lockedForBatches();
+    await study.send('first.jsonl');
+    await retake(study);
+    await study.send('second.jsonl');
+    await study.answer('second.jsonl');
+    study.editPrompt();
+    await study.send('edited.jsonl', ['TEST2']);
+    study.restorePrompt();
+    expect((await evaluate(study.at)).lock).toMatchObject({ testSet: 2, retried: 2, edits: [], isUntouched: false });
+  });
 });
 
 test('an edit is named by each command, and takes only its own cells out of the test', async () => {

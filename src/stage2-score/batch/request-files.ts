@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import type { BatchRequest } from '../../metadata/batches.js';
-import { folderNameOf } from '../../metadata/layout.js';
+import { folderNameOf, gridPlaceOf } from '../../metadata/layout.js';
 import { sortByKey } from '../../study/recording.js';
 import type { ScoreJob, ScorerWork } from '../queue.js';
 import type { BatchFormat, Question } from '../scorer.js';
@@ -43,10 +43,16 @@ export async function planBatchFiles(
 }
 
 function planLine(job: ScoreJob, format: BatchFormat, ids: CustomIds): PlannedLine {
-  const { identity, question } = job.prepare();
+  const { identity, question, lock } = job.prepare();
   const customId = ids.of(job.id, identity);
   return {
-    request: { customId, call: job.id, folder: folderNameOf(job.recording.participant) },
+    request: {
+      customId,
+      call: job.id,
+      gridPlace: gridPlaceOf(identity),
+      folder: folderNameOf(job.recording.participant),
+      lock,
+    },
     bytes: Buffer.byteLength(requestLine(customId, format, question)),
     write: () => requestLine(customId, format, job.prepare().question),
   };

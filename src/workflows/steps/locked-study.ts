@@ -16,7 +16,7 @@ import type { StudyFile } from '../../study/study-file.js';
 import { cellsUsedBy, type Use } from '../../study/use.js';
 import { systemsCalled } from './readiness.js';
 
-/** The part of a study that its used system needs, and nothing of any participant. */
+/** The part of a study that its used system needs. Only what its prompts quote is a participant's. */
 export interface UsedPart {
   file: Partial<StudyFile> & Pick<StudyFile, 'tasks' | 'asr' | 'scorers' | 'conditions'>;
   /** The bytes of each prompt, protocol, word list and script, by its path from the study folder. */

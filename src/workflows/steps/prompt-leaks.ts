@@ -14,8 +14,10 @@ import { maxTranscriptBytes } from '../../views/inspect.js';
 import { renderView } from '../../views/render.js';
 import { readTemplate } from './lay-out.js';
 
+type PromptPlace = Pick<Problem, 'file' | 'place'>;
+
 /** Words of the researcher's that go into every prompt: a template, or a worked example. */
-interface PromptText extends Pick<Problem, 'file' | 'place'> {
+interface PromptText extends PromptPlace {
   texts: string[];
 }
 
@@ -43,11 +45,9 @@ export async function promptLeaks(opened: OpenStudy): Promise<Problem[]> {
 }
 
 /** The templates and examples that quote a participant, as they may once that person's rows are excluded. */
-export async function promptsQuoting(opened: OpenStudy, rows: Recording[]): Promise<string[]> {
+export async function promptsQuoting(opened: OpenStudy, rows: readonly Recording[]): Promise<PromptPlace[]> {
   const found = await quotedSpeech(opened, promptTextsOf(opened), rows);
-  return found.map(
-    ({ file, place }) => `${[file, place].filter(Boolean).join(', ')}, and the stored prompts made from it`,
-  );
+  return found.map(({ file, place }) => ({ file, place }));
 }
 
 /** The default prompt is left out, so that a study which only uses it reads no transcript for this. */
@@ -68,7 +68,11 @@ function promptTextsOf({ study }: OpenStudy): PromptText[] {
   return [...templates, ...uniqBy(examples, ({ file, place }) => `${file} ${place}`)];
 }
 
-async function quotedSpeech(opened: OpenStudy, written: PromptText[], recordings: Recording[]): Promise<Problem[]> {
+async function quotedSpeech(
+  opened: OpenStudy,
+  written: PromptText[],
+  recordings: readonly Recording[],
+): Promise<Problem[]> {
   const everyones = new Set([readTemplate(DEFAULT_PROMPT), ...testWording(opened)].flatMap(longRunsOf));
   const suspects = new Map(
     written.map((text) => [text, new Set(text.texts.flatMap(longRunsOf).filter((run) => !everyones.has(run)))]),

@@ -18,6 +18,8 @@ export interface Unreachable {
   what: string;
 }
 
+const STARTED_FROM_LOCK = 'any study that was started with init --locked';
+
 /** A fault in any of the files that this looks at is no reason to refuse an erasure. */
 export async function findUnreachable(opened: OpenStudy, participant: string, hosts: string[]): Promise<Unreachable[]> {
   const { study, sources, store } = opened;
@@ -26,11 +28,18 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
   const transcripts = rows.flatMap((row) => imports.flatMap((system) => sources.fileOf(row, system) ?? []));
   const packets = (await collectProblems([], () => packetsHolding(study.dir, participant))) ?? [];
   const reports = (await collectProblems([], () => readReportFolders(store))) ?? [];
+  const quoting = (await promptsQuoting(opened, rows)).map(({ file, place }) =>
+    [file, place].filter(Boolean).join(', '),
+  );
+  const isLocked = lockIds(store.files).length > 0;
   const found: Record<Unreachable['kind'], string[]> = {
     audio: rows.flatMap(({ audio }) => (audio ? audioFilesOf(study.dir, audio) : [])),
     transcript: transcripts.filter(({ bytes }) => bytes !== undefined).map(({ name }) => name),
     cohort: rows.map(({ place }) => `${study.file.cohort}, ${place}`),
-    prompt: await promptsQuoting(opened, rows),
+    prompt: [
+      ...quoting.map((where) => `${where}, and the stored prompts made from it`),
+      ...(isLocked ? quoting.map((where) => `${where}, in ${STARTED_FROM_LOCK}`) : []),
+    ],
     workbook: [
       ...((await collectProblems([], () => workbookPlaces(opened, participant))) ?? []),
       'any other workbook rows about them',
@@ -41,7 +50,8 @@ export async function findUnreachable(opened: OpenStudy, participant: string, ho
     report: [
       ...reports.map(({ folder, shared }) => `${folder}${shared ? ' (figures only)' : ''}`),
       ...keptReportFolders(store.files),
-      ...(lockIds(store.files).length > 0 ? ['any study that was started with init --locked (figures only)'] : []),
+      // Its prompts may quote them although this study's no longer do.
+      ...(isLocked ? [`${STARTED_FROM_LOCK} (figures, and the prompts and protocols as they then were)`] : []),
     ],
     backup: ['copies, backups and git history of this study'],
   };
