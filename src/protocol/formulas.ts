@@ -1,5 +1,6 @@
 import { zipWith } from 'es-toolkit/array/zipWith';
-import type { FormParts, Formula, Item, Score, Where } from './form.js';
+import { isEqual } from 'es-toolkit/predicate/isEqual';
+import type { Form, FormParts, Formula, Item, Score, Where } from './form.js';
 import { chosenFrom, groupsNamed, labelsNamed, namesOf } from './labels.js';
 import type { Complain, ProtocolKeys, ScoreFile, WhereFile } from './schema.js';
 
@@ -93,6 +94,19 @@ export function buildDerived(
 
 export function constant(value: number): Formula {
   return { op: 'linear', terms: [], plus: value, min: -Infinity, max: Infinity };
+}
+
+/** The form with a number in its main score's place, so that a score that is built from that one follows. */
+export function withMainScore(form: Form, value: number): Form {
+  const main = form.scores[0]?.formula;
+  const fix = (formula: Formula): Formula => {
+    if (isEqual(formula, main)) return constant(value);
+    if (formula.op === 'bands') return { ...formula, of: fix(formula.of) };
+    if (formula.op === 'ratio') return { ...formula, of: fix(formula.of), to: fix(formula.to) };
+    if (formula.op !== 'linear') return formula;
+    return { ...formula, terms: formula.terms.map(({ weight, of }) => ({ weight, of: fix(of) })) };
+  };
+  return { ...form, scores: form.scores.map(({ name, formula }) => ({ name, formula: fix(formula) })) };
 }
 
 /** JavaScript moves keys that are numbers to the front, and the first score is the primary one. */

@@ -78,7 +78,7 @@ export async function writePacket(options: PacketOptions): Promise<WrittenPacket
         await write(dataElement(`sheet-${key}`, held));
         const encoded = 'absent' in clip ? clip : { ...clip, bytes: clip.bytes.toString('base64') };
         await write(dataElement(`clip-${key}`, encoded));
-        holdings.push(holdingOf(review, recording.cells, reviewSet));
+        holdings.push({ ...holdingOf(review, recording.cells, reviewSet), excerpt: recording.excerpt });
         options.onRecording?.(holdings.length);
       }
       await write(closing);

@@ -48,7 +48,7 @@ export async function evaluate(options: EvaluateOptions = {}): Promise<EvaluateR
 
 export async function writeEvaluation(plan: Plan, options: EvaluateOptions): Promise<EvaluateResult> {
   const store = new Store(plan.dir);
-  const ledger = readLedger(plan.dir);
+  const ledger = readLedger(plan);
   const rulingsOn = memoize((outcomes: Outcomes) => summariseRulings(outcomes, ledger));
   const evaluation = await evaluatePlan(plan, { blind: (outcomes) => rulingsOn(outcomes).blind });
   const batteries = batteryOutcomes(evaluation.outcomes, evaluation.references);

@@ -1,5 +1,8 @@
 import { describe, expect, test } from 'vitest';
+import { exportPacket, importRulings } from '../../src/workflows/review.js';
 import { workbookOf } from '../evaluation/run-grid.js';
+import { captions, openReview, runStages } from '../review/reviewed-study.js';
+import { NAMING } from '../support/study.js';
 import { queuedIn, ruleOn, sheetOf, usedStudy } from '../support/used-study.js';
 
 describe('rule 15: a score says who decided it', () => {
@@ -55,5 +58,71 @@ describe('rule 15: a score says who decided it', () => {
     study.write('references.yaml', '{{{ not yaml');
     await ruleOn(study, 'Ada', { 'P1/2': 'correct' });
     expect((await sheetOf(study)).score('P1')).toBe(3);
+  });
+});
+
+describe('rule 15: a ruling belongs to what was heard', () => {
+  const cutAt = (end: number) => `participant,task,audio,start,end\nP1,naming,,0,${end}\n`;
+  /** The cut ends before the last answer, so the model's reply lacks an item and all three are flagged. */
+  const sessionStudy = () =>
+    usedStudy(
+      { P1: '1@1 1@1 1@1' },
+      {
+        study: {
+          asr: { verbatim: { provider: 'import', format: 'vtt', files: '{participant}.vtt', covers: 'session' } },
+        },
+        files: { 'cohort.csv': cutAt(9), 'P1.vtt': captions('1@1', '1@1', '1@1') },
+      },
+    );
+
+  test('once a cut is mended, its rulings settle nothing and their items are queued again', async () => {
+    const study = await sessionStudy();
+    await ruleOn(study, 'Ada', { 'P1/1': 'correct', 'P1/2': 'correct', 'P1/3': 'incorrect' });
+    expect((await sheetOf(study)).score('P1')).toBe(2);
+
+    study.write('cohort.csv', cutAt(14));
+    await runStages(study);
+    const mended = await sheetOf(study);
+    expect([mended.score('P1'), mended.items('P1')]).toEqual([3, ['1 system', '1 system', '1 system']]);
+    expect([mended.codes, mended.result.tasks[0].outdatedRulings]).toEqual([['rulings-outdated'], 3]);
+    const ada = (await openReview(study)).as('Ada');
+    expect(await ada.names({ state: 'waiting' })).toEqual(['P1/1', 'P1/2', 'P1/3']);
+
+    await ruleOn(study, 'Ben', { 'P1/1': 'correct', 'P1/2': 'correct', 'P1/3': 'correct' });
+    const again = await sheetOf(study);
+    expect([again.items('P1'), again.codes]).toEqual([['1 Ben', '1 Ben', '1 Ben'], []]);
+  });
+
+  test("a packet's rulings belong to the cut that it was exported with", async () => {
+    const study = await sessionStudy();
+    const { id } = await exportPacket({ study: study.dir, file: study.path('packet.html') });
+    const ruling = {
+      ...{ type: 'ruling', id: '1'.repeat(24), reviewer: 'Ada', at: new Date(0).toISOString(), mode: 'flagged' },
+      recording: { participant: 'P1', task: 'naming', visit: '', take: 1 },
+      ...{ item: 3, score: 'incorrect', said: '', note: '', causes: [] },
+    };
+    study.write('saved.json', JSON.stringify({ earwitness: 'rulings', format: 1, packet: id, entries: [ruling] }));
+    study.write('cohort.csv', cutAt(14));
+    await runStages(study);
+    await importRulings({ study: study.dir, files: [study.path('saved.json')] });
+    const mended = await sheetOf(study);
+    expect([mended.score('P1'), mended.codes]).toEqual([3, ['rulings-outdated']]);
+
+    study.write('cohort.csv', cutAt(9));
+    expect((await sheetOf(study)).items('P1')[2]).toBe('0 Ada');
+  });
+
+  test('a ruling on one form leaves the item of another unsettled', async () => {
+    const forms = { A: { items: NAMING.items }, B: { items: NAMING.items.toReversed() } };
+    const given = (form: string) => `participant,task,audio,form\nP1,naming,,${form}\n`;
+    const study = await usedStudy(
+      { P1: '1@1 ? 1@1' },
+      { protocol: { items: undefined, forms }, files: { 'cohort.csv': given('A') } },
+    );
+    await ruleOn(study, 'Ada', { 'P1/2': 'correct' });
+    study.write('cohort.csv', given('B'));
+    await runStages(study);
+    const sheet = await sheetOf(study);
+    expect([sheet.score('P1'), sheet.codes]).toEqual(['2..3', ['rulings-outdated', 'items-to-rule']]);
   });
 });

@@ -6,7 +6,7 @@ import { parseXlsx } from '../../src/formats/xlsx/read.js';
 import { runStages } from '../review/reviewed-study.js';
 import { chatServer, completion, transcriptOf } from '../support/chat-server.js';
 import { pilotStudy } from '../support/locked-study.js';
-import { makeStudy, NAMING, studyAt, temporaryFolder } from '../support/study.js';
+import { makeStudy, NAMING, studyAt, temporaryFolder, VERBATIM } from '../support/study.js';
 import { BY_VISIT, queuedIn, ruleOn, sheetOf, usedStudy } from '../support/used-study.js';
 
 const LIST = {
@@ -30,7 +30,7 @@ const LIST = {
 };
 
 /** A study of a list. Each word of a transcript is an entry, such as `correct@0.9`, or `correct@0.9@2` for a target. */
-async function listStudy(transcripts, protocol, study = {}) {
+async function listStudy(transcripts, protocol, study = {}, files = {}) {
   const server = await chatServer((request) => {
     const said = [...transcriptOf(request).matchAll(/(correct|intrusion)@([\d.]+)(?:@(\d))?/g)];
     const entries = said.map(([heard, decision, confidence, target]) => ({
@@ -43,7 +43,7 @@ async function listStudy(transcripts, protocol, study = {}) {
   const made = makeStudy({
     transcripts,
     study: { scorers: { model: server.scorer() }, use, spotCheck: { share: 0 }, ...study },
-    files: { 'protocols/naming.yaml': protocol },
+    files: { 'protocols/naming.yaml': protocol, ...files },
   });
   await runStages(made);
   return made;
@@ -77,6 +77,46 @@ test("a recall list keeps its count of intrusions only while the rulings bear ou
   expect([scoresOf(sheet, 'UPHELD'), scoresOf(sheet, 'OVERTURNED')]).toEqual([
     [2, 1, 0],
     [3, '0..', 1],
+  ]);
+});
+
+test('an unsure entry that no ruling covers leaves the counts a range, and the total a number', async () => {
+  const said = {
+    SURE: 'correct@1@1 intrusion@0.8',
+    LOW: 'correct@1@1 intrusion@0.1',
+    AGAIN: 'correct@1@1 intrusion@0.1@1',
+  };
+  const study = await listStudy(said, { ...LIST, items: NAMING.items });
+  const unsaid = Object.keys(said).flatMap((id) => [2, 3].map((item) => [`${id}/${item}`, 'not_said']));
+  await ruleOn(study, 'Ada', Object.fromEntries(unsaid));
+  const sheet = await sheetOf(study);
+  expect(Object.keys(said).map((id) => scoresOf(sheet, id))).toEqual([
+    [1, 1, 0],
+    [1, '0..', 0],
+    [1, '0..', 0],
+  ]);
+  expect(sheet.codes).toEqual(['beyond-rulings']);
+});
+
+test.each([
+  ['recall', { ...LIST, items: NAMING.items }],
+  ['fluency', LIST],
+])('a count in a %s list is a range where the checking system lists other entries', async (_, protocol) => {
+  const [one, none] = ['correct@1@1 intrusion@1', 'correct@1@1'];
+  const study = await listStudy(
+    { BOTH: one, OWN: one, CHECK: none },
+    protocol,
+    {
+      asr: { verbatim: VERBATIM, second: { ...VERBATIM, files: 'second/{participant}.txt' } },
+      use: { asr: 'verbatim', scorer: 'model', checkWith: { asr: 'second', scorer: 'model' } },
+    },
+    { 'second/BOTH.txt': one, 'second/OWN.txt': none, 'second/CHECK.txt': one },
+  );
+  const sheet = await sheetOf(study);
+  expect(['BOTH', 'OWN', 'CHECK'].map((id) => scoresOf(sheet, id))).toEqual([
+    [1, 1, 0],
+    [1, '0..', 0],
+    [1, '0..', 0],
   ]);
 });
 

@@ -1,6 +1,7 @@
 import { sumBy } from 'es-toolkit/math/sumBy';
 import { pick } from 'es-toolkit/object/pick';
 import type { TaskFacts } from '../../protocol/battery-scores.js';
+import { withMainScore } from '../../protocol/formulas.js';
 import { knownOfMarks, type Mark, type Scores, scoresOfMarks } from '../../protocol/scores.js';
 import type { UsedSystem } from '../../study/use.js';
 import { knownOf, markOf } from '../outcomes/batteries.js';
@@ -10,6 +11,7 @@ import { cutoffFigures } from '../statistics/cutoff.js';
 import { type Estimates, prefixed, ratio, withNote } from '../statistics/estimate.js';
 import type { Group } from '../statistics/group.js';
 import { totalFigures } from '../statistics/total-figures.js';
+import { hasDoubtfulEntries } from './doubtful-entries.js';
 import { type FlaggedOutcome, flagOutcomes } from './flags.js';
 
 /** Who settled the flagged items. The reference cannot disagree with itself, so what it settles is a best case. */
@@ -41,17 +43,27 @@ export function comparedFlags(recording: RecordingOutcomes, system: UsedSystem):
 /** A flagged item takes the second rater's score, or else the reference's. With neither it stays unresolved. */
 export function assistRecording(recording: RecordingOutcomes, system: UsedSystem): AssistedRecording {
   const { form, total } = recording;
-  const result = firstResult(recording, system.cell);
   const flagged = total ? comparedFlags(recording, system) : flagOutcomes(recording, system);
   const handed = flagged.flatMap(({ outcome, flag }) => (flag ? outcome.planned : []));
   const settledBy = countSettlers(handed.filter(({ leftOut }) => !leftOut));
-  if (handed.length === 0) return { form, scores: result.scores, known: knownOf(result), settledBy };
+  if (handed.length === 0) return { ...unassistedFacts(recording, system), settledBy };
   if (total) {
     const scores = (total.second === null ? undefined : recording.secondScores) ?? recording.referenceScores;
     return { form, scores, known: knownOfMarks([]), settledBy };
   }
   const marks = flagged.map(({ outcome, flag }) => (flag ? clinicianMark(outcome.planned) : markOf(outcome)));
   return { form, scores: scoresOfMarks(form, marks), known: knownOfMarks(marks), settledBy };
+}
+
+/** What the score sheet would hold where nothing goes to a clinician. */
+function unassistedFacts(recording: RecordingOutcomes, system: UsedSystem): TaskFacts {
+  const result = firstResult(recording, system.cell);
+  if (!hasDoubtfulEntries(recording, system))
+    return { form: recording.form, scores: result.scores, known: knownOf(result) };
+  const points = result.total?.points ?? null;
+  const form = points === null ? recording.form : withMainScore(recording.form, points);
+  const marks = flagOutcomes(recording, system).map(({ outcome, flag }) => (flag ? undefined : markOf(outcome)));
+  return { form, scores: scoresOfMarks(form, marks), known: knownOfMarks(marks) };
 }
 
 /** The figures about one score, with each of the group's recordings assisted. */

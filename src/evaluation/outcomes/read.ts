@@ -59,7 +59,7 @@ export async function readOutcomes(
   const reader: EvidenceReader = {
     call: given.call ?? (({ planned, id }) => evidenceOfRecord(store.readCall(planned.recording, id))),
     artifact: given.artifact ?? ((record) => store.readArtifact(record)),
-    rulings: given.rulings ?? readLedger(plan.dir),
+    rulings: given.rulings ?? readLedger(plan),
   };
   const tasks: TaskOutcomes[] = [];
   for (const task of plan.tasks) tasks.push(await readTask(plan, task, references.tasks.get(task.name), reader));

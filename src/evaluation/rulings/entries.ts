@@ -33,6 +33,15 @@ export const drawSchema = z.strictObject({
   filters: z.string(),
 });
 
+/** What a reviewer was given of a recording. Any of it can be corrected without a new take. */
+export const excerptSchema = z.strictObject({
+  start: z.number().optional(),
+  end: z.number().optional(),
+  section: z.string().optional(),
+  channel: z.int().optional(),
+  form: z.string(),
+});
+
 export const entrySchema = z.discriminatedUnion('type', [
   z.strictObject({
     type: z.literal('ruling'),
@@ -42,6 +51,7 @@ export const entrySchema = z.discriminatedUnion('type', [
     /** `blind` shows the answers once the item is scored, and `blind-packet` never does. Nor does `flagged`, which is for a score sheet. */
     mode: z.enum(['open', 'blind', 'blind-packet', 'flagged']),
     draw: drawSchema.optional(),
+    excerpt: excerptSchema.optional(),
     ...verdictSchema.shape,
   }),
   z.strictObject({ type: z.literal('undo'), ...shared, item: itemNumber, ruling: entryId }),
@@ -53,6 +63,7 @@ export const entrySchema = z.discriminatedUnion('type', [
 export type LogEntry = z.infer<typeof entrySchema>;
 export type Ruling = Extract<LogEntry, { type: 'ruling' }>;
 export type Verdict = z.infer<typeof verdictSchema>;
+export type Excerpt = z.infer<typeof excerptSchema>;
 export type Draw = z.infer<typeof drawSchema>;
 
 /** A ruling that was made for the score sheet. No evaluation and no other kind of review reads it. */

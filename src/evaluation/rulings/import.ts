@@ -119,7 +119,7 @@ function admit(dir: string, saved: RulingsFile, file: string): { entries: LogEnt
     const holding = holdingsOf(participant).find(({ recording }) => keyOf(recording) === keyOf(written.recording));
     const held = written.type === 'look' ? undefined : holding?.items.find(({ item }) => item === written.item);
     const entry: LogEntry = { ...written, packet: packet.id };
-    if (entry.type === 'ruling') Object.assign(entry, { mode, draw: held?.draw });
+    if (entry.type === 'ruling') Object.assign(entry, { mode, draw: held?.draw, excerpt: holding?.excerpt });
     const isHeld = holding !== undefined && (held !== undefined || entry.type === 'look');
     const message = isHeld ? faultOfEntry(entry, holding, log.find(entry)) : 'The packet did not hold this item.';
     const place = `entry ${position + 1}`;

@@ -40,7 +40,11 @@ export class Ledger {
   private readonly firstLooks = new Map<string, string>();
   private readonly names = new Map<string, { name: string; at: string }>();
 
-  constructor(entries: Iterable<LogEntry> = []) {
+  /** A ruling that `isOutdated` stands nowhere, though the answers that it revealed stay seen. */
+  constructor(
+    entries: Iterable<LogEntry> = [],
+    private readonly isOutdated: (ruling: Ruling) => boolean = () => false,
+  ) {
     for (const entry of entries) this.add(entry);
   }
 
@@ -99,6 +103,12 @@ export class Ledger {
     return this.rulings.has(itemKey) ? this.statesOn(itemKey).flatMap(({ current }) => current ?? []) : [];
   }
 
+  /** The outdated rulings on an item that are not undone. */
+  outdated(itemKey: string): Ruling[] {
+    const isUndone = ({ reviewer, id }: Ruling): boolean => this.undone.has(`${reviewerKeyOf(reviewer)} ${id}`);
+    return this.rulings.get(itemKey)?.filter((ruling) => this.isOutdated(ruling) && !isUndone(ruling)) ?? [];
+  }
+
   /** The reviewer's latest ruling that is not undone, among those that `test` accepts. */
   latest(reviewer: string, test: (ruling: Ruling) => boolean): Ruling | undefined {
     const rulings = [...this.rulings.keys()].flatMap((key) => this.stateOn(key, reviewer).current ?? []);
@@ -120,7 +130,7 @@ export class Ledger {
       const isBlind = !revealed && ruling.mode !== 'open' && (looked === undefined || looked > ruling.at);
       revealed ||= ruling.mode !== 'blind-packet';
       if (this.undone.has(`${who} ${ruling.id}`)) state.retracted ||= isBlind && revealed;
-      else {
+      else if (!this.isOutdated(ruling)) {
         state.current = ruling;
         if (isBlind) state.blind = ruling;
       }

@@ -4,7 +4,7 @@ import { InputError } from '../../errors.js';
 import { PACKET_NOTES_FOLDER, personalFolder } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
 import { recordSchema, stamp, recordingIdSchema } from '../../metadata/records.js';
-import { drawSchema } from './entries.js';
+import { drawSchema, excerptSchema } from './entries.js';
 
 const noteSchema = z.object({
   id: z.string(),
@@ -20,6 +20,7 @@ export type PacketNote = z.infer<typeof noteSchema>;
 /** What a packet holds of one recording, and so what may come back. */
 const holdingSchema = z.object({
   recording: recordingIdSchema,
+  excerpt: excerptSchema.optional(),
   labels: z.array(z.string()),
   asr: z.array(z.string()),
   items: z.array(z.object({ item: z.int().nullable(), draw: drawSchema.optional() })),

@@ -9,6 +9,7 @@ import { agrees, comparedItems, type Outcomes, type TaskOutcomes } from '../outc
 import { type Cause, CAUSE_CODES } from './causes.js';
 import { covers, type DrawnRuling, recountStrata } from './draw.js';
 import { isForScoreSheet, type Ruling } from './entries.js';
+import { outdatedIn } from './excerpt.js';
 import { byTime, differ, itemKeyOf, Ledger, reviewerKeyOf, type ReviewerState } from './ledger.js';
 import { ReviewLog } from './log.js';
 
@@ -21,7 +22,7 @@ export interface RulingsSummary {
   reviewers: string[];
   /** Changes whenever a ruling on this plan's items does. Null where there is none. */
   digest: string | null;
-  /** Rulings on a take or an item that the plan no longer has. They count nowhere. */
+  /** Rulings on a take, a cut, a form or an item that the plan no longer has. They count nowhere. */
   stale: number;
   /** For `evaluate`. Only tasks that have a blind ruling. */
   blind: BlindSample[];
@@ -63,7 +64,7 @@ export interface RuledItem {
 }
 
 /** Reads a study's rulings against its outcomes. It changes neither. */
-export function summariseRulings(outcomes: Outcomes, ledger = readLedger(outcomes.plan.dir)): RulingsSummary {
+export function summariseRulings(outcomes: Outcomes, ledger = readLedger(outcomes.plan)): RulingsSummary {
   const reviews = outcomes.tasks.map((task) => {
     const items = ruledItemsOf(task, ledger);
     return { task, items, ...adjudicate(task, outcomes.plan, items, ledger) };
@@ -87,8 +88,9 @@ export function summariseRulings(outcomes: Outcomes, ledger = readLedger(outcome
 }
 
 /** The rulings that an evaluation may read. */
-export function readLedger(dir: string): Ledger {
-  return new Ledger(new ReviewLog(dir).readAll().filter((entry) => !isForScoreSheet(entry)));
+export function readLedger({ dir, tasks }: Pick<Outcomes['plan'], 'dir' | 'tasks'>): Ledger {
+  const entries = new ReviewLog(dir).readAll().filter((entry) => !isForScoreSheet(entry));
+  return new Ledger(entries, outdatedIn(tasks));
 }
 
 /** Null where the reviewer could not tell, or the protocol has lost the label. */
@@ -223,6 +225,6 @@ function isDrawn(ruling: Ruling | undefined): ruling is DrawnRuling {
 function countStale({ plan, tasks }: Outcomes, ledger: Ledger, counted: Set<Ruling>): number {
   const planned = tasks.flatMap(({ recordings }) => recordings.map(({ recording }) => recording));
   const known = new Set([...planned, ...plan.leftOut.oldTakes, ...plan.leftOut.unlisted].map(keyOf));
-  const all = ledger.ruledItems().flatMap((key) => ledger.current(key));
+  const all = ledger.ruledItems().flatMap((key) => [...ledger.current(key), ...ledger.outdated(key)]);
   return all.filter((ruling) => !counted.has(ruling) && known.has(keyOf(ruling.recording))).length;
 }

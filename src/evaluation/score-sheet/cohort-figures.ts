@@ -27,6 +27,8 @@ export interface CohortFigures extends Pick<TaskOutcomes, 'task' | 'basis'> {
   unsettled: { flagged: number; cannotTell: number; differing: number; unusable: number };
   /** Recordings with every item settled and a score that is still a range, since no ruling says what it counts. */
   beyondRulings: number;
+  /** Items whose only rulings were made before the recording's cut or form changed. */
+  outdatedRulings: number;
   /** Flagged, of the items that count. */
   workload: Estimate;
   spotCheck: { drawn: number; waiting: number };
@@ -75,6 +77,8 @@ export function cohortFigures({ task, recordings }: SettledTask, spotCheck: Spot
       unusable: because('unusable'),
     },
     beyondRulings: scored.filter(isBeyondRulings).length,
+    outdatedRulings: items.filter((item) => item.hasOutdatedRuling && item.rulings.length === 0 && !item.leftOut)
+      .length,
     workload,
     spotCheck: { drawn: drawn.length, waiting: drawn.filter((item) => spotRulings(item).length === 0).length },
     wrongAmongUnflagged,

@@ -8,14 +8,16 @@ import { isSettled, type SettledItem, type SettledRecording } from './settle-rec
 const HASH_DIGITS = 12;
 
 /**
- * The flagged items that could change a score, mixed with the spot check. An item stays once it is ruled on. Recordings
- * come in random order, so a reviewer who stops early leaves whole totals and a random part of the spot check.
+ * The flagged items that could change a score, mixed with the spot check and the items whose ruling is outdated. An item
+ * stays once it is ruled on. Recordings come in random order, so a reviewer who stops early leaves whole totals and a
+ * random part of the spot check.
  */
 export function itemsToRule(tasks: readonly SettledTask[], spotCheck: SpotCheck): ChosenItem[] {
   const recordings = tasks.flatMap(({ task, recordings: own }) => own.map((settled) => ({ task, settled })));
   const inOrder = shuffled(recordings, ({ settled }) => `order ${spotCheck.seed} ${keyOf(settled.row.recording)}`);
   return inOrder.flatMap(({ task, settled }) => {
     const isQueued = (item: SettledItem): boolean => {
+      if (item.hasOutdatedRuling && !item.leftOut) return true;
       if (!item.flag) return isSpotChecked(settled, item, spotCheck) || item.settlement.by === 'nobody';
       return item.rulings.length > 0 || holdsUpScore(settled, item);
     };

@@ -1,9 +1,9 @@
-import { isEqual } from 'es-toolkit/predicate/isEqual';
 import type { TaskFacts } from '../../protocol/battery-scores.js';
-import type { Form, Formula } from '../../protocol/form.js';
-import { constant } from '../../protocol/formulas.js';
+import type { Form } from '../../protocol/form.js';
+import { withMainScore } from '../../protocol/formulas.js';
 import { filledByRules, knownOfMarks, type Mark, scoresOfMarks } from '../../protocol/scores.js';
 import { cellsUsedBy, type UsedSystem } from '../../study/use.js';
+import { hasDoubtfulEntries } from '../flags/doubtful-entries.js';
 import { type FlaggedOutcome, flagOutcomes } from '../flags/flags.js';
 import { knownOf } from '../outcomes/batteries.js';
 import { firstResult } from '../outcomes/lookup.js';
@@ -16,6 +16,8 @@ import { type Settlement, settleItem } from './settle-item.js';
 export interface SettledItem extends FlaggedOutcome, Pick<PlannedItem, 'item'> {
   /** Each reviewer's current ruling, in the order in which they first ruled. */
   rulings: Ruling[];
+  /** It was ruled on before the recording's cut or form changed. No such ruling is among `rulings`. */
+  hasOutdatedRuling: boolean;
   settlement: Settlement;
   /** It is for practice, or a rule fills it in however the unsettled items are ruled. */
   leftOut?: PlannedItem['leftOut'];
@@ -36,8 +38,10 @@ export function settleRecording(row: RecordingOutcomes, system: UsedSystem, ledg
   const { form, recording } = row;
   const judged = flagOutcomes(row, system).map((flagged): SettledItem => {
     const { item } = flagged.outcome.planned;
-    const rulings = ledger.current(itemKeyOf({ recording, item }));
-    return { ...flagged, item, rulings, settlement: settleItem(form, flagged, rulings) };
+    const key = itemKeyOf({ recording, item });
+    const rulings = ledger.current(key);
+    const hasOutdatedRuling = ledger.outdated(key).length > 0;
+    return { ...flagged, item, rulings, hasOutdatedRuling, settlement: settleItem(form, flagged, rulings) };
   });
   const leftOut = leftOutBy(form, marksOf(judged));
   const items = judged.map((settled) => ({ ...settled, leftOut: leftOut(settled.item) }));
@@ -45,7 +49,7 @@ export function settleRecording(row: RecordingOutcomes, system: UsedSystem, ledg
   return {
     row,
     items,
-    facts: factsOf(form, firstResult(row, system.cell), items),
+    facts: factsOf(row, system, items),
     awaitsCalls: calls.some(({ status, fault }) => status === 'missing' && fault?.toRun),
   };
 }
@@ -67,8 +71,11 @@ export function isSettled({ scores }: TaskFacts): boolean {
   return [...scores.values()].every((range) => range === null || range.exact);
 }
 
-function factsOf(form: Form, result: Result, items: SettledItem[]): TaskFacts {
-  if (form.shape === 'list' && items.every((item) => leavesEntries(form, result, item))) {
+function factsOf(row: RecordingOutcomes, system: UsedSystem, items: SettledItem[]): TaskFacts {
+  const { form } = row;
+  const result = firstResult(row, system.cell);
+  const isUpheld = form.shape === 'list' && items.every((item) => leavesEntries(form, result, item));
+  if (isUpheld && !hasDoubtfulEntries(row, system)) {
     return { form, scores: result.scores, known: knownOf(result) };
   }
   const total = items.find(({ item }) => item === null);
@@ -86,19 +93,6 @@ function leavesEntries(form: Form, result: Result, { item, flag, outcome, settle
   if (settlement.mark?.label !== outcome.decision) return false;
   const entries = result.entries?.filter(({ target }) => target === item).length ?? 0;
   return !flag || entries === 0 || (entries === 1 && form.facets.length === 0);
-}
-
-/** The form with a number in its main score's place, so that a score that is built from that one follows. */
-function withMainScore(form: Form, value: number): Form {
-  const main = form.scores[0]?.formula;
-  const fix = (formula: Formula): Formula => {
-    if (isEqual(formula, main)) return constant(value);
-    if (formula.op === 'bands') return { ...formula, of: fix(formula.of) };
-    if (formula.op === 'ratio') return { ...formula, of: fix(formula.of), to: fix(formula.to) };
-    if (formula.op !== 'linear') return formula;
-    return { ...formula, terms: formula.terms.map(({ weight, of }) => ({ weight, of: fix(of) })) };
-  };
-  return { ...form, scores: form.scores.map(({ name, formula }) => ({ name, formula: fix(formula) })) };
 }
 
 function marksOf(items: readonly SettledItem[]): (Mark | undefined)[] {

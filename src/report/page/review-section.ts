@@ -13,7 +13,9 @@ import { remarks, htmlTable } from './parts.js';
 export function reviewSection({ review, tasks, ruledItems }: Report): HtmlContent {
   const stale =
     review.stale > 0 &&
-    html`<p>Not counted: ${counted(review.stale, 'ruling')} on a take or an item that the plan no longer has.</p>`;
+    html`<p>
+      Not counted: ${counted(review.stale, 'ruling')} on a take, a cut, a form or an item that the plan no longer has.
+    </p>`;
   if (review.reviewed === 0) return stale;
   const reviewed = review.tasks.filter((rulings) => rulings.reviewed > 0);
   return [

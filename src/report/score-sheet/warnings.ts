@@ -34,6 +34,12 @@ export function cohortWarnings(figures: CohortFigures): Problem[] {
       'Finish with `earwitness freeze` and `earwitness score`.',
     ],
     [
+      figures.outdatedRulings,
+      'rulings-outdated',
+      `The ruling on ${items(figures.outdatedRulings)} no longer counts, since the recording's cut, section, channel or form has changed.`,
+      'Run `earwitness review` to rule again.',
+    ],
+    [
       unsettled.flagged,
       'items-to-rule',
       `There is no ruling on ${items(unsettled.flagged)} that the system flagged.`,

@@ -1,5 +1,6 @@
 import { InputError } from '../../errors.js';
 import { isForScoreSheet, type LogEntry } from '../../evaluation/rulings/entries.js';
+import { outdatedAmong } from '../../evaluation/rulings/excerpt.js';
 import { Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { folderNameOf, STUDY_FOLDERS } from '../../metadata/layout.js';
@@ -59,7 +60,7 @@ export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?:
 function studyJournal(dir: string, { about, recordings }: StudyReviewSet): Journal {
   const [log, files] = [new ReviewLog(dir), new RecordFiles(dir)];
   const belongs = (entry: LogEntry): boolean => about.mode === 'flagged' || !isForScoreSheet(entry);
-  const ledger = new Ledger(log.readAll().filter(belongs));
+  const ledger = new Ledger(log.readAll().filter(belongs), outdatedAmong([...recordings.values()]));
   const participants = [...recordings.values()].map(({ id }) => id.participant);
   const byTombstone = new Map(participants.map((participant) => [`${folderNameOf(participant)}.json`, participant]));
   return {

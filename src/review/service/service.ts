@@ -1,7 +1,7 @@
 import { uniq } from 'es-toolkit/array/uniq';
 import { isEqual } from 'es-toolkit/predicate/isEqual';
 import { InputError } from '../../errors.js';
-import type { Draw, Ruling } from '../../evaluation/rulings/entries.js';
+import type { Draw, Excerpt, Ruling } from '../../evaluation/rulings/entries.js';
 import { itemKeyOf, type ItemRef, type Ledger } from '../../evaluation/rulings/ledger.js';
 import { faultOfVerdict } from '../../evaluation/rulings/verdict.js';
 import { bearsOn } from '../../protocol/parts.js';
@@ -35,6 +35,8 @@ export interface ReviewSet<Member extends RecordingToReview = RecordingToReview>
 
 export interface RecordingToReview {
   id: RecordingId;
+  /** Absent inside a packet, whose rulings are given it on import. */
+  excerpt?: Excerpt;
   review(): RecordingReview;
   /** A cell's recorded calls: one, or one for each part. */
   exchanges(cell: number): CallExchange[];
@@ -145,8 +147,8 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
       : 'This task is reviewed by its total.';
     if (fault) throw refusal('bad-ruling', fault);
     const { mode } = this.set.about;
-    const draw = this.set.draws?.get(id);
-    await this.writer.write({ type: 'ruling', ...this.writer.stamp(asking.reviewer), ...ref, mode, draw, ...verdict });
+    const setting = { mode, draw: this.set.draws?.get(id), excerpt: this.set.recordings.get(review.key)?.excerpt };
+    await this.writer.write({ type: 'ruling', ...this.writer.stamp(asking.reviewer), ...ref, ...setting, ...verdict });
     return this.pageOf(review, item, asking);
   }
 

@@ -123,8 +123,8 @@ export function findCase({ cases }: CaseLog, id: string): LoggedCase {
 }
 
 /** Adds the facts from a case's record, and the rulings on its item. */
-export function caseDescriber({ opened: { store } }: CaseLog): (logged: LoggedCase) => Case {
-  const ledger = readLedger(store.dir);
+export function caseDescriber({ opened: { store }, outcomes }: CaseLog): (logged: LoggedCase) => Case {
+  const ledger = readLedger(outcomes?.plan ?? { dir: store.dir, tasks: [] });
   // One call has many cases. Only one participant's records are held, since they have whole prompts.
   const records = new Map<string, CallRecord>();
   let participant: string | undefined;

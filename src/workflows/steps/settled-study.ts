@@ -2,6 +2,7 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { InputError } from '../../errors.js';
 import type { Outcomes } from '../../evaluation/outcomes/outcomes.js';
 import { readOutcomes } from '../../evaluation/outcomes/read.js';
+import { outdatedIn } from '../../evaluation/rulings/excerpt.js';
 import { Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { type SettledTask, settleTasks } from '../../evaluation/score-sheet/settle-cohort.js';
@@ -37,7 +38,7 @@ export async function settleStudy(
   const namesOf = (factor: keyof Cell): string[] => uniq(cells.map((cell) => cell[factor]));
   const grid = { asr: namesOf('asr'), scorer: namesOf('scorer'), condition: namesOf('condition') };
   const plan = planScoring(opened, planFreezing(opened, { ...filters, ...grid, task: used.map(([task]) => task) }));
-  const rulings = new Ledger(new ReviewLog(study.dir).readAll());
+  const rulings = new Ledger(new ReviewLog(study.dir).readAll(), outdatedIn(plan.tasks));
   const outcomes = await readOutcomes(plan, NO_REFERENCES, { rulings });
   return { outcomes, tasks: settleTasks(outcomes, rulings) };
 }

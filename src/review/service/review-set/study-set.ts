@@ -9,7 +9,8 @@ import {
   type TaskOutcomes,
 } from '../../../evaluation/outcomes/outcomes.js';
 import { type ChosenItem, drawSample, type SampleOptions } from '../../../evaluation/rulings/draw.js';
-import type { Draw } from '../../../evaluation/rulings/entries.js';
+import type { Draw, Excerpt } from '../../../evaluation/rulings/entries.js';
+import { excerptOf } from '../../../evaluation/rulings/excerpt.js';
 import { coversSession } from '../../../metadata/records.js';
 import { Store } from '../../../metadata/store.js';
 import type { References } from '../../../references/references.js';
@@ -26,6 +27,7 @@ import { Recent } from './recent.js';
 const REVIEWS_KEPT = 50;
 
 export interface StudyRecording extends RecordingToReview {
+  excerpt: Excerpt;
   cells: Cell[];
   sound: SoundFile;
 }
@@ -71,6 +73,7 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
     const { key, task, row } = source;
     this.recordings.set(key, {
       id: idOf(row.recording),
+      excerpt: excerptOf(row),
       cells: task.cells,
       sound: soundOf(row),
       review: () => this.reviews.get(key, () => buildRecordingReview(source, this.store)),
