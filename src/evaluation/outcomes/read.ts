@@ -17,7 +17,7 @@ import { attributeDisagreements } from '../attribution/attribute.js';
 import type { Ledger } from '../rulings/ledger.js';
 import { readLedger } from '../rulings/summary.js';
 import { baselinesOf } from './lookup.js';
-import type { Outcomes, RecordingOutcomes, Result, TaskOutcomes } from './outcomes.js';
+import type { Outcomes, Result, TaskOutcomes } from './outcomes.js';
 import {
   type CallEvidence,
   evidenceOfRecord,
