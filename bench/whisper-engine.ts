@@ -14,7 +14,7 @@ import type { Row } from './measure.js';
 type Work = (samples: Int16Array) => unknown;
 
 const SHORTCUTS: Record<'fp32' | 'q8', Shortcut[]> = {
-  fp32: ['fused-attention'],
+  fp32: ['fused-attention', 'token-shortlist'],
   q8: ['fused-attention', 'quantized-vocabulary'],
 };
 

@@ -92,6 +92,7 @@ function shortcutsFor(settings: Settings): Shortcut[] {
   const shortcuts: Shortcut[] = [];
   if (encoder === 'fp32' || EIGHT_BITS.includes(encoder)) shortcuts.push('fused-attention');
   if (EIGHT_BITS.includes(decoder)) shortcuts.push('quantized-vocabulary');
+  if (decoder === 'fp32') shortcuts.push('token-shortlist');
   return shortcuts;
 }
 

@@ -18,7 +18,7 @@ export async function loadWhisper(setup: WhisperSetup): Promise<Engine> {
   const tokenizer = new WhisperTokenizer(await json('tokenizer.json'), await json('tokenizer_config.json'));
   const extractor = new WhisperFeatureExtractor(await json('preprocessor_config.json'));
   const { d_model: width } = (await json('config.json')) as { d_model: number };
-  const graphs = await loadGraphs(setup, width / HEAD_SIZE);
+  const graphs = await loadGraphs(setup, width / HEAD_SIZE, config.eos_token_id);
   const { mel_filters: filters } = extractor.config as { mel_filters: number[][] };
   const decoder = { graphs, mel: createMel(filters), config };
   const shortcuts = ['own-mel', 'own-decoding', ...graphs.shortcuts];

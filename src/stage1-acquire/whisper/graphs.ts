@@ -5,7 +5,7 @@ import { loadRuntime } from '../../runtime/models/transformers.js';
 import type { EngineSetup } from '../local/engine.js';
 import { FRAMES } from './mel.js';
 import { editModel, type Graph } from './onnx.js';
-import { fuseAttention, HEAD_SIZE, keepVocabularyQuantized, type Shortcut } from './shortcuts.js';
+import { fuseAttention, HEAD_SIZE, keepVocabularyQuantized, type Shortcut, shortlistTokens } from './shortcuts.js';
 
 export interface WhisperSetup extends EngineSetup {
   encoderFile: string;
@@ -31,7 +31,7 @@ const LARGEST_EDITED_BYTES = 2 ** 30;
 type Feeds = Record<string, Onnx.Tensor>;
 
 /** Whisper's two ONNX graphs, driven directly. */
-export async function loadGraphs(setup: WhisperSetup, heads: number): Promise<Graphs> {
+export async function loadGraphs(setup: WhisperSetup, heads: number, firstSpecialToken: number): Promise<Graphs> {
   const { onnx, version } = loadRuntime(setup.entry);
   const { InferenceSession, Tensor } = onnx;
   const shortcuts: Shortcut[] = [];
@@ -50,7 +50,9 @@ export async function loadGraphs(setup: WhisperSetup, heads: number): Promise<Gr
     const extra = { session: { model_external_initializers_file_folder_path: dirname(path) } };
     return InferenceSession.create(edited, { ...options, extra });
   };
-  const decoder = await load(setup.decoderFile, 'quantized-vocabulary', keepVocabularyQuantized);
+  const decoder = setup.shortcuts.includes('token-shortlist')
+    ? await load(setup.decoderFile, 'token-shortlist', (graph) => shortlistTokens(graph, firstSpecialToken))
+    : await load(setup.decoderFile, 'quantized-vocabulary', keepVocabularyQuantized);
   const encoder = await load(setup.encoderFile, 'fused-attention', (graph) => fuseAttention(graph, heads));
   const emptyCache: Feeds = {};
   for (const input of decoder.inputMetadata) {

@@ -62,7 +62,7 @@ describe('real Whisper on real audio', () => {
       modelVersion: expect.stringMatching(/^sha256:[0-9a-f]{64}$/),
       engine: { device: 'cpu', precision: { encoder: 'fp32', decoder: 'fp32' }, threads: 1 },
     });
-    expect(record.engine.shortcuts).toEqual(['own-mel', 'own-decoding', 'fused-attention']);
+    expect(record.engine.shortcuts).toEqual(['own-mel', 'own-decoding', 'token-shortlist', 'fused-attention']);
     expect(record.resources.peakMemoryBytes).toBeLessThan(2 ** 30);
     expect(JSON.stringify(record) + bytes).not.toContain(homedir());
   });
