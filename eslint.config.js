@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const unusedVariables = ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }];
 
 export default defineConfig(
-  { ignores: ['dist', 'earwitness-demo', 'earwitness-example', '.stryker-tmp', 'reports'] },
+  { ignores: ['dist', 'earwitness-demo', 'earwitness-example', '.stryker-tmp', 'reports', 'test/fixtures'] },
   js.configs.recommended,
   ts.configs.recommended,
   {

@@ -1,5 +1,6 @@
 import { groupBy } from 'es-toolkit/array/groupBy';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
+import { keyOf } from '../study/recording.js';
 import { type BatchRequest, readExportedRequests } from './batches.js';
 import type { Inventory } from './inventory.js';
 import { gridPlaceOf, isHashName, recordPath } from './layout.js';
@@ -12,6 +13,8 @@ export interface TestSet {
   members: ReadonlySet<string>;
   /** The members who were also scored in a way that the lock does not hold: by an edited system, or anew. */
   retried: ReadonlySet<string>;
+  /** The members' recordings that have a stored call, by their keys. */
+  scored: ReadonlySet<string>;
 }
 
 /** A call of the grid, stored or sent out in a batch file. */
@@ -22,7 +25,7 @@ type GridCall = Pick<BatchRequest, 'call' | 'gridPlace' | 'lock'>;
  * lock, or in ignorance of it, however late it arrives in a shared folder.
  */
 export function findTestSet(files: RecordFiles, inventory: Inventory, lock: Lock): TestSet {
-  const [members, retried] = [new Set<string>(), new Set<string>()];
+  const [members, retried, scored] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const scoredBefore = new Set(lock.scoredBefore);
   const exported = groupBy(readExportedRequests(files), ({ folder }) => folder);
   for (const folderName of inventory.folders) {
@@ -35,9 +38,10 @@ export function findTestSet(files: RecordFiles, inventory: Inventory, lock: Lock
     const own = stamps.flatMap((stamp) => (stamp?.id === lock.id ? stamp : []));
     if (own.length < stamps.length || !own.some(({ first, asLocked }) => first && asLocked)) continue;
     members.add(folderName);
+    for (const { identity } of stored) scored.add(keyOf(identity.recording));
     if (own.some(({ asLocked }) => !asLocked) || wasAskedAnew(grid)) retried.add(folderName);
   }
-  return { members, retried };
+  return { members, retried, scored };
 }
 
 /** Whether any reply about a participant is stored, one that is held aside too. */

@@ -16,7 +16,7 @@ import { costOf, estimateReplyTokens } from '../stage2-score/cost.js';
 import { estimateTokens, NO_EVIDENCE } from '../stage2-score/question.js';
 import type { Recording } from '../study/recording.js';
 import { renderView } from '../views/render.js';
-import { type OpenStudy, partsOf, selected } from './open-study.js';
+import { type OpenStudy, scorerAndPrompt, selected } from './open-study.js';
 import { evidenceBy, type PlannedRecording, type PlannedResult, recordingsOf, type ScorePlan } from './plan.js';
 import { RecordingCalls } from './recording-calls.js';
 import { callsBy } from './score-work.js';
@@ -101,7 +101,7 @@ export async function forecastScorers(
           tally.promptTokens += estimateTokens(callsOn(evidence.record).question(cell.condition, call.part).messages);
         }
         if (scorer.price?.cachedInput === undefined) continue;
-        cache.add(opened.questionsOn(planned.form).openingUnder(partsOf(opened, cell).prompt, call.part));
+        cache.add(opened.questionsOn(planned.form).openingUnder(scorerAndPrompt(opened, cell).prompt, call.part));
       }
     }
   }
@@ -167,7 +167,7 @@ async function guessPromptTokens(
   part: Part | undefined,
   { system, read, seconds = 0 }: Upcoming,
 ): Promise<number> {
-  const { prompt } = partsOf(opened, cell);
+  const { prompt } = scorerAndPrompt(opened, cell);
   const choice = { ...prompt, ...viewSettingsOf(system, recording) };
   const view = read && (await collectProblems([], () => renderView(system.format, read(), choice)));
   const { messages } = opened.questionsOn(form).about(recording, prompt, view ?? NO_EVIDENCE, part);

@@ -85,7 +85,7 @@ export function selected<System>(systems: ReadonlyMap<string, Named<System>>, fi
 }
 
 /** The scorer and the prompt of a cell that the study has. */
-export function partsOf(
+export function scorerAndPrompt(
   { scorers, prompts }: OpenStudy,
   cell: Cell,
 ): { scorer: Named<Scorer>; prompt: ConditionPrompt } {

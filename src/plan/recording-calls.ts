@@ -10,7 +10,7 @@ import type { Cell } from '../study/cell.js';
 import { describeRecording, idOf } from '../study/recording.js';
 import { renderView } from '../views/render.js';
 import type { View } from '../views/view.js';
-import { type OpenStudy, partsOf } from './open-study.js';
+import { type OpenStudy, scorerAndPrompt } from './open-study.js';
 import type { PlannedRecording } from './plan.js';
 
 interface CallChoice {
@@ -60,7 +60,7 @@ export class RecordingCalls {
       cell,
       artifact: this.record.outcome.sha256,
       ...question.identity,
-      settings: this.questions.settingsOf(partsOf(this.opened, cell).scorer),
+      settings: this.questions.settingsOf(scorerAndPrompt(this.opened, cell).scorer),
       repeat,
       purpose,
     };
@@ -68,7 +68,7 @@ export class RecordingCalls {
 
   prepare(choice: CallChoice): PreparedCall {
     const { recording, form } = this.planned;
-    const { scorer, prompt } = partsOf(this.opened, choice.cell);
+    const { scorer, prompt } = scorerAndPrompt(this.opened, choice.cell);
     const hashed = this.questionOf(choice);
     const { identity, ...question } = hashed;
     return {

@@ -3,7 +3,7 @@ import { Inventory } from '../metadata/inventory.js';
 import { callIdOf, folderNameOf } from '../metadata/layout.js';
 import type { Part } from '../protocol/parts.js';
 import type { Cell } from '../study/cell.js';
-import { type OpenStudy, partsOf } from './open-study.js';
+import { type OpenStudy, scorerAndPrompt } from './open-study.js';
 import type {
   CallState,
   FreezePlan,
@@ -54,7 +54,7 @@ function planResults(
   for (const evidence of planned.evidence) {
     const calls = evidence.state === 'frozen' ? new RecordingCalls(opened, planned, evidence.record) : undefined;
     for (const cell of cells.filter(({ asr }) => asr === evidence.asr)) {
-      const [first, ...later] = opened.questionsOn(planned.form).partsUnder(partsOf(opened, cell).prompt);
+      const [first, ...later] = opened.questionsOn(planned.form).partsUnder(scorerAndPrompt(opened, cell).prompt);
       for (const repeat of repeats) {
         const callOn = (part: Part | undefined): PlannedCall =>
           calls

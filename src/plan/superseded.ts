@@ -5,7 +5,7 @@ import { type CallRecord, callRecordSchema } from '../metadata/records.js';
 import { isSameCell } from '../study/cell.js';
 import { selectsCell } from '../study/filters.js';
 import { keyOf, sessionKeyOf, sortByKey } from '../study/recording.js';
-import { type OpenStudy, partsOf } from './open-study.js';
+import { type OpenStudy, scorerAndPrompt } from './open-study.js';
 import { type PlannedRecording, type PlannedTask, recordingsOf, type ScorePlan, type SupersededCalls } from './plan.js';
 
 /**
@@ -105,7 +105,7 @@ function hasCurrentPrompt(opened: OpenStudy, { protocol }: PlannedTask, record: 
 }
 
 function whySuperseded(opened: OpenStudy, planned: PlannedRecording, { identity, promptParts }: CallRecord): Reason {
-  const { scorer, prompt } = partsOf(opened, identity.cell);
+  const { scorer, prompt } = scorerAndPrompt(opened, identity.cell);
   const questions = opened.questionsOn(planned.form);
   const evidence = planned.evidence.find(({ asr }) => asr === identity.cell.asr);
   const frozen = evidence?.state === 'frozen' ? evidence : undefined;

@@ -4,7 +4,7 @@ import { transcribedIn } from '../evaluation/outcomes/transcribed.js';
 import { OF_FORM } from '../evaluation/statistics/contrasts.js';
 import { type Cell, describeCell } from '../study/cell.js';
 import { withSubset } from '../wording/figures.js';
-import { levelsOf } from './featured.js';
+import { factorLevels } from './featured.js';
 import { levelLabel } from './labels.js';
 import type { ReportTask } from './report.js';
 
@@ -76,7 +76,7 @@ function contrastReader(task: ReportTask): (contrast: Contrast) => Pair {
   const broken = (some: readonly CellEvaluation[]): boolean =>
     some.every(({ unranked }) => unranked?.why === 'not-scorable');
   for (const factor of FACTORS) {
-    const levels = levelsOf(cells, factor);
+    const levels = factorLevels(cells, factor);
     const isBroken = (level: string): boolean => broken(cells.filter(({ cell }) => cell[factor] === level));
     for (const a of levels) {
       for (const b of levels)
@@ -86,7 +86,7 @@ function contrastReader(task: ReportTask): (contrast: Contrast) => Pair {
         });
     }
   }
-  const varying = FACTORS.filter((factor) => levelsOf(cells, factor).length > 1);
+  const varying = FACTORS.filter((factor) => factorLevels(cells, factor).length > 1);
   for (const a of cells) {
     for (const b of cells) {
       const [factor, ...others] = varying.filter((name) => a.cell[name] !== b.cell[name]);

@@ -39,7 +39,7 @@ export function keyCells({ conclusion, cells }: ReportTask): CellEvaluation[] {
 }
 
 /** In the plan's order. */
-export function levelsOf(cells: readonly CellEvaluation[], factor: keyof Cell): string[] {
+export function factorLevels(cells: readonly CellEvaluation[], factor: keyof Cell): string[] {
   return uniq(cells.map(({ cell }) => cell[factor]));
 }
 

@@ -1,7 +1,7 @@
 import type { CellEvaluation, Conclusion } from '../evaluation/evaluation.js';
 import type { Cell } from '../study/cell.js';
 import { counted, listed, percent } from '../wording/figures.js';
-import { levelsOf, unitOf } from './featured.js';
+import { factorLevels, unitOf } from './featured.js';
 import { describeBias } from './findings/bias.js';
 import { describeClinicians } from './findings/clinicians.js';
 import { describeAccuracy, describeAnswer, describeCautions, describeNext } from './findings/closest.js';
@@ -76,7 +76,7 @@ function describeNotScorable(task: ReportTask): string[] {
   const isBroken = ({ unranked }: CellEvaluation): boolean => unranked?.why === 'not-scorable';
   const cells = task.cells.filter(isBroken);
   if (cells.length === 0) return [];
-  const scorers = levelsOf(cells, 'scorer').map((scorer) => scorerLabel(task, scorer));
+  const scorers = factorLevels(cells, 'scorer').map((scorer) => scorerLabel(task, scorer));
   const names = cells.map(({ cell, coverage }) => `${name(cell)} (${percent(coverage.value)} coverage)`);
   const which = cells.length > 2 ? `${counted(cells.length, 'cell')} of ${listed(scorers)}` : listed(names);
   return [`Not scorable and not ranked, because most replies break the contract: ${which}.`];

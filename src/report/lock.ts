@@ -46,7 +46,7 @@ export function lockAlerts({ edits, number, retried, dropped, spent }: ReportLoc
     retried > 0 &&
       `Of the test set, ${counted(retried, 'participant was', 'participants were')} also scored in a way that the lock does not hold.`,
     dropped > 0 &&
-      `After being scored, ${counted(dropped, 'participant was', 'participants were')} dropped from the test set.`,
+      `After being scored, ${counted(dropped, 'participant was', 'participants were')} dropped from the test set, in whole or in part.`,
   ];
   return alerts.filter((alert) => alert !== false);
 }

@@ -7,7 +7,7 @@ import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import { counted } from '../wording/figures.js';
 import type { AsrSystem } from './provider.js';
-import { cutOf, partsOf, type SourceFile, type SourceFiles } from './sources.js';
+import { cutOf, filesOfSource, type SourceFile, type SourceFiles } from './sources.js';
 
 /** A frozen recording, with what the study says of it now. */
 export interface FrozenSlot {
@@ -56,7 +56,7 @@ export async function audioConflict(
 }
 
 async function audioChange(sources: SourceFiles, file: SourceFile, frozen: string[]): Promise<string | undefined> {
-  const parts = partsOf(file);
+  const parts = filesOfSource(file);
   if (parts.every(({ bytes }) => bytes === undefined)) return undefined;
   if (parts.length !== frozen.length) return `its audio was ${counted(frozen.length, 'file')} and is now ${file.name}`;
   for (const [index, part] of parts.entries()) {

@@ -12,7 +12,7 @@ import type { Study } from '../study/study.js';
 import { inspectTranscript, maxTranscriptBytes } from '../views/inspect.js';
 import { renderView } from '../views/render.js';
 import { type AsrWork, type FreezeJob, rowsServedBy } from './queue.js';
-import { partsOf } from './sources.js';
+import { filesOfSource } from './sources.js';
 
 export interface IntakeInspection {
   problems: Problem[];
@@ -35,7 +35,7 @@ export async function inspectIntake(
   let done = 0;
   const found = await pLimit(availableCores()).map(readings, async (reading) => {
     signal?.throwIfAborted();
-    const paths = partsOf(reading.file).map(({ path }) => path);
+    const paths = filesOfSource(reading.file).map(({ path }) => path);
     const jobs = jobsByReading[readingOf(reading)] ?? [];
     const cuts = [...new Set(jobs.flatMap(rowsServedBy))].map(({ start, end, channel, place }) => ({
       start,

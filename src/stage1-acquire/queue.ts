@@ -16,7 +16,7 @@ import type { CallQueue } from '../runtime/scheduler/queue.js';
 import { describeRecording, idOf, type Recording } from '../study/recording.js';
 import type { AsrSystem, AudioInput, Recogniser, Transcription } from './provider.js';
 import { heardPartOf, sessionRecordOf, type SessionRows, shareSession } from './sessions.js';
-import { partsOf, type SourceFile, type SourceFiles } from './sources.js';
+import { filesOfSource, type SourceFile, type SourceFiles } from './sources.js';
 
 export interface FreezeJob {
   recording: Recording;
@@ -111,7 +111,7 @@ export function audioCostOf(system: AsrSystem, seconds?: number): number | null 
 }
 
 export function audioInputOf({ recording: { start, end, channel, language }, file, clock }: FreezeJob): AudioInput {
-  return { path: partsOf(file).map(({ path }) => path), start, end, channel, language, clock };
+  return { path: filesOfSource(file).map(({ path }) => path), start, end, channel, language, clock };
 }
 
 async function freezeRecordOf(

@@ -6,7 +6,7 @@ import type { Problem } from '../errors.js';
 import { inspectAudio } from '../formats/audio.js';
 import { describeRecording, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
-import { partsOf, type SourceFile, type SourceFiles } from './sources.js';
+import { filesOfSource, type SourceFile, type SourceFiles } from './sources.js';
 
 /** Cuts marked by ear often overlap by a breath. */
 const OVERLAP_SECONDS = 2;
@@ -39,7 +39,7 @@ export async function sharedAudio(
   sounds: ReadonlyMap<string, string>,
 ): Promise<Problem[]> {
   const measure = memoize(async (name: string) => {
-    const paths = partsOf(sources.findAudio(name)).map(({ path }) => path);
+    const paths = filesOfSource(sources.findAudio(name)).map(({ path }) => path);
     return (await inspectAudio(paths, name, [])).audio?.parts.map(({ seconds }) => seconds) ?? [];
   });
   const mayBeUncut = Object.values(study.file.asr).every(({ covers }) => covers);
@@ -65,7 +65,7 @@ async function rowsOf(
 ): Promise<Row[]> {
   const rows = recordings.flatMap((recording) => {
     const { audio: name } = recording;
-    return name ? { recording, name, files: partsOf(sources.findAudio(name)) } : [];
+    return name ? { recording, name, files: filesOfSource(sources.findAudio(name)) } : [];
   });
   const contents = await contentKeys(
     sources,

@@ -2,7 +2,7 @@ import type { Problem } from '../errors.js';
 import { describeRecording, hasTimes, type Recording } from '../study/recording.js';
 import type { Study } from '../study/study.js';
 import type { ImportingSystem } from './provider.js';
-import { partsOf, type SourceFiles } from './sources.js';
+import { filesOfSource, type SourceFiles } from './sources.js';
 
 /** Finds one transcript file that two recordings would both import. */
 export function sharedImports(
@@ -46,7 +46,7 @@ export function splitImports(
   recordings: Recording[],
 ): Problem[] {
   return recordings.flatMap((recording): Problem[] => {
-    const parts = recording.audio ? partsOf(sources.findAudio(recording.audio)) : [];
+    const parts = recording.audio ? filesOfSource(sources.findAudio(recording.audio)) : [];
     const [first, ...later] = parts.map((part) => sources.find(system.fileOf({ ...recording, audio: part.name })));
     const unread = later.find(({ path, bytes }) => bytes !== undefined && path !== first?.path);
     if (!first || !unread) return [];

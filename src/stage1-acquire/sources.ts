@@ -23,7 +23,7 @@ export interface SourceFile {
 }
 
 /** The files that a source is read from, in order. */
-export function partsOf(file: SourceFile): SourceFile[] {
+export function filesOfSource(file: SourceFile): SourceFile[] {
   return file.parts ?? [file];
 }
 
@@ -45,7 +45,7 @@ export class SourceFiles {
   fileOf(recording: Recording, system: AsrSystem): SourceFile | undefined {
     const audio = recording.audio ? this.findAudio(recording.audio) : undefined;
     if (system.kind !== 'import') return audio;
-    const name = system.fileOf({ ...recording, audio: audio && partsOf(audio)[0]?.name });
+    const name = system.fileOf({ ...recording, audio: audio && filesOfSource(audio)[0]?.name });
     return name ? this.find(name) : undefined;
   }
 

@@ -59,7 +59,11 @@ test('a count is ruled as a total, which the scores that are built from it follo
   );
   expect(await queuedIn(study)).toEqual(['LOW/total', 'SLIP/total']);
   expect(scoresOf(await sheetOf(study), 'LOW')).toEqual(['0..', '0..', '0..1']);
-  await ruleOn(study, 'Ada', { 'LOW/total': 4, 'SLIP/total': 1.3 });
+  // A total is checked when it is given, so only an edit of the points can make one impossible.
+  const halves = { ...LIST.labels, correct: { ...LIST.labels.correct, points: 0.5 } };
+  study.write('protocols/naming.yaml', { ...LIST, labels: halves });
+  await ruleOn(study, 'Ada', { 'LOW/total': 4, 'SLIP/total': 1.5 });
+  study.write('protocols/naming.yaml', LIST);
   const sheet = await sheetOf(study);
   expect(scoresOf(sheet, 'SURE')).toEqual([1, 1, 0]);
   expect([...scoresOf(sheet, 'LOW'), sheet.score('LOW', 'screen_sum')]).toEqual([4, '0..', 1, 9]);

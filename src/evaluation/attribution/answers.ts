@@ -3,7 +3,7 @@ import { wordsOf } from '../../views/quotation.js';
 import type { SearchedView } from './searched-view.js';
 
 /** What to look for in a transcript at one item. */
-export interface Answer {
+export interface SoughtAnswer {
   /** The words that earn the item. Empty where finding them would tell nothing. */
   forms: string[];
   /** What a person wrote down as said: the answer itself, or another, known by its last word. */
@@ -15,7 +15,7 @@ const NOT_SPEECH = /\[[^\]]*\]|\([^)]*\)|^\W*(?:n\W?[ra]|i?d\W?k|ok|x|\d|no resp
 const MOST_ANSWER_WORDS = 3;
 
 /** `hasFullCredit`: the reference gave it, so whatever a person wrote down is an accepted form. */
-export function answerTo(form: Form, item: Item, hasFullCredit: boolean, writtenDown = ''): Answer {
+export function answerTo(form: Form, item: Item, hasFullCredit: boolean, writtenDown = ''): SoughtAnswer {
   const own = [item.target, ...item.accept];
   const said = wordsOf(withoutRemarks(writtenDown));
   const isAnswer = own.some((phrase) => `${said} `.includes(`${wordsOf(phrase)} `));
@@ -31,7 +31,7 @@ export function withoutRemarks(written: string): string {
 }
 
 /** Whether the speaker of the other answers gave this one. Undefined where that cannot be judged. */
-export function isPresent({ forms }: Answer, view: SearchedView | undefined): boolean | undefined {
+export function isPresent({ forms }: SoughtAnswer, view: SearchedView | undefined): boolean | undefined {
   return forms.length === 0 ? undefined : view?.hasAnswer(forms);
 }
 

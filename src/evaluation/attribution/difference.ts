@@ -1,11 +1,11 @@
 import { zip } from 'es-toolkit/array/zip';
 import { wordsOf } from '../../views/quotation.js';
 import type { ItemOutcome } from '../outcomes/outcomes.js';
-import type { Answer } from './answers.js';
+import type { SoughtAnswer } from './answers.js';
 import type { SearchedView, Span } from './searched-view.js';
 
 /** One scorer's outcomes on one transcript. */
-export interface Reading {
+export interface ScoredTranscript {
   view: SearchedView;
   items: readonly ItemOutcome[];
 }
@@ -24,16 +24,18 @@ const MOST_STRAY_WORDS = 2;
 /** How two transcripts differ at one item. `isOrdered`: the items are given one after another. */
 export function differenceAt(
   place: number,
-  answer: Answer,
-  own: Reading,
-  human: Reading,
+  answer: SoughtAnswer,
+  own: ScoredTranscript,
+  human: ScoredTranscript,
   isOrdered: boolean,
 ): Difference {
-  const stretchOf = isOrdered ? stretchFinder(place, human, [own, human]) : ({ view }: Reading): Span => view.whole;
-  const mentionsIn = (side: Reading): Mention[] => mentionsOf(answer, side.view, stretchOf(side));
+  const stretchOf = isOrdered
+    ? stretchFinder(place, human, [own, human])
+    : ({ view }: ScoredTranscript): Span => view.whole;
+  const mentionsIn = (side: ScoredTranscript): Mention[] => mentionsOf(answer, side.view, stretchOf(side));
   if (!areAlike(mentionsIn(own), mentionsIn(human))) return 'answer';
 
-  const isQuotedAlone = ({ view, items }: Reading, other: Reading): boolean => {
+  const isQuotedAlone = ({ view, items }: ScoredTranscript, other: ScoredTranscript): boolean => {
     const heard = items[place]?.heard;
     if (!heard || !view.holds(heard) || other.view.holds(heard)) return false;
     const isTheAnswer = view.find([heard]).some((span) => mentionsOf(answer, view, span).length > 0);
@@ -50,7 +52,7 @@ export function differenceAt(
  * Whether the transcript shows no ground for withholding the credit: the answer comes once and without a wait, and
  * the words around it are the neighbours' answers or are said at other items too, as an examiner's prompts are.
  */
-export function standsAlone(place: number, answer: Answer, reading: Reading): boolean {
+export function standsAlone(place: number, answer: SoughtAnswer, reading: ScoredTranscript): boolean {
   const { view, items } = reading;
   const stretch = stretchFinder(place, reading, [reading])(reading);
   const [mention, ...more] = mentionsOf(answer, view, stretch);
@@ -61,8 +63,12 @@ export function standsAlone(place: number, answer: Answer, reading: Reading): bo
 }
 
 /** An item lies between its nearest neighbours whose quotations occur just once in each of `sides`. */
-function stretchFinder(place: number, { items }: Reading, sides: readonly Reading[]): (side: Reading) => Span {
-  const spanOf = ({ view }: Reading, outcome: ItemOutcome | undefined): Span | undefined => {
+function stretchFinder(
+  place: number,
+  { items }: ScoredTranscript,
+  sides: readonly ScoredTranscript[],
+): (side: ScoredTranscript) => Span {
+  const spanOf = ({ view }: ScoredTranscript, outcome: ItemOutcome | undefined): Span | undefined => {
     const spans = view.find(outcome?.heard ? [outcome.heard] : []);
     return spans.length === 1 ? spans[0] : undefined;
   };
@@ -79,7 +85,7 @@ interface Mention {
   pause: number;
 }
 
-function mentionsOf({ forms }: Answer, view: SearchedView, within: Span): Mention[] {
+function mentionsOf({ forms }: SoughtAnswer, view: SearchedView, within: Span): Mention[] {
   return view
     .find(forms)
     .filter(({ start, end }) => start >= within.start && end <= within.end)

@@ -4,7 +4,7 @@ import type { Cell } from '../../study/cell.js';
 import type { View } from '../../views/view.js';
 import { firstResults } from '../outcomes/lookup.js';
 import type { ListEntry, RecordingOutcomes, Result, TaskOutcomes } from '../outcomes/outcomes.js';
-import { type Answer, answerTo } from './answers.js';
+import { type SoughtAnswer, answerTo } from './answers.js';
 import { type Difference, differenceAt } from './difference.js';
 import { SearchedView } from './searched-view.js';
 
@@ -29,7 +29,7 @@ export class RecordingGrid {
   readonly results: Result[];
   readonly endings: readonly string[];
   private readonly views = new Map<View, SearchedView>();
-  private readonly answers = new Map<number, Answer>();
+  private readonly answers = new Map<number, SoughtAnswer>();
 
   constructor(
     readonly task: AttributedTask,
@@ -81,7 +81,7 @@ export class RecordingGrid {
     return searched;
   }
 
-  answerAt(place: number): Answer {
+  answerAt(place: number): SoughtAnswer {
     const { form, items } = this.row;
     const item = form.items[place];
     if (!item || this.areTargetsRead()) return { forms: [] };

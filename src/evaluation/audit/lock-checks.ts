@@ -14,7 +14,11 @@ export function lockFindings({ lock, edits, retried, dropped, spent }: LockAccou
         `The study was locked ${lock.number} times, and ${counted(spent, 'participant')} had been scored under an earlier lock.`,
       ),
     retried > 0 && finding('test-set-touched', `${were(retried)} also scored in a way that the lock does not hold.`),
-    dropped > 0 && finding('test-set-touched', `${were(dropped)} scored, and then excluded or taken off the cohort.`),
+    dropped > 0 &&
+      finding(
+        'test-set-touched',
+        `${were(dropped)} scored, and then excluded or taken off the cohort, in whole or in part.`,
+      ),
   ];
   return findings.filter((found) => found !== false);
 }

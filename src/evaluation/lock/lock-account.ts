@@ -7,6 +7,7 @@ import { RecordFiles } from '../../metadata/record-files.js';
 import { findTestSet } from '../../metadata/test-set.js';
 import { type FreezePlan, recordingsOf } from '../../plan/plan.js';
 import { withAnalysisEdits } from '../../references/analysis.js';
+import { keyOf, type RecordingId } from '../../study/recording.js';
 
 /** Where the participants of a plan stand with the study's lock. */
 export interface LockAccount extends LockStanding {
@@ -14,7 +15,7 @@ export interface LockAccount extends LockStanding {
   testSet: ReadonlySet<string>;
   /** How many of them were also scored in a way that the lock does not hold. */
   retried: number;
-  /** How many were first scored under it, and have since been excluded or taken off the cohort. */
+  /** How many were first scored under it, and have since had a scored recording excluded or taken off the cohort. */
   dropped: number;
   /** How many were first scored between the study's first lock and this one, and so tested something else. */
   spent: number;
@@ -24,7 +25,7 @@ export interface LockAccount extends LockStanding {
 export async function accountOfLock(plan: FreezePlan): Promise<LockAccount | undefined> {
   if (!plan.lock) return undefined;
   const files = new RecordFiles(plan.dir);
-  const { members, retried } = findTestSet(files, new Inventory(files), plan.lock.lock);
+  const { members, retried, scored } = findTestSet(files, new Inventory(files), plan.lock.lock);
   const beforeAnyLock = new Set(readLocks(files)[0]?.scoredBefore);
   const isMember = (participant: string): boolean => members.has(folderNameOf(participant));
   const testSet = new Set(
@@ -33,14 +34,14 @@ export async function accountOfLock(plan: FreezePlan): Promise<LockAccount | und
       .filter(isMember),
   );
   const { excluded, unlisted } = plan.leftOut;
-  const departed = uniq(
-    [...excluded.map(({ recording }) => recording), ...unlisted].map(({ participant }) => participant),
-  );
+  const departed = [...excluded.map(({ recording }) => recording), ...unlisted];
+  const isDropped = (recording: RecordingId): boolean =>
+    scored.has(keyOf(recording)) || (isMember(recording.participant) && !testSet.has(recording.participant));
   return {
     ...(await withAnalysisEdits(plan.dir, plan.lock)),
     testSet,
     spent: plan.lock.lock.scoredBefore.filter((folderName) => !beforeAnyLock.has(folderName)).length,
     retried: [...testSet].filter((participant) => retried.has(folderNameOf(participant))).length,
-    dropped: departed.filter((participant) => isMember(participant) && !testSet.has(participant)).length,
+    dropped: uniq(departed.filter(isDropped).map(({ participant }) => participant)).length,
   };
 }

@@ -1,5 +1,5 @@
 import type { ProblemInput } from '../../errors.js';
-import { framesOf, inPart, type Part } from './parts.js';
+import { framesOf, inAudioPart, type AudioPart } from './parts.js';
 import { type Frames, SAMPLE_RATE } from './timeline.js';
 
 export interface Cut {
@@ -45,7 +45,7 @@ export function channelProblem({ channel }: Cut, channels: number): ProblemInput
   };
 }
 
-export function extentProblem(cut: Cut, parts: readonly Part[]): ProblemInput | undefined {
+export function extentProblem(cut: Cut, parts: readonly AudioPart[]): ProblemInput | undefined {
   const [first, last] = frameRange(cut);
   const frames = framesOf(parts);
   const seconds = frames / SAMPLE_RATE;
@@ -53,10 +53,10 @@ export function extentProblem(cut: Cut, parts: readonly Part[]): ProblemInput | 
   if (last <= first)
     return { code: 'cut-empty', message: 'The cut ends before it starts.', cure: 'Correct start or end.' };
   // What an earlier file has lost would move every time after it.
-  const needsLostSound = (part: Part): boolean =>
+  const needsLostSound = (part: AudioPart): boolean =>
     part.number < part.of ? last > framesOf([part]) : cut.end === undefined || !fits;
   const faulty = parts.find((part) => part.fault && needsLostSound(part));
-  if (faulty) return inPart(faulty, lostSound(faulty));
+  if (faulty) return inAudioPart(faulty, lostSound(faulty));
   if (fits) return undefined;
   const edge = first < frames ? `ends at ${cut.end} s` : `starts at ${cut.start} s`;
   return {
@@ -66,7 +66,7 @@ export function extentProblem(cut: Cut, parts: readonly Part[]): ProblemInput | 
   };
 }
 
-function lostSound({ fault, timeline, of }: Part): ProblemInput {
+function lostSound({ fault, timeline, of }: AudioPart): ProblemInput {
   const length = lengthOf(timeline.frames);
   const accept = of === 1 ? 'set end to that time' : 'save it again with "ffmpeg -i OLD NEW.wav"';
   if (fault === 'short') {

@@ -4,7 +4,7 @@ import { collectProblems, type Problem, type ProblemInput } from '../../errors.j
 import { channelProblem, type Cut, extentProblem, frameRange, samplesIn, toMono } from './cut.js';
 import { findFfmpeg } from './find-ffmpeg.js';
 import { timingWarnings } from './gaps.js';
-import { type AudioPath, framesOf, inPart, type Part, type PartPlace, readParts } from './parts.js';
+import { type AudioPath, framesOf, inAudioPart, type AudioPart, type PartPlace, readParts } from './parts.js';
 import type { SourceFacts } from './source.js';
 import { type Clock, type Frames, SAMPLE_RATE } from './timeline.js';
 
@@ -57,7 +57,7 @@ export async function inspectAudio(
   if (!parts) return { problems: refusals.map((problem) => locate(problem, cuts[0]?.place)) };
   const ofFiles = parts.flatMap((part) => {
     const warnings = [...fileWarnings(part), ...(clock === 'samples' ? [] : timingWarnings(part.timeline))];
-    return warnings.map((problem) => locate(inPart(part, problem)));
+    return warnings.map((problem) => locate(inAudioPart(part, problem)));
   });
   const ofCuts = gauges.flatMap(({ cut, meterOf }) =>
     cutProblems(cut, parts, meterOf).map((problem) => locate(problem, cut.place)),
@@ -92,12 +92,12 @@ function fileWarnings({ log, fault }: SourceFacts): ProblemInput[] {
   return warnings;
 }
 
-function cutProblems(cut: Cut, parts: readonly Part[], meterOf: (part: number) => Meter): ProblemInput[] {
+function cutProblems(cut: Cut, parts: readonly AudioPart[], meterOf: (part: number) => Meter): ProblemInput[] {
   const [first, last] = frameRange(cut);
   const heard = parts.filter((part) => last > part.offset && (part.number === part.of || first < framesOf([part])));
   const misfits = heard.flatMap((part) => {
     const problem = channelProblem(cut, part.timeline.channels);
-    return problem ? inPart(part, problem) : [];
+    return problem ? inAudioPart(part, problem) : [];
   });
   const extent = extentProblem(cut, parts);
   if (extent) misfits.push(extent);
@@ -105,7 +105,7 @@ function cutProblems(cut: Cut, parts: readonly Part[], meterOf: (part: number) =
   const cancelled = heard.find(({ number, timeline }) => meterOf(number).cancels(timeline.channels));
   if (cancelled) {
     const message = 'The channels cancel each other when mixed, leaving near silence.';
-    return [inPart(cancelled, { code: 'audio-channels-cancel', message, cure: 'Set channel to 1 or 2.' })];
+    return [inAudioPart(cancelled, { code: 'audio-channels-cancel', message, cure: 'Set channel to 1 or 2.' })];
   }
   const meters = heard.map(({ number }) => meterOf(number));
   if (meters.some(({ peak }) => peak >= SILENT_PEAK)) return [];

@@ -14,16 +14,16 @@ export interface PartPlace {
   offset: number;
 }
 
-export type Part = PartPlace & SourceFacts;
+export type AudioPart = PartPlace & SourceFacts;
 
 /** Decodes a recording's files as one sound, each by its own clock. It opens none that starts after `lastFrame`. */
 export async function readParts(
   audio: AudioPath,
   take: (frames: Frames, place: PartPlace) => void | Promise<void>,
   { lastFrame = Infinity, ...options }: ReadOptions,
-): Promise<Part[]> {
+): Promise<AudioPart[]> {
   const paths = [audio].flat();
-  const parts: Part[] = [];
+  const parts: AudioPart[] = [];
   for (const path of paths) {
     const place = { number: parts.length + 1, of: paths.length, offset: framesOf(parts) };
     if (parts.length > 0 && place.offset >= lastFrame) break;
@@ -36,18 +36,18 @@ export async function readParts(
     try {
       parts.push({ ...place, ...(await readSource(path, takeShifted, reading)) });
     } catch (error) {
-      throw error instanceof InputError ? new InputError(error.problems.map((it) => inPart(place, it))) : error;
+      throw error instanceof InputError ? new InputError(error.problems.map((it) => inAudioPart(place, it))) : error;
     }
   }
   return parts;
 }
 
-export function framesOf(parts: readonly Part[]): number {
+export function framesOf(parts: readonly AudioPart[]): number {
   const last = parts.at(-1);
   return last ? last.offset + last.timeline.frames : 0;
 }
 
 /** Says which file a problem is in by its number, since messages are stored and so hold no path. */
-export function inPart<Found extends ProblemInput>({ number, of }: PartPlace, problem: Found): Found {
+export function inAudioPart<Found extends ProblemInput>({ number, of }: PartPlace, problem: Found): Found {
   return of === 1 ? problem : { ...problem, message: `File ${number} of ${of}: ${problem.message}` };
 }

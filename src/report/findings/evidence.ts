@@ -6,7 +6,7 @@ import { transcribedIn, transcribedNote } from '../../evaluation/outcomes/transc
 import { isSameCell } from '../../study/cell.js';
 import { listed, points } from '../../wording/figures.js';
 import { isOfForm } from '../effects.js';
-import { levelsOf } from '../featured.js';
+import { factorLevels } from '../featured.js';
 import { levelLabel, scorerLabel } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { adjusted } from './phrases.js';
@@ -28,7 +28,7 @@ export function compareEvidence(
   part: 'main' | 'supplement',
 ): string[] {
   if (task.conclusion.kind === 'none' && task.conclusion.why !== 'nothing-ranked') return [];
-  const systems = levelsOf(task.cells, 'asr');
+  const systems = factorLevels(task.cells, 'asr');
   const own = contrasts.filter((row) => row.task === task.task && ['asr', 'human'].includes(row.family));
   return systems.flatMap((first) =>
     systems.flatMap((second) => {
@@ -62,7 +62,7 @@ function describeGapOfForm(task: ReportTask, gap: Gap): string {
   const { closer, further, size, coverage } = inWords(task, gap);
   const warning = `The evidence of ${closer} is ahead of that of ${further} by ${size}, ${coverage}, but a cell in that gap is not scorable, so it is no measure of judgement.`;
   const compared = task.cells.filter(({ cell }) => gap.systems.includes(cell.asr));
-  const broken = levelsOf(
+  const broken = factorLevels(
     compared.filter(({ unranked }) => unranked?.why === 'not-scorable'),
     'scorer',
   );

@@ -8,7 +8,7 @@ import { figure } from './parts.js';
 const SMALL_PRINT = /(\([^()]*(?:95% CI|adjusted p|coverage|complete)[^()]*\)[.,]?)/;
 
 /** One task on the first screen: the answer, a picture, and a line for each question that a lab has next. */
-export function finding(task: ReportTask, id: string, report: Report): HtmlContent {
+export function taskFinding(task: ReportTask, id: string, report: Report): HtmlContent {
   const { answer, lines } = findingsOf(task, report);
   const answers = lines.map(({ topic, sentences: [first = '', ...rest] }) => {
     return html`<dt>${topic}</dt>

@@ -5,7 +5,7 @@ import { paperOf } from '../paper/paper.js';
 import type { Report } from '../report.js';
 import { SCRIPT, STYLE } from './assets.js';
 import { auditBanner } from './audit-section.js';
-import { finding } from './finding.js';
+import { taskFinding } from './finding.js';
 import { Html, html, type HtmlContent } from './html.js';
 import { lockBanner } from './lock-section.js';
 import { noticesOf } from './notices.js';
@@ -41,7 +41,7 @@ export function renderPage(report: Report): string {
         </header>
         <main>
           <section id="findings" aria-label="Findings">
-            ${tasksOf(report).map(({ id, task }) => finding(task, id, report))}
+            ${tasksOf(report).map(({ id, task }) => taskFinding(task, id, report))}
             <p class="note">${NO_CAUSE}</p>
           </section>
           <nav aria-label="Contents">${contents.map(({ id, heading }) => html`<a href="#${id}">${heading}</a> `)}</nav>

@@ -13,7 +13,7 @@ import {
   closestCells,
   countOf,
   isScored,
-  levelsOf,
+  factorLevels,
   totalFigure,
   LEAST_FOR_INTERVALS,
   SMALL_SAMPLE,
@@ -67,7 +67,7 @@ const COLUMNS: Record<ReportTask['basis'], Column[]> = {
 
 /** A row for each cell, under its ASR system, and a last one for the second clinician. */
 export function mainTableOf(task: ReportTask): PaperTable {
-  const hasConditions = levelsOf(task.cells, 'condition').length > 1;
+  const hasConditions = factorLevels(task.cells, 'condition').length > 1;
   const closest = closestCells(task);
   const lookUpIn =
     (cell: CellEvaluation): FigureLookup =>
@@ -88,7 +88,7 @@ export function mainTableOf(task: ReportTask): PaperTable {
     const shown = why ? values.map((value, place) => [value, UNRANKED_LABELS[why]][place] ?? '') : values;
     return { values: [...names, ...shown], isClosest: closest.includes(cell) };
   };
-  const groups = levelsOf(task.cells, 'asr').map((asr) => ({
+  const groups = factorLevels(task.cells, 'asr').map((asr) => ({
     heading: `${asrLabel(task, asr)}${task.outcomes.human.includes(asr) ? ', a human transcript' : ''}`,
     rows: task.cells.filter(({ cell }) => cell.asr === asr).map(rowOf),
   }));

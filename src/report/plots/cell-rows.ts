@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit/array/chunk';
 import { uniq } from 'es-toolkit/array/uniq';
 import { range } from 'es-toolkit/math/range';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
-import { levelsOf } from '../featured.js';
+import { factorLevels } from '../featured.js';
 import { asrLabel, scorerLabel } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { type Layer, panelHeadings, plot, WIDTH } from './canvas.js';
@@ -18,7 +18,7 @@ const ROW_AXIS = { type: 'band', tickSize: 0, label: null, padding: 0.18 } as co
 
 /** Draws a row for each ASR system and scorer, in a panel for each condition. */
 export function plotByCell(task: ReportTask, draw: (cells: PlottedCell[]) => Plot.PlotOptions): Layer[] {
-  const conditions = levelsOf(task.cells, 'condition');
+  const conditions = factorLevels(task.cells, 'condition');
   return chunk(conditions, PANELS_ACROSS).map((panels) => {
     const cells = task.cells.filter(({ cell }) => panels.includes(cell.condition));
     const nameOf = ({ cell }: CellEvaluation): string =>

@@ -11,7 +11,7 @@ import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { subsetCaveat } from '../subsets.js';
 import { type Chart, INK, legend, margins, MUTED, plot, WIDTH } from './canvas.js';
-import { itemLabel } from './item-labels.js';
+import { itemHeading } from './item-labels.js';
 import { marginFor, wrapLabels } from './text.js';
 
 const MOST_ITEMS = 40;
@@ -122,7 +122,7 @@ function columnsOf({ outcomes, protocol, cells }: ReportTask): Column[] {
     });
     const formName = protocol.forms.length > 1 ? `${form.name} ` : '';
     const columns = form.items.map(({ number, target }) => ({
-      label: formName + itemLabel({ number, target }),
+      label: formName + itemHeading({ number, target }),
       referenced: referenced.filter(({ item }) => item === number).length,
       squares: tallies.flatMap(({ compared, decided, wrong }, row) =>
         decided[number] ? { row, wrong: wrong[number] ?? 0, referenced: compared[number] ?? 0 } : [],

@@ -1,7 +1,7 @@
 import { type Flow, FLOW_CAPTION, FLOW_TITLE, flowSteps, type FlowStep } from '../flow.js';
 import { html, type Html } from '../page/html.js';
 import { type Chart, INK, type Layer } from './canvas.js';
-import { arrowAt, boxAt, textAt } from './shapes.js';
+import { arrowAt, boxAt, svgText } from './shapes.js';
 import { linesOf } from './text.js';
 
 const [LEFT, KEPT_WIDTH, ASIDE_LEFT, ASIDE_WIDTH] = [60, 420, 440, 380];
@@ -32,7 +32,7 @@ function textBox(sentences: readonly string[], x: number, y: number, width: numb
   );
   const height = lines.length * LINE + 2 * PADDING;
   const texts = lines.map(({ text, bold }, place): Html => {
-    return textAt(x + width / 2, y + PADDING + (place + 0.5) * LINE, text, { bold });
+    return svgText(x + width / 2, y + PADDING + (place + 0.5) * LINE, text, { bold });
   });
   return { markup: html`${boxAt({ x, y, width, height }, '#fff', { stroke: INK })}${texts}`, height: y + height + 1 };
 }

@@ -3,7 +3,7 @@ import { chunk } from 'es-toolkit/array/chunk';
 import { partition } from 'es-toolkit/array/partition';
 import type { CellEvaluation } from '../../evaluation/evaluation.js';
 import { decimal, percent, whole } from '../../wording/figures.js';
-import { closestCells, hasMostTotals, isScored, levelsOf, totalFigure, whyUnscored } from '../featured.js';
+import { closestCells, hasMostTotals, isScored, factorLevels, totalFigure, whyUnscored } from '../featured.js';
 import { levelLabel, scorerLabel } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { subsetCaveat, subsetsOf } from '../subsets.js';
@@ -24,13 +24,14 @@ const UNSCORED_FILL = '#e9e9e7';
 const MEASURES = {
   items:
     'Agreement with the clinician over all items that have a reference, with coverage and the number of wrong decisions.',
-  totals: 'The mean absolute error of the totals that are complete on both sides, where most are, with coverage and the ICC.',
+  totals:
+    'The mean absolute error of the totals that are complete on both sides, where most are, with coverage and the ICC.',
 };
 
 /** ASR systems across and scorers down, with a block for each condition. */
 export function gridChart(task: ReportTask): Chart {
-  const [systems, scorers] = [levelsOf(task.cells, 'asr'), levelsOf(task.cells, 'scorer')];
-  const conditions = levelsOf(task.cells, 'condition');
+  const [systems, scorers] = [factorLevels(task.cells, 'asr'), factorLevels(task.cells, 'scorer')];
+  const conditions = factorLevels(task.cells, 'condition');
   const shade = shadeOf(task);
   const ink = (cell: CellEvaluation): string => (BLUES.indexOf(shade(cell)) >= FIRST_DARK ? '#fff' : INK);
   const closest = closestCells(task);

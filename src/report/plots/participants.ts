@@ -10,8 +10,8 @@ import type { ReportTask } from '../report.js';
 import { describeShown, differingRecordings, differs, type ScoredRecordingRow, signed } from '../scored-recordings.js';
 import { type Chart, type Layer, legend, MUTED, WIDTH } from './canvas.js';
 import { LOSS_KEYS, LOSSES } from './causes.js';
-import { itemLabel } from './item-labels.js';
-import { type Box, boxAt, textAt } from './shapes.js';
+import { itemHeading } from './item-labels.js';
+import { type Box, boxAt, svgText } from './shapes.js';
 import { marginFor, wrapLabels } from './text.js';
 
 const [NARROWEST_COLUMN, WIDEST_COLUMN, TOTAL_COLUMN] = [16, 36, 66];
@@ -51,7 +51,7 @@ function drawForm(form: Form, rows: readonly ScoredRecordingRow[], isNamed: bool
   const items = itemsShown(form, rows, Math.floor(room / NARROWEST_COLUMN));
   const width = Math.min(WIDEST_COLUMN, room / items.length);
   const height = names.height + 2;
-  const headings = items.map(itemLabel);
+  const headings = items.map(itemHeading);
   const top = (isNamed ? 18 : 0) + Math.max(32, 0.85 * marginFor(headings));
   const totals: Total[] = [
     ...(items.length < form.items.length ? [othersOf(items)] : []),
@@ -69,18 +69,18 @@ function drawForm(form: Form, rows: readonly ScoredRecordingRow[], isNamed: bool
       return outcome && drawSquare(outcome, { x: columnAt(column), y, width: width - 1, height: height - 1 });
     });
     return [
-      textAt(names.margin - 6, middle, names.texts[place] ?? '', { anchor: 'end', size: 11 }),
+      svgText(names.margin - 6, middle, names.texts[place] ?? '', { anchor: 'end', size: 11 }),
       squares,
-      totals.map(([, textOf], column) => textAt(totalAt(column), middle, textOf(row), { anchor: 'end', size: 11 })),
+      totals.map(([, textOf], column) => svgText(totalAt(column), middle, textOf(row), { anchor: 'end', size: 11 })),
     ];
   };
   const drawn = [
-    isNamed && textAt(0, 10, `Form ${form.name}`, { anchor: 'start', bold: true }),
+    isNamed && svgText(0, 10, `Form ${form.name}`, { anchor: 'start', bold: true }),
     headings.map((text, place) =>
-      textAt(columnAt(place + 0.5), top - 5, text, { anchor: 'start', size: 11, turn: -60 }),
+      svgText(columnAt(place + 0.5), top - 5, text, { anchor: 'start', size: 11, turn: -60 }),
     ),
     totals.map(([heading], place) =>
-      textAt(totalAt(place), top - 9, heading, { anchor: 'end', size: 11, fill: MUTED }),
+      svgText(totalAt(place), top - 9, heading, { anchor: 'end', size: 11, fill: MUTED }),
     ),
     rows.map(drawRow),
   ];
@@ -120,7 +120,7 @@ function drawSquare(outcome: ItemOutcome, box: Box): HtmlContent {
   const mark = points === null ? (status === 'uncertain' ? '?' : '×') : signed(errorOf(outcome));
   const tip = `Item ${planned.item}: clinician ${planned.reference}, system ${points ?? status} (${label})`;
   const size = mark.length * 6 > box.width ? 7.5 : 10;
-  return [boxAt(box, fill, { tip }), textAt(box.x + box.width / 2, box.y + box.height / 2 - 0.5, mark, { size })];
+  return [boxAt(box, fill, { tip }), svgText(box.x + box.width / 2, box.y + box.height / 2 - 0.5, mark, { size })];
 }
 
 function keyOf({ points, attribution, planned }: ItemOutcome): typeof AGREED {

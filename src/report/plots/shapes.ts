@@ -16,7 +16,7 @@ export interface TextStyle {
 export type Box = Record<'x' | 'y' | 'width' | 'height', number>;
 
 /** Lines of text, centred on `y`. */
-export function textAt(x: number, y: number, text: string, { anchor, fill, size, bold, turn }: TextStyle = {}): Html {
+export function svgText(x: number, y: number, text: string, { anchor, fill, size, bold, turn }: TextStyle = {}): Html {
   const lines = text.split('\n');
   const top = 4 - ((lines.length - 1) * LINE_HEIGHT) / 2;
   const attributes = [

@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { chunk } from 'es-toolkit/array/chunk';
 import { percent } from '../../wording/figures.js';
-import { isScored, levelsOf, type ScoredCell } from '../featured.js';
+import { isScored, factorLevels, type ScoredCell } from '../featured.js';
 import { asrLabel, cellLabeller, scorerLabel } from '../labels.js';
 import type { ReportTask } from '../report.js';
 import { subsetCaveat } from '../subsets.js';
@@ -27,8 +27,8 @@ export function tradeOffChart(task: ReportTask): Chart | undefined {
   const title = 'Agreement against coverage';
   const cells = task.cells.filter(isScored);
   if (cells.every(({ coverage }) => coverage.value === 1)) return undefined;
-  const [systems, scorers] = [levelsOf(task.cells, 'asr'), levelsOf(task.cells, 'scorer')];
-  const conditions = levelsOf(cells, 'condition');
+  const [systems, scorers] = [factorLevels(task.cells, 'asr'), factorLevels(task.cells, 'scorer')];
+  const conditions = factorLevels(cells, 'condition');
   const colourOf = (scorer: string): string => SERIES[scorers.indexOf(scorer) % SERIES.length]!;
   const symbolOf = (asr: string): Plot.SymbolName => SYMBOLS[systems.indexOf(asr) % SYMBOLS.length]!;
   const floor = (shares: number[]): number => Math.floor(Math.min(0.9, ...shares) * 10) / 10;
@@ -76,8 +76,8 @@ export function tradeOffChart(task: ReportTask): Chart | undefined {
     });
   });
   const keys = [
-    levelsOf(cells, 'scorer').map((scorer) => ({ label: scorerLabel(task, scorer), fill: colourOf(scorer) })),
-    levelsOf(cells, 'asr').map((asr) => ({ label: asrLabel(task, asr), stroke: INK, symbol: symbolOf(asr) })),
+    factorLevels(cells, 'scorer').map((scorer) => ({ label: scorerLabel(task, scorer), fill: colourOf(scorer) })),
+    factorLevels(cells, 'asr').map((asr) => ({ label: asrLabel(task, asr), stroke: INK, symbol: symbolOf(asr) })),
   ];
   const caption =
     `Colour is the scorer and shape the ASR system${intervals ? '; bars are 95% intervals' : ''}. Where everything has a reference, ` +

@@ -7,7 +7,7 @@ import type { RedcapMapping } from '../../study/score-sheet.js';
 import type { Study } from '../../study/study.js';
 import { sessionName } from '../../wording/figures.js';
 
-export type Complain = (keys: string[], message: string, cure: string) => void;
+export type ComplainOfMapping = (keys: string[], message: string, cure: string) => void;
 
 /** The columns that tell REDCap where a row goes, and each visit's values in them by its `visitKeyOf`. */
 export interface RowAddresses {
@@ -31,7 +31,7 @@ export function addressRows(
   study: Study,
   mapping: RedcapMapping,
   recordings: readonly Recording[],
-  complain: Complain,
+  complain: ComplainOfMapping,
 ): RowAddresses {
   const repeats = mapping.instrument !== undefined || mapping.instances !== undefined;
   const header = [
@@ -65,7 +65,7 @@ export function addressRows(
   return { header, byVisit };
 }
 
-function visitOf(study: Study, recording: Recording, rows: readonly Recording[], complain: Complain): Visit {
+function visitOf(study: Study, recording: Recording, rows: readonly Recording[], complain: ComplainOfMapping): Visit {
   const name = sessionName(recording);
   const valueOf = (column: string, key: string): string | undefined => {
     const columns = ['participant', 'visit', ...study.columns];
@@ -82,7 +82,7 @@ function visitOf(study: Study, recording: Recording, rows: readonly Recording[],
   return { name, label: recording.visit, valueOf };
 }
 
-function recordIdOf({ idColumn }: RedcapMapping, visit: Visit, complain: Complain): string | undefined {
+function recordIdOf({ idColumn }: RedcapMapping, visit: Visit, complain: ComplainOfMapping): string | undefined {
   const id = visit.valueOf(idColumn, 'idColumn');
   if (id === undefined || !UNFIT_ID.test(id)) return id;
   const message = `"${id}" cannot be a record id, which may not hold # ' & or +, or start with = @ or -.`;
@@ -90,7 +90,11 @@ function recordIdOf({ idColumn }: RedcapMapping, visit: Visit, complain: Complai
   return undefined;
 }
 
-function eventOf(events: string | Record<string, string>, visit: Visit, complain: Complain): string | undefined {
+function eventOf(
+  events: string | Record<string, string>,
+  visit: Visit,
+  complain: ComplainOfMapping,
+): string | undefined {
   const written = typeof events === 'string' ? events : new Map(Object.entries(events)).get(visit.label);
   if (written === undefined) {
     complain(['events'], `No event is given for the visit "${visit.label}".`, 'Add it, or give one name for all.');
@@ -106,7 +110,7 @@ function eventOf(events: string | Record<string, string>, visit: Visit, complain
 }
 
 /** A visit that is a whole number is its own instance, unless the mapping lists them. */
-function instanceOf({ instances }: RedcapMapping, { label }: Visit, complain: Complain): string | undefined {
+function instanceOf({ instances }: RedcapMapping, { label }: Visit, complain: ComplainOfMapping): string | undefined {
   const instance = instances ? new Map(Object.entries(instances)).get(label) : /^\d+$/.test(label) && Number(label);
   if (instance) return String(instance);
   complain(

@@ -9,7 +9,7 @@ import type { Study } from '../../study/study.js';
 import { sessionName } from '../../wording/figures.js';
 import { type ScoreColumn, scoreColumnsOf, valueIn } from './columns.js';
 import { readDictionary, type RedcapField, takesNumbers, writeNumber } from './redcap-fields.js';
-import { addressRows, type Complain, type RowAddresses } from './redcap-rows.js';
+import { addressRows, type ComplainOfMapping, type RowAddresses } from './redcap-rows.js';
 
 /** A study's `redcap`, checked against its cohort, its scores and the project's dictionary. */
 export interface RedcapLayout {
@@ -52,7 +52,11 @@ export function redcapCsv(study: Study, { addresses, fields }: RedcapLayout, vis
   return [header, ...rows].map((row) => `${row.map(quoted).join(',')}\n`).join('');
 }
 
-function mapFields(mapping: RedcapMapping, columns: ScoreColumn[], complain: Complain): RedcapLayout['fields'] {
+function mapFields(
+  mapping: RedcapMapping,
+  columns: ScoreColumn[],
+  complain: ComplainOfMapping,
+): RedcapLayout['fields'] {
   const used = new Set([mapping.idField]);
   const names = columns.map(({ name }) => name);
   return Object.entries(mapping.fields).flatMap(([header, name]) => {
@@ -71,7 +75,7 @@ function withDeclarations(
   { idField, instrument }: RedcapMapping,
   fields: RedcapLayout['fields'],
   dictionary: RedcapField[],
-  complain: Complain,
+  complain: ComplainOfMapping,
 ): RedcapLayout['fields'] {
   const names = dictionary.map(({ name }) => name);
   if (names[0] !== idField) {
@@ -96,7 +100,7 @@ function withDeclarations(
 }
 
 /** Runs a step, and throws once with all that it complained of. Each visit may meet the same mistake. */
-function complainingOf<Made>(study: Study, step: (complain: Complain) => Made): Made {
+function complainingOf<Made>(study: Study, step: (complain: ComplainOfMapping) => Made): Made {
   const problems: ProblemInput[] = [];
   const made = step((keys, message, cure) => {
     problems.push({ code: 'bad-redcap', ...study.locate('redcap', ...keys), message, cure });

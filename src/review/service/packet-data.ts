@@ -1,6 +1,6 @@
 import type { RecordingId } from '../../study/recording.js';
 import type { About } from './pages.js';
-import type { CallExchange, QueueRow, RecordingReview } from './recording-review.js';
+import type { CellExchange, QueueRow, RecordingReview } from './recording-review.js';
 
 // A packet holds these as JSON in script elements with the ids `index`, `sheet-KEY` and `clip-KEY`.
 
@@ -13,5 +13,5 @@ export interface PacketIndex {
 export interface PacketRecording {
   sheet: RecordingReview;
   /** In the order of the task's cells. Empty in a blind packet. */
-  exchanges: CallExchange[][];
+  exchanges: CellExchange[][];
 }

@@ -117,7 +117,7 @@ export interface Exchange {
 }
 
 /** The prompt and reply of one recorded call. */
-export interface CallExchange extends Exchange {
+export interface CellExchange extends Exchange {
   part?: Part;
 }
 

@@ -13,7 +13,7 @@ import { type About, type Asking, type ItemPageData, PAGE_SIZE, type ReviewApi, 
 import { Queue } from './queue.js';
 import {
   conceal,
-  type CallExchange,
+  type CellExchange,
   itemIdOf,
   type QueueRow,
   recordingKeyOf,
@@ -21,7 +21,7 @@ import {
   type ReviewItem,
 } from './recording-review.js';
 import type { RequestTo } from './requests.js';
-import { faultOfTotal } from './total-limits.js';
+import { whyTotalRefused } from './total-limits.js';
 
 /** What there is to review. */
 export interface ReviewSet<Member extends RecordingToReview = RecordingToReview> {
@@ -39,7 +39,7 @@ export interface RecordingToReview {
   excerpt?: Excerpt;
   review(): RecordingReview;
   /** A cell's recorded calls: one, or one for each part. */
-  exchanges(cell: number): CallExchange[];
+  exchanges(cell: number): CellExchange[];
 }
 
 type Answer<Name extends keyof ReviewApi> = ReturnType<ReviewApi[Name]>;
@@ -143,7 +143,7 @@ export class ReviewService<Member extends RecordingToReview> implements ReviewAp
     const labels = review.labels.map(({ name }) => name);
     const asr = answers?.systems.map(({ name }) => name) ?? [];
     const fault = item.compared
-      ? (faultOfVerdict(verdict, { ...ref, labels, asr }) ?? (isNewTotal && faultOfTotal(score, item.limits)))
+      ? (faultOfVerdict(verdict, { ...ref, labels, asr }) ?? (isNewTotal && whyTotalRefused(score, item.limits)))
       : 'This task is reviewed by its total.';
     if (fault) throw refusal('bad-ruling', fault);
     const { mode } = this.set.about;

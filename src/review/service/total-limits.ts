@@ -9,7 +9,7 @@ export interface TotalLimits {
 }
 
 /** Why a total cannot be right, or undefined where it can. */
-export function faultOfTotal(total: number, limits: TotalLimits | undefined): string | undefined {
+export function whyTotalRefused(total: number, limits: TotalLimits | undefined): string | undefined {
   if (!limits) return undefined;
   const { min, max, step } = limits;
   if (total >= min && total <= max && (step === undefined || Number.isInteger(total / step))) return undefined;

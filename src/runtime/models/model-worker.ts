@@ -14,7 +14,7 @@ const WATCH_PARENT = `
 
 /** The body of a `ModelProcess`'s script. `load` gets the setup, and gives the function that answers each request. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- they name what the other process sends
-export function serveModel<Setup, Request, Reply>(
+export function answerAsModel<Setup, Request, Reply>(
   load: (setup: Setup) => Promise<(request: Request) => Promise<Reply>>,
 ): void {
   let answer: ((request: Request) => Promise<Reply>) | undefined;

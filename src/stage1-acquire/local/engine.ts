@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../artifacts/hash.js';
-import { serveModel } from '../../runtime/models/model-worker.js';
+import { answerAsModel } from '../../runtime/models/model-worker.js';
 import type { Device } from './settings.js';
 
 /** What every local recogniser's process is told as it starts. */
@@ -39,7 +39,7 @@ export interface WindowReply {
 /** The body of a local recogniser's worker script. */
 // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- it names what the other process sends
 export function serveEngine<Setup extends EngineSetup>(load: (setup: Setup) => Promise<Engine>): void {
-  serveModel<Setup, WindowRequest, WindowReply>(async (setup) => {
+  answerAsModel<Setup, WindowRequest, WindowReply>(async (setup) => {
     const engine = await load(setup);
     return async (request) => {
       const began = performance.now();

@@ -16,7 +16,7 @@ const ACCELERATORS = {
 export const precisionSetting = z.enum(['fp32', 'fp16', 'q8', 'int8', 'uint8', 'q4', 'bnb4']);
 export type Precision = z.infer<typeof precisionSetting>;
 
-export const languageSetting = z
+export const localLanguageSetting = z
   .string()
   .regex(/^[A-Za-z]{2,}([-_]\w+)*$/, 'Expected a language code such as en, es or zh')
   .optional();

@@ -5,7 +5,7 @@ import { packagePath } from '../../runtime/package.js';
 import { readAlphabet, vocabularyFileOf } from '../ctc/model-config.js';
 import { languageCode } from '../local/language.js';
 import type { LocalModel } from '../local/model.js';
-import { graphFile, languageSetting, localSettings, precisionSetting, windowSetting } from '../local/settings.js';
+import { graphFile, localLanguageSetting, localSettings, precisionSetting, windowSetting } from '../local/settings.js';
 import { localSystem } from '../local/system.js';
 import { chunksInCutTime, type HeardWindow } from '../local/transcribe.js';
 import type { AsrProvider } from '../provider.js';
@@ -16,7 +16,7 @@ const METHOD = 'pause-windows-best-path-1';
 const schema = z.strictObject({
   provider: z.literal('ctc'),
   ...localSettings,
-  language: languageSetting.describe('The language that the model knows. A recording in another is refused.'),
+  language: localLanguageSetting.describe('The language that the model knows. A recording in another is refused.'),
   precision: precisionSetting.optional().describe('The precision of the weights. The default is fp32.'),
   windowSeconds: windowSetting.describe('The longest window. The default is 15; longer ones take more memory.'),
 });

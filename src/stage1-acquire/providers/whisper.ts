@@ -5,7 +5,7 @@ import { languageCode } from '../local/language.js';
 import type { LocalModel } from '../local/model.js';
 import {
   graphFile,
-  languageSetting,
+  localLanguageSetting,
   localSettings,
   type Precision,
   precisionSetting,
@@ -25,7 +25,7 @@ const EIGHT_BITS: Precision[] = ['q8', 'int8', 'uint8'];
 const schema = z.strictObject({
   provider: z.literal('whisper'),
   ...localSettings,
-  language: languageSetting.describe(
+  language: localLanguageSetting.describe(
     "The language spoken, which a multilingual model needs. The cohort's language column overrides it.",
   ),
   precision: z

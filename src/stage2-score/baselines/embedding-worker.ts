@@ -1,4 +1,4 @@
-import { serveModel } from '../../runtime/models/model-worker.js';
+import { answerAsModel } from '../../runtime/models/model-worker.js';
 import { loadTransformers } from '../../runtime/models/transformers.js';
 import type { Nearest } from './match.js';
 
@@ -21,7 +21,7 @@ export interface EmbeddingReply {
 
 const MOST_REMEMBERED = 20_000;
 
-serveModel<EmbeddingSetup, EmbeddingRequest, EmbeddingReply>(async ({ entry, dir, precision, pooling }) => {
+answerAsModel<EmbeddingSetup, EmbeddingRequest, EmbeddingReply>(async ({ entry, dir, precision, pooling }) => {
   const library = loadTransformers(entry);
   const session_options = { intraOpNumThreads: 1, interOpNumThreads: 1 };
   const extract = await library.pipeline('feature-extraction', dir, {

@@ -5,14 +5,14 @@ import { unreadable } from '../unreadable.js';
 /** What a stretch of a main tier is. An `event` is a gesture or a sound, and a `note` any other annotation. */
 export type PartKind = 'word' | 'filler' | 'mark' | 'time' | 'speaker' | 'event' | 'note';
 
-export interface Part {
+export interface TierPiece {
   kind: PartKind;
   text: string;
 }
 
 export interface MainTier {
   /** All of the tier, in order, with its spaces among the marks. */
-  parts: Part[];
+  parts: TierPiece[];
   /** From its first time mark to its last, in seconds on the recording's clock. Absent where it has none. */
   times?: { start: number; end: number };
 }
@@ -68,7 +68,7 @@ const WORDLESS_CODE = /^\[(?:\/{1,3}|\/[-?]|\?|!{1,2}|[<>]\d?|x \d{1,3})\]$/;
 /** Reads what follows `*CODE:`. Throws where notes cannot be told from speech. */
 export function parseMainTier(written: string, line: number): MainTier {
   const { text, times } = readTimes(written.replaceAll('［', '[').replaceAll('］', ']'), line);
-  const parts: Part[] = [];
+  const parts: TierPiece[] = [];
   for (let at = 0; at < text.length;) {
     const part = /[[\]]/.test(text.charAt(at)) ? bracketedAt(text, at) : partAt(text, at);
     if (!part) throw unreadable('Its square brackets do not pair up.', { place: `line ${line}`, cure: CHECK_CURE });
@@ -94,7 +94,7 @@ function readTimes(written: string, line: number): Pick<MainTier, 'times'> & { t
   return { text, times };
 }
 
-function partAt(tier: string, at: number): Part | undefined {
+function partAt(tier: string, at: number): TierPiece | undefined {
   for (const { kind, pattern } of RULES) {
     pattern.lastIndex = at;
     const text = pattern.exec(tier)?.[0];
@@ -103,7 +103,7 @@ function partAt(tier: string, at: number): Part | undefined {
   return undefined;
 }
 
-function bracketedAt(tier: string, at: number): Part | undefined {
+function bracketedAt(tier: string, at: number): TierPiece | undefined {
   let depth = 0;
   for (let end = at; end < tier.length && depth >= 0; end++) {
     if (tier[end] === '[') depth++;

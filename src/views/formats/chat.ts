@@ -1,4 +1,4 @@
-import type { Part } from '../chat/main-tier.js';
+import type { TierPiece } from '../chat/main-tier.js';
 import { utterancesInCut } from '../cut/chat.js';
 import type { Reader } from '../reader.js';
 import { shownSpeakers } from '../speakers.js';
@@ -40,7 +40,7 @@ export const chat: Reader<string> = {
 };
 
 /** The allow-list. Without `speakerOf`, no speaker is shown. */
-function showParts(parts: readonly Part[], speakerOf?: SpeakerOf): string {
+function showParts(parts: readonly TierPiece[], speakerOf?: SpeakerOf): string {
   const marked = wordlessEvents(parts);
   const shown = parts.map((part) => {
     const { kind, text } = part;
@@ -53,7 +53,7 @@ function showParts(parts: readonly Part[], speakerOf?: SpeakerOf): string {
 }
 
 /** The events that are all there is of a turn: the first of an utterance with no word, and any after `&*CODE:`. */
-function wordlessEvents(parts: readonly Part[]): Set<Part> {
+function wordlessEvents(parts: readonly TierPiece[]): Set<TierPiece> {
   const isInterposed = (index: number): boolean => parts[index - 1]?.kind === 'speaker';
   const own = parts.filter((_, index) => !isInterposed(index));
   const interposed = parts.filter(({ kind }, index) => kind === 'event' && isInterposed(index));

@@ -4,7 +4,7 @@ import { once } from 'es-toolkit/function/once';
 import { escapeRegExp } from 'es-toolkit/string/escapeRegExp';
 import { type Candidate, type FileFacts, type LabelSource, Layout } from './layout.js';
 import { likenessOf } from './likeness.js';
-import { type Opening, openingsOf, type Shape, SHAPES, type TranscriptLine } from './openings.js';
+import { type Opening, openingsOf, type LabelShape, SHAPES, type TranscriptLine } from './openings.js';
 import { possibleNames } from './prefixes.js';
 import { judgeUnderTags } from './under-tags.js';
 
@@ -18,7 +18,7 @@ export interface Labelling {
   /** The openings that were read as speech. */
   passedOver: Candidate[];
   /** The shape of most of the labels. */
-  shape?: Shape;
+  shape?: LabelShape;
 }
 
 /** More distinct labels than any session has people are not looked for in the middle of lines. */

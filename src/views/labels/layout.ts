@@ -1,7 +1,7 @@
 import { partition } from 'es-toolkit/array/partition';
 import { uniq } from 'es-toolkit/array/uniq';
 import type { Likeness } from './likeness.js';
-import type { Opening, Shape } from './openings.js';
+import type { Opening, LabelShape } from './openings.js';
 
 /** `declared` text is known to have labels. A `recogniser` seldom writes any into its text. */
 export type LabelSource = 'captions' | 'declared' | 'recogniser';
@@ -23,7 +23,7 @@ export interface FileFacts {
 }
 
 /** Punctuation that speech seldom has. In the other shapes, only recurrence marks a label. */
-const PUNCTUATED = new Set<Shape>(['colon', 'heading', 'bracket', 'timeFirst']);
+const PUNCTUATED = new Set<LabelShape>(['colon', 'heading', 'bracket', 'timeFirst']);
 /** More one-off labels than this, with nobody speaking twice, are no conversation. */
 const MOST_ONE_OFFS = 3;
 
@@ -40,7 +40,7 @@ export class Layout {
   private readonly holds: boolean;
 
   constructor(
-    private readonly shape: Shape,
+    private readonly shape: LabelShape,
     candidates: readonly Candidate[],
     private readonly file: FileFacts,
   ) {

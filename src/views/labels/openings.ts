@@ -10,7 +10,7 @@ export interface TranscriptLine {
 export interface Opening {
   line: TranscriptLine;
   label: string;
-  shape: Shape;
+  shape: LabelShape;
   /** Where it stands in the line, with its punctuation and its time. */
   from: number;
   to: number;
@@ -52,10 +52,10 @@ const PATTERNS = {
   nameLine: `${LEAD}${LABEL}$`,
 };
 
-export type Shape = keyof typeof PATTERNS;
+export type LabelShape = keyof typeof PATTERNS;
 
 /** Where two shapes fit a file equally well, the earlier is its layout. */
-export const SHAPES: readonly Shape[] = [
+export const SHAPES: readonly LabelShape[] = [
   'heading',
   'colon',
   'bracket',
@@ -71,7 +71,7 @@ const SPEECH_LENGTH = 200;
 
 const EXPRESSIONS = new Map(SHAPES.map((shape) => [shape, new RegExp(PATTERNS[shape], 'uy')]));
 /** What a line must hold to open in a shape. It is far quicker to look for than the shape itself. */
-const MARKS: Record<Shape, RegExp> = {
+const MARKS: Record<LabelShape, RegExp> = {
   colon: /[:：]/,
   heading: /\d:\d/,
   bracket: /[[(（【<]/,
@@ -81,8 +81,8 @@ const MARKS: Record<Shape, RegExp> = {
   tightColon: /:[^\s/]/,
   nameLine: /^[^:：]+$/,
 };
-const WHOLE_LINE = new Set<Shape>(['timeFirst', 'timeLast', 'nameLine']);
-const WITHIN_LINE = new Set<Shape>(['colon', 'bracket']);
+const WHOLE_LINE = new Set<LabelShape>(['timeFirst', 'timeLast', 'nameLine']);
+const WITHIN_LINE = new Set<LabelShape>(['colon', 'bracket']);
 
 const TITLE = String.raw`(?<!\p{L})(?:\p{Lu}|Dra?|Mr?s|Mr|Mx|Prof|Sra?|St|Mme|Rev|Hr|Fr|Jr|med)`;
 /** The end of a sentence, but not the stop in `Dr. Lee`. */
@@ -90,7 +90,7 @@ export const SENTENCE_END = String.raw`(?:(?:(?<!${TITLE})\.|[?!…])["”’)]{
 const TURN_START = new RegExp(String.raw`${SENTENCE_END}|\s(?=>>|[[(]speaker)`, 'gu');
 
 /** Every opening of these shapes in a block, which is a cue, a segment or a paragraph. Openings may overlap. */
-export function openingsOf(lines: readonly TranscriptLine[], shapes: readonly Shape[]): Opening[] {
+export function openingsOf(lines: readonly TranscriptLine[], shapes: readonly LabelShape[]): Opening[] {
   return lines.flatMap((line, position) => {
     const next = lines[position + 1]?.text ?? '';
     const atStart = shapes
@@ -107,7 +107,7 @@ export function openingsOf(lines: readonly TranscriptLine[], shapes: readonly Sh
 function openingAt(
   line: TranscriptLine,
   from: number,
-  shape: Shape,
+  shape: LabelShape,
   place: Opening['place'],
   nextLine: string,
 ): Opening | undefined {

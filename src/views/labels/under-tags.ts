@@ -1,7 +1,7 @@
 import { isCluster } from '../speakers.js';
 import type { Candidate } from './layout.js';
 import { isCode } from './likeness.js';
-import type { Shape, TranscriptLine } from './openings.js';
+import type { LabelShape, TranscriptLine } from './openings.js';
 import { ROLES } from './vocabulary.js';
 
 /**
@@ -22,7 +22,7 @@ export function judgeUnderTags(
   }
   if (voices.size === 0) return () => undefined;
   const introductions = new Set<string>();
-  const introduced = new Map<Shape, Set<string | undefined>>();
+  const introduced = new Map<LabelShape, Set<string | undefined>>();
   const speeches = new Map<string, Set<string>>();
   const keyOf = ({ line, shape, label }: Candidate): string => JSON.stringify([line.tag, shape, label]);
   for (const candidate of candidates) {

@@ -5,7 +5,7 @@ import { forget, recall, remember } from '../memory.js';
 export type Remarks = Omit<Verdict, 'score'>;
 
 /** What a reviewer has given for one item, and is not saved. */
-export interface Draft {
+export interface RulingDraft {
   /** The remarks as they now are, and as they were when the typing began. */
   typed?: { remarks: Remarks; seen: Remarks };
   /** A total that is being typed or counted. Only Enter saves it, since half a count would stand as the blind score. */
@@ -14,7 +14,7 @@ export interface Draft {
   score?: Verdict['score'];
 }
 
-type NamedDraft = Draft & { title: string };
+type NamedDraft = RulingDraft & { title: string };
 
 /** One reviewer's drafts, by item. They outlast a reload, and end with the tab, since a withdrawal cannot reach them. */
 export class Drafts {
@@ -26,7 +26,7 @@ export class Drafts {
     this.byId = new Map(JSON.parse(recall(this.key, 'sessionStorage') ?? '[]') as [string, NamedDraft][]);
   }
 
-  of(id: string): Draft {
+  of(id: string): RulingDraft {
     return this.byId.get(id) ?? {};
   }
 
@@ -34,7 +34,7 @@ export class Drafts {
     return [...this.byId].map(([id, { title }]) => ({ id, title }));
   }
 
-  change(id: string, title: string, change: Draft): void {
+  change(id: string, title: string, change: RulingDraft): void {
     const { typed, total, score } = { ...this.of(id), ...change };
     if ((typed ?? total ?? score) === undefined) this.byId.delete(id);
     else this.byId.set(id, { title, typed, total, score });

@@ -1,12 +1,12 @@
 import { isEqual } from 'es-toolkit/predicate/isEqual';
 import type { Verdict } from '../../../evaluation/rulings/entries.js';
 import type { ItemPageData, UndonePageData } from '../../service/pages.js';
-import { faultOfTotal } from '../../service/total-limits.js';
+import { whyTotalRefused } from '../../service/total-limits.js';
 import { go } from '../parts.js';
 import { Steps } from '../steps.js';
 import { itemTitle, messageOf } from '../words.js';
 import type { ReviewContext } from './context.js';
-import type { Draft, Remarks } from './drafts.js';
+import type { RulingDraft, Remarks } from './drafts.js';
 
 export interface RulingProps {
   review: ReviewContext;
@@ -41,7 +41,7 @@ export class RulingEditor {
     this.steps = new Steps(redraw);
   }
 
-  get draft(): Draft {
+  get draft(): RulingDraft {
     return this.props.review.drafts.of(this.page.item.id);
   }
 
@@ -94,7 +94,7 @@ export class RulingEditor {
         return;
       }
       const total = numberIn(text);
-      const fault = total === undefined ? 'Type the total as a number.' : faultOfTotal(total, this.page.item.limits);
+      const fault = total === undefined ? 'Type the total as a number.' : whyTotalRefused(total, this.page.item.limits);
       if (fault) throw new Error(fault);
       await this.save(total);
     });
@@ -193,7 +193,7 @@ export class RulingEditor {
     drafts.change(id, itemTitle(undone), { typed: isEqual(remarks, seen) ? undefined : { remarks, seen } });
   }
 
-  private keep(change: Draft): void {
+  private keep(change: RulingDraft): void {
     this.props.review.drafts.change(this.page.item.id, itemTitle(this.page), change);
     this.redraw();
   }

@@ -17,7 +17,7 @@ import type { References } from '../../../references/references.js';
 import type { Cell } from '../../../study/cell.js';
 import { idOf, keyOf, sessionKeyOf } from '../../../study/recording.js';
 import type { About } from '../pages.js';
-import { type CallExchange, itemIdOf, type QueueRow, type RecordingReview } from '../recording-review.js';
+import { type CellExchange, itemIdOf, type QueueRow, type RecordingReview } from '../recording-review.js';
 import type { RecordingToReview, ReviewSet } from '../service.js';
 import { flagsOn } from './answers.js';
 import { buildRecordingReview, type RecordingEvidence } from './build-recording.js';
@@ -81,7 +81,7 @@ export class StudyReviewSet implements ReviewSet<StudyRecording> {
     });
   }
 
-  private exchanges({ task, row }: RecordingEvidence, position: number): CallExchange[] {
+  private exchanges({ task, row }: RecordingEvidence, position: number): CellExchange[] {
     const cell = task.cells[position];
     if (!cell) return [];
     return firstResult(row, cell).calls.flatMap(({ id, part, summary }) => {
