@@ -301,3 +301,13 @@ test('verify and seal hold a lock, and a withdrawal leaves it standing', async (
   expect(readdirSync(study.path('metadata/v1/locks'))).toEqual([]);
   expect(codesOf((await verify(study.at)).problems)).toEqual(['missing-lock']);
 });
+
+test('a test set is touched where a scored recording leaves it, though its participant stays', async () => {
+  const study = await pilotStudy();
+  await lock(study.at);
+  await score(study.at);
+  study.write('cohort.csv', 'participant,task,audio,visit\nTEST1,naming,,later\nTEST2,naming,,\n');
+  expect((await audit(study.at)).findings).toContainEqual(
+    expect.objectContaining({ code: 'test-set-touched', message: expect.stringMatching(/^1 participant .* in part/) }),
+  );
+});

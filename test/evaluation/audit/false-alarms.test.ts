@@ -12,7 +12,7 @@ const happens = (chance) => draw() < chance * 1000;
 
 function trippedBy(grid) {
   const task = taskOf(grid);
-  const form = { name: '' };
+  const form = { ...task.recordings[0].form, name: '' };
   for (const recording of task.recordings) recording.form = form;
   const matrix = matrixOf(evaluateTable(task, { intervals: false }).summary);
   return [...alignmentFindings(matrix), ...agreementFindings(matrix), ...collapseFindings([matrix])].map(

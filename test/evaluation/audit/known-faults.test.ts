@@ -1,6 +1,8 @@
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { audit, freeze, score } from '../../../src/index.js';
 import { serverRecordSchema } from '../../../src/metadata/records.js';
+import { uniqueName } from '../../../src/metadata/record-files.js';
 import { Store } from '../../../src/metadata/store.js';
 import { chatServer, completion, decisions, transcriptOf } from '../../support/chat-server.js';
 import { makeStudy, NAMING } from '../../support/study.js';
@@ -93,7 +95,7 @@ test('three local models each report their own memory, and the audit trips where
   const { files } = new Store(study.dir);
   for (const { file } of servers) {
     const oneProcess = { ...files.read(file, serverRecordSchema), peakMemoryBytes: megabytes('large') * 2 ** 20 };
-    await files.write(file.replace('.json', '-again.json'), oneProcess);
+    await files.write(`${dirname(file)}/${uniqueName()}.json`, oneProcess);
   }
   expect((await audit(at)).findings).toMatchObject([
     { code: 'identical-resources', message: expect.stringContaining('large, medium and small') },
