@@ -17,8 +17,8 @@ const patiently = (check) => vi.waitFor(check, { timeout: 60_000 });
 writeFileSync(
   worker,
   `import { writeFileSync } from 'node:fs';
-  import { serveModel } from ${built('model-worker.js')};
-  serveModel(async ({ broken }) => {
+  import { answerAsModel } from ${built('model-worker.js')};
+  answerAsModel(async ({ broken }) => {
     if (broken) throw new Error('Load model from /home/ada/my models/encoder.onnx failed');
     return async ({ block, fail, samples }) => {
       if (fail) throw new TypeError(fail);

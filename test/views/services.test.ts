@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { run } from '../../src/index.js';
-import { Placer } from '../../src/review/service/review-set/placement.js';
+import { Placer } from '../../src/review/service/review-set/placement/placement.js';
 import { tokenizeView } from '../../src/stage2-score/baselines/pauses.js';
 import { inspectTranscript } from '../../src/views/inspect.js';
 import { labelsIn } from '../../src/views/labels/list.js';
@@ -55,12 +55,13 @@ test("a task is cut from each service's session, and the baseline decides alike 
 });
 
 test.each(SERVICES)('review plays an answer of %s at its time', (format) => {
-  const placer = new Placer(
-    [{ view: show(format, REPLIES[format]), human: false }],
-    [[{ text: 'um kettle', transcript: 0 }]],
-    true,
-  );
-  expect(placer.place(0)).toEqual({ by: 'quotation', start: 1, end: 4 });
+  const form = { shape: 'items', baseline: {}, items: [{ target: 'kettle', accept: [], reject: [] }] };
+  const view = show(format, REPLIES[format]);
+  const answer = view.passages.find(({ text }) => text.includes('kettle'));
+  const { by, start, end = Infinity } = new Placer(form, [{ view, human: false }]).place(0);
+  expect([by, answer.end]).toEqual(['turn', 3]);
+  expect(start).toBeLessThanOrEqual(2);
+  expect(end).toBeGreaterThanOrEqual(3);
 });
 
 describe('Google', () => {

@@ -275,7 +275,9 @@ test('a prompt that was tried on the development set is counted in a report on t
   expect(promptVersions).toHaveLength(2);
   expect(JSON.stringify(promptVersions)).toContain('P001');
   expect(await score({ ...options, where: ['split=dev,test'] })).toMatchObject({ done: 1, alreadyDone: 1 });
-  expect((await score({ ...options, where: ['split=devv'] })).warnings).toMatchObject([{ cure: 'Did you mean "dev"?' }]);
+  expect((await score({ ...options, where: ['split=devv'] })).warnings).toMatchObject([
+    { cure: 'Did you mean "dev"?' },
+  ]);
 });
 
 test('plan does not pass off an unknown cost as none, and gives old calls one line', async () => {

@@ -188,7 +188,7 @@ describe('the cut belongs to the view', () => {
     const [, second] = new StudyReviewSet(await readOutcomes(planned, references), references).recordings.values();
     expect(second.sound.frozen).toMatchObject({ start: 4, end: 6 });
     expect(second.review().transcripts[0].passages).toMatchObject([{ start: 0.2, end: 0.8 }]);
-    const editor = new CutEditor(study.dir, opened.study.file);
+    const editor = new CutEditor(opened.study);
     const [{ key }] = await editor.sessions();
     const { tasks } = await editor.cut({ key, task: 'b', start: 3, end: 5, newTake: false });
     expect(tasks[1]).toMatchObject({ take: 1, start: 3, frozen: false });

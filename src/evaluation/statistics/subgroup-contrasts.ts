@@ -6,7 +6,13 @@ import { type Cell, describeCell } from '../../study/cell.js';
 import type { Subgroup } from '../../study/subgroups.js';
 import type { Contrast } from '../evaluation.js';
 import { firstResult } from '../outcomes/lookup.js';
-import { comparedOutcomes, isRight, mainErrorOf, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
+import {
+  comparedOutcomes,
+  isRight,
+  mainErrorOf,
+  type RecordingOutcomes,
+  type TaskOutcomes,
+} from '../outcomes/outcomes.js';
 import { transcribedNote, wasNeverTranscribed } from '../outcomes/transcribed.js';
 import { pairsOf, withVerdict } from './contrasts.js';
 import { withNote } from './estimate.js';
@@ -68,11 +74,18 @@ export function subgroupContrasts(
   const contrasts = Object.values(families).flatMap((family) =>
     zip(family, holm(family.map(({ row }) => row.p))).map(([{ row }, pHolm]) => withVerdict(row, pHolm)),
   );
-  const notes = tooFine.map(({ column }) => `the levels of ${column} are not compared, since it has over ${MOST_COMPARED_LEVELS}`);
+  const notes = tooFine.map(
+    ({ column }) => `the levels of ${column} are not compared, since it has over ${MOST_COMPARED_LEVELS}`,
+  );
   return { contrasts, notes };
 }
 
-function comparisonOf(task: TaskOutcomes, [first, second]: [Level, Level], permutations: number, intervals: boolean): LevelComparison {
+function comparisonOf(
+  task: TaskOutcomes,
+  [first, second]: [Level, Level],
+  permutations: number,
+  intervals: boolean,
+): LevelComparison {
   const byParticipant = new Map<string, [RecordingOutcomes[], RecordingOutcomes[]]>();
   for (const level of [first, second]) {
     for (const row of level.recordings) {
@@ -83,7 +96,9 @@ function comparisonOf(task: TaskOutcomes, [first, second]: [Level, Level], permu
   }
   const members: Member[] = [];
   const membership: Membership = { firstOnly: [], secondOnly: [], both: [] };
-  for (const [participant, [, [inFirst, inSecond]]] of [...byParticipant].sort(([a], [b]) => (a < b ? -1 : 1)).entries()) {
+  for (const [participant, [, [inFirst, inSecond]]] of [...byParticipant]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .entries()) {
     const place = members.length;
     if (inFirst.length > 0) members.push({ participant, isFirst: true, recordings: inFirst });
     if (inSecond.length > 0) members.push({ participant, isFirst: false, recordings: inSecond });
@@ -99,13 +114,18 @@ function comparisonOf(task: TaskOutcomes, [first, second]: [Level, Level], permu
   };
 }
 
-function compare({ task, between, members, sample, permutations }: LevelComparison, cell: Cell, outcome: Outcome): Unadjusted {
+function compare(
+  { task, between, members, sample, permutations }: LevelComparison,
+  cell: Cell,
+  outcome: Outcome,
+): Unadjusted {
   const isMeasured = (row: RecordingOutcomes): boolean => !wasNeverTranscribed(task, firstResult(row, cell));
   const measured = members.map((member) => member.recordings.filter(isMeasured));
   const shares = measured.map((recordings) => totalShare(recordings.map((row) => shareOf(task, row, cell, outcome))));
   const columnOf = (isFirst: boolean, part: keyof Share): ParticipantValues => {
     const values = sample.zeros();
-    for (const [member, share] of zip(members, shares)) if (member.isFirst === isFirst) values[member.participant] = share[part];
+    for (const [member, share] of zip(members, shares))
+      if (member.isFirst === isFirst) values[member.participant] = share[part];
     return sample.column(values);
   };
   const first = quotient(columnOf(true, 'numerator'), columnOf(true, 'denominator'));
@@ -123,7 +143,18 @@ function compare({ task, between, members, sample, permutations }: LevelComparis
   const { column } = between;
   const contrast = `${describeCell(cell)}:${column}=${between.first}-${column}=${between.second}`;
   const p = delta === null ? null : permutationTest(shares, permutations);
-  const row: Unadjusted = { task: task.task, outcome, family: 'subgroup', contrast, between: { cell, ...between }, delta, lower, upper, p, note };
+  const row: Unadjusted = {
+    task: task.task,
+    outcome,
+    family: 'subgroup',
+    contrast,
+    between: { cell, ...between },
+    delta,
+    lower,
+    upper,
+    p,
+    note,
+  };
   const transcribed = { recordings: measured.flat().length, of: sumBy(members, ({ recordings }) => recordings.length) };
   return transcribed.recordings < transcribed.of ? withNote(row, transcribedNote(transcribed)) : row;
 }
@@ -145,5 +176,8 @@ function shareOf(task: TaskOutcomes, row: RecordingOutcomes, cell: Cell, outcome
 }
 
 function totalShare(shares: readonly Share[]): Share {
-  return { numerator: sumBy(shares, (share) => share.numerator), denominator: sumBy(shares, (share) => share.denominator) };
+  return {
+    numerator: sumBy(shares, (share) => share.numerator),
+    denominator: sumBy(shares, (share) => share.denominator),
+  };
 }

@@ -28,7 +28,11 @@ interface SubgroupFindings {
 }
 
 /** Each level is resampled on its own, so its figures are those of an evaluation filtered to it. */
-export function evaluateSubgroups(task: TaskOutcomes, subgroups: readonly Subgroup[], intervals: boolean): SubgroupFindings {
+export function evaluateSubgroups(
+  task: TaskOutcomes,
+  subgroups: readonly Subgroup[],
+  intervals: boolean,
+): SubgroupFindings {
   const tested: Tested[] = [];
   const rows = subgroups.flatMap((subgroup) => {
     const levels = levelsIn(task, subgroup);

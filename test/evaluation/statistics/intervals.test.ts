@@ -103,9 +103,9 @@ describe('subgroups', () => {
     expect([...new Set(figures.map(({ subgroup }) => subgroup))]).toEqual(['', 'site=', 'site=Besançon', 'site=York']);
     expect(value('n', { subgroup: 'site=York' })).toBe(1);
     const untested = evaluateGrid(cohort).figures.filter(({ figure }) => !/nonInferiority\.[pv]/.test(figure));
-    expect(figures.filter(({ subgroup, figure }) => subgroup === 'site=Besançon' && !figure.startsWith('bias.p'))).toEqual(
-      untested.map((row) => ({ ...row, subgroup: 'site=Besançon' })),
-    );
+    expect(
+      figures.filter(({ subgroup, figure }) => subgroup === 'site=Besançon' && !figure.startsWith('bias.p')),
+    ).toEqual(untested.map((row) => ({ ...row, subgroup: 'site=Besançon' })));
   });
 
   test('a column with over 50 values gets one row that says why it has no figures', () => {
