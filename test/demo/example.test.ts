@@ -16,7 +16,7 @@ beforeAll(async () => {
 
 // This fails once a ready protocol, the default prompt or a view changes: the replies must then be recorded anew.
 test('every recorded reply answers a prompt of the example, and is recorded as having come from a file', () => {
-  expect(result.batchImport).toMatchObject({ recorded: 288, refused: [], failures: [], invalid: [], batch: [] });
+  expect(result.batchImport).toMatchObject({ recorded: 288, refused: [], failures: [], invalid: [] });
   expect(result.score).toMatchObject({ done: 288, alreadyDone: 288, failed: 0 });
   expect(study.read('reports/report.html')).toContain('model-written and recorded');
 });

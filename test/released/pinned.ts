@@ -8,10 +8,12 @@ import { ROOT } from '../support/study.js';
 /** The names at each place, such as the flags of each command. A key is `name:type`, once for each of its types. */
 export type Names = Record<string, string[]>;
 
-/** What the release had that is not among the names found now. */
+/** What the release had that is not among the names found now. A key that had a type need not also be null. */
 export function lostSinceRelease(list: string, found: Names) {
+  const isOrNull = (name, names) =>
+    name.endsWith(':null') && names.some((other) => other !== name && other.startsWith(name.replace(/null$/, '')));
   return Object.entries(pinned(list)).flatMap(([place, names]) =>
-    names.filter((name) => !found[place]?.includes(name)).map((name) => `${place}: ${name}`),
+    names.filter((name) => !found[place]?.includes(name) && !isOrNull(name, names)).map((name) => `${place}: ${name}`),
   );
 }
 

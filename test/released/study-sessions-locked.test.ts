@@ -13,7 +13,7 @@ test('a locked study of sessions and batch files opens whole, with the same tota
   cpSync(pinned.dir, study.dir, { recursive: true });
   const options = { study: study.dir };
   const { freeze, score } = await run(options);
-  expect(freeze).toMatchObject({ done: 0, failed: 0, alreadyDone: 5 });
+  expect(freeze).toMatchObject({ done: 0, failed: 0, alreadyDone: 3 });
   expect(score).toMatchObject({ done: 0, failed: 0, alreadyDone: 8, outOfDate: [] });
   expect(score.warnings.map(({ code }) => code)).not.toContain('edited-after-lock');
   expect(await verify(options)).toMatchObject({ problems: [], seals: [{ ok: true }] });

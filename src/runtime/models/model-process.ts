@@ -5,7 +5,7 @@ import { killProgram, startProgram } from '../processes/program.js';
 import type { WorkerMessage } from './model-worker.js';
 
 /**
- * A local model in a process of its own, whose other end is `serveModel`. It starts at the first request, takes one
+ * A local model in a process of its own, whose other end is `answerAsModel`. It starts at the first request, takes one
  * request at a time, is killed when a request's signal fires, and starts again for the next.
  */
 export class ModelProcess<Setup, Request, Reply> {
