@@ -28,7 +28,7 @@ export async function benchCalls(
   { peers, beside }: { peers?: string; beside?: string },
 ): Promise<Row[]> {
   const server = await startChatServer();
-  const frozen = madeUpStudy({ ...SHAPE, prompt: PROMPT }, server.url);
+  const frozen = madeUpStudy({ ...SHAPE, prompt: PROMPT }, server.url, beside);
   await earwitness('freeze', '--study', frozen);
   let study = '';
   const scoreAfresh = async (build: Earwitness): Promise<Measure> => {

@@ -33,7 +33,9 @@ export interface ChatServer {
 }
 
 /** A study of imported 15-item naming transcripts with a wide reference, scored by a loopback server. */
-export function madeUpStudy(shape: Shape, baseUrl: string): string {
+export function madeUpStudy(shape: Shape, baseUrl: string, beside?: string): string {
+  // An older build may not read this one's templates, and a newer one reads the older's.
+  const sourceOf = (file: string): string | URL => (beside ? join(beside, 'templates', file) : template(file));
   const dir = mkdtempSync(join(SCRATCH, 'study-'));
   const write = (file: string, text: string): void => writeFileSync(join(dir, file), text);
   const names = (prefix: string, count: number): string[] =>
@@ -44,8 +46,8 @@ export function madeUpStudy(shape: Shape, baseUrl: string): string {
     names('asr', shape.asr),
   ];
   for (const folder of ['prompts', 'references', ...systems]) mkdirSync(join(dir, folder));
-  cpSync(template('protocols/naming.yaml'), join(dir, 'naming.yaml'));
-  write('prompts/default.md', shape.prompt ?? readFileSync(template('prompts/default.md'), 'utf8'));
+  cpSync(sourceOf('protocols/naming.yaml'), join(dir, 'naming.yaml'));
+  write('prompts/default.md', shape.prompt ?? readFileSync(sourceOf('prompts/default.md'), 'utf8'));
   write(
     'cohort.csv',
     `participant,task,audio\n${people.flatMap((id) => tasks.map((task) => `${id},${task},\n`)).join('')}`,

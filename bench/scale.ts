@@ -23,6 +23,7 @@ export async function benchEvaluate(rounds: number, beside?: string): Promise<Ro
   const study = madeUpStudy(
     { participants: 100, tasks: 1, asr: 2, scorers: 7, conditions: 1, concurrency: 8 },
     server.url,
+    beside,
   );
   await earwitness('run', '--study', study);
   server.close();
@@ -56,7 +57,7 @@ async function runCommands(
   beside?: string,
 ): Promise<Map<string, Record<string, Measure>>> {
   const shape = { participants, tasks: 3, asr: 2, scorers: 7, conditions: 2, concurrency: 8 };
-  const builds = Object.entries(eachBuild(beside, (build) => ({ build, study: madeUpStudy(shape, url) })));
+  const builds = Object.entries(eachBuild(beside, (build) => ({ build, study: madeUpStudy(shape, url, beside) })));
   const results = new Map<string, Record<string, Measure>>();
   for (const [command, args] of Object.entries(COMMANDS)) {
     const contenders = builds.map(([name, { build, study }]) => [name, () => build(...args, '--study', study)]);
