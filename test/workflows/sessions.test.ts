@@ -180,7 +180,7 @@ describe('the cut belongs to the view', () => {
   });
 
   test('review plays the cut, in whose times it shows the session, and mark may move it', async () => {
-    const { study, options } = await sessionStudy();
+    const { options } = await sessionStudy();
     await run(options);
     const opened = await openStudy(options);
     const planned = planStudy(opened, {});
