@@ -42,6 +42,8 @@ export function withFilters(command: Command): Command {
     .optionsGroup('Options:');
 }
 
+export const ACCEPT_CHANGES = ['--accept-changes', 'go on although the system differs from the one that was validated'] as const;
+
 /** The options of a command that makes calls. */
 export function withCallOptions(command: Command): Command {
   const reject = new Option('--reject-model-version', 'drop the replies of a changed model version, and ask again');
@@ -49,7 +51,7 @@ export function withCallOptions(command: Command): Command {
     .option('--max-cost <amount>', 'stop before this run spends more, by the prices in the study', parseAmount)
     .option('--accept-model-version', 'go on although another model version now answers')
     .addOption(reject.conflicts('acceptModelVersion'))
-    .option('--accept-changes', 'go on although the system differs from the one that was validated')
+    .option(...ACCEPT_CHANGES)
     .option('-y, --yes', 'agree to run the programs that the study names');
 }
 

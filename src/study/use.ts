@@ -12,24 +12,19 @@ const cellSchema = z.strictObject({
 
 const THRESHOLD = 'Expected a confidence from 0 to 1, such as 0.8';
 
+/** A key that is `false` does not apply. That is how a task drops one that the others share. */
 const systemSchema = cellSchema.extend({
   reviewBelow: z
-    .number()
-    .min(0, THRESHOLD)
-    .max(1, THRESHOLD)
+    .union([z.number().min(0, THRESHOLD).max(1, THRESHOLD), z.literal(false)])
     .optional()
     .describe('A decision with a lower confidence, or with none, goes to a clinician.'),
   checkWith: z
-    .union([z.string(), cellSchema.partial()])
+    .union([z.literal(false), z.string(), cellSchema.partial()])
     .optional()
     .describe('A second system, by what differs from the first. Where it disagrees, the item goes to a clinician.'),
 });
 
-/** A key that a task sets to `false` does not apply to it. */
-const taskSchema = systemSchema.partial().extend({
-  reviewBelow: z.union([systemSchema.shape.reviewBelow.unwrap(), z.literal(false)]).optional(),
-  checkWith: z.union([z.literal(false), systemSchema.shape.checkWith.unwrap()]).optional(),
-});
+const taskSchema = systemSchema.partial();
 
 export const useSchema = systemSchema.extend({
   tasks: z

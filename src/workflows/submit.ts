@@ -22,7 +22,7 @@ import { latestJobs, noteJob, slurm } from './steps/slurm-jobs.js';
 import { budgetOf } from './steps/stage.js';
 
 export interface SubmitOptions
-  extends Omit<RunOptions, 'shard' | 'acceptChanges' | 'acceptModelVersion' | 'rejectModelVersion'>, Allocation {
+  extends Omit<RunOptions, 'shard' | 'acceptModelVersion' | 'rejectModelVersion'>, Allocation {
   /** How many parts each stage is split into. By default 4. */
   shards?: number;
   /** Return the scripts, and write and submit nothing. */
@@ -43,6 +43,7 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
   if (!Number.isInteger(shards) || shards < 1)
     throw new InputError({ code: 'bad-option', message: '--shards expects a whole number from 1.' });
   const opened = await openStudy(options);
+  opened.lock.refuseUnvalidated(options);
   const plan = planFreezing(opened, options);
   const submission = uniqueName();
   // Logs can name participants, so they lie where a withdrawal erases.
@@ -54,10 +55,11 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
   const paidStages = new Set(called.filter(({ priced }) => priced).map(({ section }) => section)).size;
   const { ceiling } = budgetOf(options);
   const share = ceiling === Infinity ? [] : [`--max-cost=${ceiling / (shards * Math.max(1, paidStages))}`];
+  const stageFlags = [...flagsOf(plan.filters), ...share, ...(options.acceptChanges ? ['--accept-changes'] : [])];
   const designOf = (stage: JobStage): JobDesign => {
     const name = `earwitness-${stage}-${submission.slice(-8)}`;
     if (stage === 'evaluate') return { stage, name, log: `${folder}/evaluate.log`, args: flagsOf(plan.filters) };
-    return { stage, name, shards, log: `${folder}/${stage}-%a.log`, args: [...flagsOf(plan.filters), ...share] };
+    return { stage, name, shards, log: `${folder}/${stage}-%a.log`, args: stageFlags };
   };
   const jobs = JOB_STAGES.map((stage): SubmitResult['jobs'][number] => {
     const design = designOf(stage);

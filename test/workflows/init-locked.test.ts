@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { check, freeze, init, lock, score, status, withdraw } from '../../src/index.js';
+import { check, freeze, init, lock, score, status, submit, withdraw } from '../../src/index.js';
 import { WORKBOOK } from '../evaluation/run-grid.js';
 import { decisions } from '../support/chat-server.js';
 import { pilotStudy } from '../support/locked-study.js';
@@ -72,6 +72,9 @@ describe('a study that starts from a validated system', () => {
     const before = source.model.requests.length;
     await expect(score(study.at)).rejects.toMatchObject({ code: 'not-as-validated', exitCode: 1 });
     expect(source.model.requests).toHaveLength(before);
+    await expect(submit({ ...study.at, dryRun: true })).rejects.toMatchObject({ code: 'not-as-validated' });
+    const { jobs } = await submit({ ...study.at, dryRun: true, acceptChanges: true });
+    expect(jobs.map(({ script }) => script.includes('--accept-changes'))).toEqual([true, true, false]);
     expect(await score({ ...study.at, acceptChanges: true })).toMatchObject({
       done: 1,
       warnings: [{ code: 'edited-after-lock' }],

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { counted, listed } from '../../wording/figures.js';
 import type { BatchExportOptions, BatchExportResult } from '../../workflows/batch-export.js';
 import type { BatchImportOptions, BatchImportResult } from '../../workflows/batch-import.js';
-import { EXIT, parseCount, perform, studyCommand, withFilters } from '../command.js';
+import { ACCEPT_CHANGES, EXIT, parseCount, perform, studyCommand, withFilters } from '../command.js';
 import { fixedMoney, print, printProblems } from '../print.js';
 import { describeBatchProgress } from '../print-batch.js';
 
@@ -15,7 +15,7 @@ export function addBatchCommands(program: Command): void {
 
   withFilters(studyCommand(batch, 'export <file>', "write the batch scorers' open calls as JSONL"))
     .option('--new', 'leave out the calls that are out in an earlier file')
-    .option('--accept-changes', 'go on although the system differs from the one that was validated')
+    .option(...ACCEPT_CHANGES)
     .option('--max-calls <n>', 'the most calls in one file (default: 50,000)', parseCount)
     .action((file: string, options: Omit<BatchExportOptions, 'file'> & { json?: boolean }) =>
       perform(options, {

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { counted } from '../../wording/figures.js';
 import type { SubmitOptions, SubmitResult } from '../../workflows/submit.js';
-import { collect, parseAmount, parseCount, perform, studyCommand, withFilters } from '../command.js';
+import { ACCEPT_CHANGES, collect, parseAmount, parseCount, perform, studyCommand, withFilters } from '../command.js';
 import { print, printProblems } from '../print.js';
 
 export function addSubmitCommand(program: Command): void {
@@ -17,6 +17,7 @@ export function addSubmitCommand(program: Command): void {
       .option('--gpus <n>', 'the GPUs of each shard, as 1 or a100:1')
       .option('--sbatch <option>', 'any other option, as --sbatch=--qos=long; repeat it for more', collect)
       .option('--max-cost <amount>', 'the most that all the shards together may spend', parseAmount)
+      .option(...ACCEPT_CHANGES)
       .option('--dry-run', 'print the scripts, and submit nothing')
       .option('-y, --yes', 'agree to run the programs that the study names'),
   ).action((options: SubmitOptions) =>

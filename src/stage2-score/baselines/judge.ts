@@ -4,6 +4,7 @@ import { type JsonObject, sha256OfValue } from '../../artifacts/hash.js';
 import type { Brief } from '../../protocol/brief.js';
 import { type Label, UNCERTAIN } from '../../protocol/form.js';
 import { inPart } from '../../protocol/parts.js';
+import { holdsQuotation } from '../../views/quotation.js';
 import type { View } from '../../views/view.js';
 import type { BaselineBrief } from './algorithm.js';
 import { digitsOf } from './digits.js';
@@ -11,7 +12,7 @@ import { judgeList } from './lists.js';
 import type { ItemMatch, Meaning } from './match.js';
 import { tokenizeView } from './pauses.js';
 import { judgeSequences } from './sequences.js';
-import { matchKeysOf, quote, type Token, tokenize } from './tokens.js';
+import { matchKeysOf, quote, quoteWithGaps, type Token, tokenize } from './tokens.js';
 import { isGistUnit, judgeWords, sharedTargets } from './words.js';
 
 /** Each is embedded, one at a time, in the first call that needs them. */
@@ -56,7 +57,7 @@ export async function judge(brief: BaselineBrief, view: View, meaning?: Meaning)
   const tokens = tokenizeView(view, brief.algorithm);
   const labels = { ...brief.baseline, uncertain: UNCERTAIN };
   const facets = Object.fromEntries(brief.facets.map(({ name }) => [name, null]));
-  const heardOf = ({ heard }: ItemMatch): string | null => (heard ? quote(heard) : null);
+  const heardOf = ({ heard }: ItemMatch): string | null => (heard ? quoteFrom(view, heard) : null);
   // Neither a match nor a similarity is a probability, so there is no confidence to give.
   const rest = ({ reason, verdict }: ItemMatch): JsonObject => ({
     reason,
@@ -79,6 +80,12 @@ export async function judge(brief: BaselineBrief, view: View, meaning?: Meaning)
   const items = matches.map((match, index) => ({ item: index + 1, heard: heardOf(match), ...rest(match) }));
   // The whole test is judged, since an answer is tied to its item by its place among the others.
   return JSON.stringify({ items: inPart(items, brief.part) });
+}
+
+/** A sequence leaves out fillers and other talk, and a quotation must show where it does. */
+function quoteFrom(view: View, heard: readonly Token[]): string {
+  const unbroken = quote(heard);
+  return holdsQuotation(view, unbroken) ? unbroken : quoteWithGaps(heard);
 }
 
 async function judgeItems(brief: BaselineBrief, tokens: Token[], meaning?: Meaning): Promise<ItemMatch[]> {

@@ -74,9 +74,19 @@ export function matchKeysOf(text: string): string[] {
 
 /** The transcript's own words for a run of tokens. */
 export function quote(tokens: readonly Token[]): string {
+  return piecesOf(tokens).join(' ');
+}
+
+/** The same, with an ellipsis between passages, for tokens that have other words between them. */
+export function quoteWithGaps(tokens: readonly Token[]): string {
+  return piecesOf(tokens).join(' ... ');
+}
+
+/** In each passage, the words from its first token to its last. */
+function piecesOf(tokens: readonly Token[]): string[] {
   const pieces = new Map<Passage, [number, number]>();
   for (const { passage, start, end } of tokens) pieces.set(passage, [pieces.get(passage)?.[0] ?? start, end]);
-  return [...pieces].map(([{ text }, [start, end]]) => wholeWords(text, start, end)).join(' ');
+  return [...pieces].map(([{ text }, [start, end]]) => wholeWords(text, start, end));
 }
 
 /** Takes in what is written against either end, such as an elided article. */

@@ -113,6 +113,12 @@ describe('span', () => {
     expect(await signsOf(form, '4 9 2. 4 9 2. 5 1 8 3. 5 1 8 3.')).toBe('?++');
   });
 
+  test('a quotation shows where it leaves out words between the digits', async () => {
+    const form = makeForm({ items: [{ stimulus: '4 9 2', target: '4 9 2' }] });
+    const { said } = await ask(session, form, timedWords('four nine two four nein two'));
+    expect(said).toEqual(['four ... two:incorrect']);
+  });
+
   test('with no stimulus, one occurrence is the answer', async () => {
     expect(
       await signsOf(makeForm({ items: [{ target: '4-9-2' }, { target: 736 }] }), 'four nine two\nseven six three'),
