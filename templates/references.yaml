@@ -15,7 +15,7 @@
 #     values: { "1": 1, "0": 0 }    # each cell value, to its points or a label
 #     missing: [NA, 98]             # a blank is missing too, never zero
 
-sources: []
+sources:
 
 # With several raters, whose scores are the reference: a rater, an ordered list, or a cohort column.
 # primary: A

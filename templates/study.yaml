@@ -29,6 +29,9 @@ conditions:
   # text: { view: text }      # the words alone
   # parts: { view: native, itemsPerCall: 25 }    # for a long test: a bad reply then voids 25 items, not all
 
+# To keep a test set, give the cohort a column such as split. Until you lock, only these rows are scored.
+# developmentSet: split=dev
+
 # The system that you have chosen, and the confidence under which an item goes to a clinician. Then `earwitness lock`.
 # use: { asr: whisper, scorer: local, reviewBelow: 0.8 }
 

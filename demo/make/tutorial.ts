@@ -32,7 +32,7 @@ for (const participant of new Set(cohort.map((row) => row.participant))) {
   }
   write(`typed/${participant}.vtt`, sessionVtt(rows, scriptCues, 'the script'));
 }
-writeCohort('marked.csv', 'sessions', (row) => !isNew(row) && row.task !== 'span');
+writeCohort('marked.csv', 'sessions', (row) => !isNew(row) && row.task !== 'span', splitOf);
 writeCohort('new-marked.csv', 'new-sessions', (row) => isNew(row) && row.task === 'naming');
 await writeWorkbook();
 
@@ -59,13 +59,17 @@ function scriptCues({ participant, task }: Row): Cue[] {
   }));
 }
 
-function writeCohort(file: string, folder: string, belongs: (row: Row) => boolean): void {
-  const lines = cohort
-    .filter(belongs)
-    .map(
-      ({ participant, task, start, end }) => `${participant},${task},../${folder}/${participant}.opus,${start},${end}`,
-    );
-  write(file, `participant,task,audio,start,end\n${lines.join('\n')}\n`);
+function writeCohort(file: string, folder: string, belongs: (row: Row) => boolean, split?: typeof splitOf): void {
+  const header = ['participant', 'task', 'audio', 'start', 'end', ...(split ? ['split'] : [])];
+  const rows = cohort.filter(belongs).map((row) => {
+    const { participant, task, start, end } = row;
+    return [participant, task, `../${folder}/${participant}.opus`, start, end, ...(split ? [split(row)] : [])];
+  });
+  write(file, `${[header, ...rows].map((cells) => cells.join()).join('\n')}\n`);
+}
+
+function splitOf({ participant }: Row): string {
+  return participant <= 'P06' ? 'dev' : 'test';
 }
 
 /** The demo's workbook, less the span test and the new cohort, whose rows are the last. */

@@ -9,11 +9,15 @@ import type { StatusResult } from '../workflows/status.js';
 import type { GridOptions } from '../workflows/steps/options.js';
 import type { StageResult } from '../workflows/steps/stage.js';
 
+type Phase = StageResult['phase'];
+
 /** What to do after a command. */
 export interface NextStep {
   advice: string;
   /** It goes on with the same part of the grid. Without the filters it would spend on the rest, a test set included. */
   keepsFilters?: boolean;
+  /** A last sentence, unless the command chose its own participants. */
+  caution?: string;
 }
 
 /** The options that say which study, and which part of it, a command was run on. */
@@ -23,13 +27,22 @@ const FILTERS = ['task', 'asr', 'scorer', 'condition', 'participant', 'where', '
 
 const FREEZE = onSameGrid('`earwitness freeze` makes the transcripts.');
 const SCORE = onSameGrid('`earwitness score` puts the transcripts to the scorers.');
-const REPORT = onSameGrid('`earwitness evaluate` writes the report. For a new cohort, run `earwitness review`.');
-const REVIEW_FLAGGED = { advice: '`earwitness review` has the flagged items scored, for `earwitness scores`.' };
+const REPORT = onSameGrid('`earwitness evaluate` writes the report.');
+const NO_CELLS = { advice: '`earwitness check` says why there is nothing to score.' };
+const REVIEW_FLAGGED = {
+  advice: '`earwitness review` has the flagged items scored, and `earwitness scores` then writes the sheet.',
+};
 
-export function describeNextStep({ advice, keepsFilters }: NextStep, scope: CommandScope): string {
+export function describeNextStep({ advice, keepsFilters, caution }: NextStep, scope: CommandScope): string {
   const options = ['study' as const, ...(keepsFilters ? FILTERS : [])];
   const given = options.filter((option) => scope[option] !== undefined).map((option) => `--${option}`);
-  return `Next: ${advice}${given.length > 0 ? ` Give the same ${given.join(', ')}.` : ''}`;
+  const isOfEveryone = (scope.where ?? scope.participant ?? scope.limit) === undefined;
+  const sentences = [
+    `Next: ${advice}`,
+    given.length > 0 && `Give the same ${given.join(', ')}.`,
+    isOfEveryone && caution,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }
 
 export function afterCheck({ ok, recordings }: CheckResult): NextStep {
@@ -38,58 +51,81 @@ export function afterCheck({ ok, recordings }: CheckResult): NextStep {
   return onSameGrid('`earwitness plan` counts the calls and their cost, and `earwitness freeze` starts them.');
 }
 
-export function afterPlan({ asr, scorers, sampleSize }: PlanResult): NextStep {
-  if (sampleSize) return { advice: '`earwitness lock` fixes the system, before the test set is scored.' };
-  if (asr.some(({ calls }) => calls > 0)) return FREEZE;
-  return scorers.some(({ calls }) => calls > 0) ? SCORE : REPORT;
+export function afterPlan({ phase, asr, scorers, sampleSize }: PlanResult): NextStep {
+  if (sampleSize?.tasks.every(({ note }) => note)) return { advice: 'score a larger pilot, and ask again.' };
+  if (sampleSize) return { advice: 'name your system under `use` in study.yaml, and run `earwitness lock`.' };
+  if (asr.some(({ calls }) => calls > 0)) return within(phase, FREEZE);
+  return scorers.some(({ calls }) => calls > 0) ? toScore(phase) : onceScored(phase);
 }
 
 /** A stage that is unfinished, or waits for a batch file, has said how to go on. */
 export function afterStage(result: StageResult | ScoreResult): NextStep | undefined {
-  const { stage, done, alreadyDone, failed, notTried, noInput, interrupted } = result;
+  const { stage, phase, done, alreadyDone, failed, notTried, interrupted } = result;
   const waitsForBatch = 'batch' in result && result.batch?.some(({ toExport, out }) => toExport + out.length > 0);
   if (interrupted || failed + notTried > 0 || waitsForBatch) return undefined;
-  if (stage === 'score' && noInput > 0) {
-    return onSameGrid(
-      '`earwitness status` shows the transcripts that are lacking, and `earwitness freeze` makes them.',
-    );
-  }
+  if ('toFreeze' in result && result.toFreeze > 0)
+    return onSameGrid('`earwitness freeze` makes the transcripts that are lacking.');
   if (done + alreadyDone === 0) return onSameGrid(`\`earwitness check\` says why there is nothing to ${stage}.`);
-  return stage === 'freeze' ? SCORE : REPORT;
+  return stage === 'freeze' ? toScore(phase) : onceScored(phase);
 }
 
-export function afterStatus({ transcripts, cells, failures, batch = [], lock }: StatusResult): NextStep | undefined {
+export function afterStatus({ phase, transcripts, cells, failures, batch = [] }: StatusResult): NextStep | undefined {
   const canRetry = (name: string): boolean => failures.some((failure) => failure.name === name && !failure.final);
-  if (transcripts.some(({ asr, pending }) => pending > 0 || canRetry(asr))) return FREEZE;
+  if (transcripts.some(({ asr, pending }) => pending > 0 || canRetry(asr))) return within(phase, FREEZE);
+  if (cells.length === 0) return NO_CELLS;
   const open = cells.filter(({ scorer, pending }) => pending > 0 || canRetry(scorer));
-  if (open.some(({ scorer }) => !batch.some((progress) => progress.scorer === scorer))) return SCORE;
+  if (open.some(({ scorer }) => !batch.some((progress) => progress.scorer === scorer))) return toScore(phase);
   if (open.length > 0) return undefined;
-  return lock?.validation ? REVIEW_FLAGGED : onSameGrid('`earwitness evaluate` writes the report.');
+  return onceScored(phase);
 }
 
-export function afterEvaluation({ shared, callsToRun, workbooks, lock }: EvaluateResult): NextStep {
+export function afterEvaluation({ shared, tasks, callsToRun, workbooks, lock }: EvaluateResult): NextStep {
   if (shared) return { advice: 'read the copy before you pass it on.' };
+  if (tasks.every(({ cells }) => cells.length === 0)) return NO_CELLS;
   if (callsToRun > 0) return onSameGrid('`earwitness status` shows the calls that are still to run.');
   if (lock?.validation) return REVIEW_FLAGGED;
   const hasScores = workbooks.some(({ file }) => file !== 'references.yaml');
   if (!hasScores) return { advice: "`earwitness references draft FILE` reads the clinicians' workbook." };
   if (lock)
     return { advice: 'read the report. `earwitness init NEW --locked STUDY` starts a new cohort on this system.' };
-  return { advice: 'read the report. Then `earwitness review` for the disagreements, or `earwitness lock`.' };
+  return onSameGrid(
+    'read the report. Then name a system under `use` and lock it, or hear the disagreements in `earwitness review`.',
+  );
 }
 
 export function afterRun({ freeze, score, evaluate }: RunResult): NextStep | undefined {
   return evaluate ? afterEvaluation(evaluate) : afterStage(score ?? freeze);
 }
 
-export function afterLock({ validation }: LockResult): NextStep {
+export function afterLock({ validation, testSet, stillUnscored }: LockResult): NextStep {
   if (validation) return { advice: '`earwitness status` shows what is still to score.' };
+  if (stillUnscored === 0 && testSet === 0)
+    return {
+      advice: 'nobody in the cohort is left for the test set, so add new participants before `earwitness run`.',
+    };
   return { advice: 'publish the digest. Then `earwitness run` scores the test set.' };
 }
 
 export function afterScores({ warnings }: ScoresResult): NextStep {
-  if (warnings.length > 0) return { advice: 'see to the warnings, and run `earwitness scores` again.' };
+  // No ruling can settle what lies beyond rulings.
+  if (warnings.some(({ code }) => code !== 'beyond-rulings'))
+    return { advice: 'see to the warnings, and run `earwitness scores` again.' };
   return { advice: 'pass on scores-about.txt with the tables.' };
+}
+
+/** Whoever is scored before a lock can be in no test set. */
+function toScore(phase: Phase): NextStep {
+  if (phase !== 'comparing') return within(phase, SCORE);
+  return { ...SCORE, caution: 'If you want a test set, first set developmentSet in study.yaml.' };
+}
+
+function onceScored(phase: Phase): NextStep {
+  return phase === 'in-use' ? REVIEW_FLAGGED : within(phase, REPORT);
+}
+
+function within(phase: Phase, step: NextStep): NextStep {
+  if (phase !== 'developing') return step;
+  return { ...step, caution: 'Until the study is locked, that is of the development set alone.' };
 }
 
 function onSameGrid(advice: string): NextStep {

@@ -8,7 +8,7 @@ export function describeLock(lock: LockSummary): string[] {
 }
 
 export function describeTestSet({ testSet, outsideTestSet }: LockSummary): string {
-  const outside = `${counted(outsideTestSet, 'participant was', 'participants were')} scored before, or otherwise, and cannot join it.`;
+  const outside = `${counted(outsideTestSet, 'participant was', 'participants were')} scored or exported before, or otherwise, and cannot join it.`;
   const inside =
     testSet > 0
       ? `Its test set has ${counted(testSet, 'participant')} so far.`

@@ -24,7 +24,8 @@ export function printStage(result: StageResult | ScoreResult): void {
     failed > 0 && `${failed} failed`,
     refused > 0 && `${refused} refused for good`,
     notTried > 0 && `${notTried} not tried`,
-    noInput > 0 && `${noInput} with no ${stage === 'freeze' ? 'source' : 'frozen transcript'}`,
+    noInput > 0 &&
+      (stage === 'freeze' ? `${counted(noInput, 'recording')} with no source` : `${noInput} with no frozen transcript`),
     cost > 0 && `cost ${fixedMoney(cost)}`,
   ];
   print(`${stage}: ${parts.filter(Boolean).join(', ')}.`);

@@ -39,7 +39,7 @@ export interface Estimate<Value = number> {
  * `specificity` `sensitivityAll` `specificityAll` `kappa` `kappaLinear` `kappaQuadratic` `ac1` `alphaNominal`
  * `alphaOrdinal` `alphaInterval` `facet.<name>` `nonInferiority.{delta,p,pHolm,verdict}` `attribution.<label>` `aurc`
  * `brier` `ece` `withoutConfidence` `stability` `repeats.alphaNominal` `adjudicated.*` `transcribed`
- * `loss.{scorer,recogniser,coverage}` `unansweredRightOnHuman` `ruledForScorer` `words.<change>`.
+ * `loss.{scorer,recogniser,coverage,noTranscript}` `unansweredRightOnHuman` `ruledForScorer` `words.<change>`.
  * Of a cell and a score: `completePairs` `bias` `mae` `sd` `limitsOfAgreement` `icc` `ccc` `pearson` `biasBounds`
  * `maeBounds` `meanScorer` `meanReference` `cutoff.*` `withinSd` `completeParticipants` `mae.{scorer,recogniser}`
  * `bias.{scorer,recogniser}`, and in a subgroup `bias.{p,pHolm}`.

@@ -44,6 +44,11 @@ export function findTestSet(files: RecordFiles, inventory: Inventory, lock: Lock
   return { members, retried, scored };
 }
 
+/** Whether a participant is still unscored. A batch file that went out before the lock counts as scoring. */
+export function canJoinTestSet(inventory: Inventory, lock: Lock, folderName: string): boolean {
+  return !wasScored(inventory, folderName) && !lock.scoredBefore.includes(folderName);
+}
+
 /** Whether any reply about a participant is stored, one that is held aside too. */
 export function wasScored(inventory: Inventory, folderName: string): boolean {
   return (['calls', 'probes', 'held'] as const).some((folder) => inventory.names(folderName, folder).length > 0);

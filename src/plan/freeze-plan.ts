@@ -14,6 +14,7 @@ import { type OpenStudy, selected } from './open-study.js';
 import type { FreezePlan, LeftOut, PlannedTask } from './plan.js';
 import { lockWarnings } from './study-lock.js';
 import { uncutSessions } from './uncut-sessions.js';
+import { whyCannotJudge } from './unjudged.js';
 
 /** The recordings and cells that a study asks for, and what is frozen. It throws where the two conflict. */
 export function planFreezing(
@@ -110,7 +111,7 @@ export function planFreezing(
 function findUnjudged({ study, scorers, questionsOn }: OpenStudy): LeftOut['unjudged'] {
   return [...study.protocols].flatMap(([task, { forms }]) =>
     [...scorers.values()].flatMap((scorer) => {
-      const reason = forms.map((form) => scorer.cannotJudge?.(questionsOn(form).brief, form.labels)).find(Boolean);
+      const reason = whyCannotJudge(scorer, forms, questionsOn);
       return reason ? [{ task, scorer: scorer.name, reason }] : [];
     }),
   );

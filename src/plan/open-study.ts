@@ -11,7 +11,7 @@ import { parseTemplate } from '../stage2-score/prompt/template.js';
 import { type ConditionPrompt, Questions } from '../stage2-score/question.js';
 import type { Scorer } from '../stage2-score/scorer.js';
 import type { Cell } from '../study/cell.js';
-import { selects } from '../study/filters.js';
+import { developmentSetProblems, selects } from '../study/filters.js';
 import { DEFAULT_PROMPT, readStudy, type Study } from '../study/study.js';
 import type { ProviderSettings } from '../study/study-file.js';
 import { withStoredAlgorithms } from './baseline-versions.js';
@@ -74,7 +74,8 @@ export async function inspectStudy(options: StudyOptions, withdrawing?: string):
     }
   }
   const questionsOn = memoize((form: Form) => new Questions(form));
-  problems.push(...viewProblems(study, asr), ...useProblems(study, scorers, questionsOn), ...erasures);
+  problems.push(...viewProblems(study, asr), ...useProblems(study, scorers, questionsOn));
+  problems.push(...developmentSetProblems(study), ...erasures);
   const parts = { study, store, asr, scorers, questionsOn };
   return { ...parts, sources: new SourceFiles(study.dir), prompts, lock: new StudyLock(parts), problems, erasures };
 }

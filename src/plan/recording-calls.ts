@@ -101,6 +101,12 @@ export class RecordingCalls {
     }
   }
 
+  /** The transcript's own segments, whatever the conditions show. */
+  passages(): View['passages'] {
+    const choice = { view: 'native' as const, omit: [], ...this.settings };
+    return renderView(this.record.outcome.transcriptFormat, this.artifact(), choice).passages;
+  }
+
   /** A condition's view is rendered once, and so is each part's prompt. */
   private readonly askerUnder = memoize((condition: string) => {
     const view = this.view(condition);

@@ -4,13 +4,22 @@ import { lostFromSeals } from '../metadata/seal.js';
 import type { ScoreJob, ScorerWork } from '../stage2-score/queue.js';
 import { describeRecording, idOf, keyOf, sortByKey } from '../study/recording.js';
 import { type OpenStudy, selected } from './open-study.js';
-import { type PlannedCall, type PlannedResult, recordingsOf, type ScoredRecording, type ScorePlan } from './plan.js';
+import {
+  type Evidence,
+  type PlannedCall,
+  type PlannedResult,
+  recordingsOf,
+  type ScoredRecording,
+  type ScorePlan,
+} from './plan.js';
 import { RecordingCalls } from './recording-calls.js';
 
 interface ScoreWork {
   scorers: ScorerWork[];
   alreadyDone: number;
   noInput: number;
+  /** Those of `noInput` whose transcript `freeze` has yet to make. The rest have no source, or were refused for good. */
+  toFreeze: number;
   /** Calls whose sealed record is lost. */
   conflicts: Problem[];
 }
@@ -18,14 +27,16 @@ interface ScoreWork {
 /** Sorts the plan's calls. Those never tried come first, so that a few that always fail cannot hold up the rest. */
 export function findScoreWork(opened: OpenStudy, plan: ScorePlan, isMine: () => boolean): ScoreWork {
   const recordings = sortByKey(recordingsOf(plan), ({ recording }) => keyOf(recording));
-  const work: ScoreWork = { scorers: [], alreadyDone: 0, noInput: 0, conflicts: [] };
+  const work: ScoreWork = { scorers: [], alreadyDone: 0, noInput: 0, toFreeze: 0, conflicts: [] };
   for (const scorer of selected(opened.scorers, plan.filters.scorer)) {
     const [untried, failed]: [ScoreJob[], ScoreJob[]] = [[], []];
     for (const { planned, result, call } of callsBy(scorer.name, recordings).filter(isMine)) {
       const { cell, repeat, evidence } = result;
       if (call.state === 'recorded') work.alreadyDone++;
-      else if (call.state === 'no-evidence' || evidence.state !== 'frozen') work.noInput++;
-      else {
+      else if (call.state === 'no-evidence' || evidence.state !== 'frozen') {
+        work.noInput++;
+        if (awaitsFreezing(evidence)) work.toFreeze++;
+      } else {
         (call.state === 'pending' ? untried : failed).push({
           id: call.id,
           recording: idOf(planned.recording),
@@ -44,6 +55,10 @@ export function findScoreWork(opened: OpenStudy, plan: ScorePlan, isMine: () => 
     })),
   );
   return { ...work, conflicts: lostFromSeals(opened.store, unfilled) };
+}
+
+function awaitsFreezing(evidence: Evidence): boolean {
+  return evidence.state === 'pending' || (evidence.state === 'failed' && !evidence.final);
 }
 
 /** Each of one scorer's calls on these recordings. */

@@ -16,11 +16,18 @@ import {
 import type { LockStamp } from '../metadata/records.js';
 import { wasScored } from '../metadata/test-set.js';
 import type { Cell } from '../study/cell.js';
+import { type Filters, withWhere } from '../study/filters.js';
 import type { RecordingId } from '../study/recording.js';
 import { STUDY_FILE } from '../study/study.js';
 import { type Lockable, lockContentOf, modelVersionsOf } from './lock-content.js';
 
 const SYSTEM_PARTS: (keyof LockContent)[] = ['protocols', 'conditions', 'asr', 'scorers', 'batteries', 'use'];
+
+/**
+ * Systems are being compared on anyone, or on the development set alone; one is locked, to be tested; or one that
+ * another study validated is in use.
+ */
+export type Phase = 'comparing' | 'developing' | 'locked' | 'in-use';
 
 /** Where a study stands with its latest lock. It reads nothing until asked, so a damaged lock cannot stop a withdrawal. */
 export class StudyLock {
@@ -38,6 +45,18 @@ export class StudyLock {
   });
 
   constructor(private readonly opened: Lockable) {}
+
+  phase(): Phase {
+    const lock = readLocks(this.opened.store.files).at(-1);
+    if (!lock) return this.opened.study.file.developmentSet === undefined ? 'comparing' : 'developing';
+    return lock.validation ? 'in-use' : 'locked';
+  }
+
+  /** A command's options, narrowed to the development set until there is a lock, so that no slip scores the test set. */
+  withoutTestSet<Options extends Filters>(options: Options): Options {
+    const { developmentSet } = this.opened.study.file;
+    return developmentSet !== undefined && this.phase() === 'developing' ? withWhere(options, developmentSet) : options;
+  }
 
   /** Undefined where the study was never locked. */
   standing(): LockStanding | undefined {

@@ -5,6 +5,7 @@ import type { Questions } from '../stage2-score/question.js';
 import type { Scorer } from '../stage2-score/scorer.js';
 import type { Study } from '../study/study.js';
 import { cellsUsedBy } from '../study/use.js';
+import { whyCannotJudge } from './unjudged.js';
 
 /** What `use` asks of a scorer that it cannot do. */
 export function useProblems(
@@ -17,7 +18,7 @@ export function useProblems(
     const forms = study.protocols.get(task)?.forms ?? [];
     for (const { scorer: name } of cellsUsedBy(system)) {
       const scorer = scorers.get(name);
-      const reason = forms.map((form) => scorer?.cannotJudge?.(questionsOn(form).brief, form.labels)).find(Boolean);
+      const reason = scorer && whyCannotJudge(scorer, forms, questionsOn);
       if (!reason) continue;
       problems.push({
         severity: 'error',
@@ -34,6 +35,17 @@ export function useProblems(
         ...study.locate('use', 'reviewBelow'),
         message: `The scorer "${system.cell.scorer}" gives no confidence, so reviewBelow flags every item.`,
         cure: 'Leave reviewBelow out, and name a second system with checkWith.',
+      });
+    } else if (
+      system.reviewBelow !== undefined &&
+      forms.some(({ shape, items }) => shape === 'list' && items.length > 0)
+    ) {
+      problems.push({
+        severity: 'warning',
+        code: 'no-confidence',
+        ...study.locate('use', 'reviewBelow'),
+        message: `In "${task}" a word that was not recalled has no confidence, so reviewBelow flags every such word.`,
+        cure: 'If that is too many, set reviewBelow to false for it under use.tasks, and name a second ASR system with checkWith.',
       });
     }
   }

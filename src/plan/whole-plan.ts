@@ -14,7 +14,7 @@ export function planStudy(
   scope: HistoryScope = 'planned-recordings',
   inventory = new Inventory(opened.store.files),
 ): Plan {
-  const plan = planScoring(opened, planFreezing(opened, options, inventory), inventory);
+  const plan = planScoring(opened, planFreezing(opened, opened.lock.withoutTestSet(options), inventory), inventory);
   return { ...plan, superseded: findSuperseded(opened, plan, inventory, scope) };
 }
 

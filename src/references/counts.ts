@@ -1,5 +1,8 @@
 import { type FreezePlan, wholeBatteries } from '../plan/plan.js';
+import { filledByRules } from '../protocol/scores.js';
+import { sessionKeyOf } from '../study/recording.js';
 import { type AgreementCounts, countAgreement } from './disputes.js';
+import { marksOfRating, scoredIn } from './rating-scores.js';
 import type { RatedSession, Rating, References, SourceCell, TaskReferences } from './references.js';
 
 /** What a mapping found for one task. It holds no scores, so it can be looked at before a run. */
@@ -20,6 +23,8 @@ export interface ReferenceCounts {
   onlyInCohort: RatedSession[];
   onlyInReferences: RatedSession[];
   totalMismatches: SourceCell[];
+  /** The blanks among the primary rater's scored items that no basal or stop rule explains. */
+  blanks: SourceCell[];
 }
 
 export function countReferences(plan: FreezePlan, references: References): ReferenceCounts[] {
@@ -42,7 +47,22 @@ export function countReferences(plan: FreezePlan, references: References): Refer
       onlyInCohort,
       onlyInReferences: onlyInReferences.map(({ participant, visit }) => ({ participant, visit })),
       totalMismatches: totalMismatches.map(({ source }) => source),
+      blanks: holds === 'items' ? blanksOf(plan, name, sessions) : [],
     };
+  });
+}
+
+function blanksOf(plan: FreezePlan, task: string, sessions: TaskReferences['sessions']): SourceCell[] {
+  const recordings = plan.tasks.find(({ name }) => name === task)?.recordings ?? [];
+  return recordings.flatMap(({ recording, form }) => {
+    const rating = sessions.get(sessionKeyOf(recording))?.primary;
+    if (!rating || scoredIn(rating) === 0) return [];
+    const filled = filledByRules(form, marksOfRating(rating));
+    const given = form.items.filter(({ number, practice }) => !practice && !filled.has(number));
+    return given.flatMap(({ number }) => {
+      const cell = rating.items[number - 1];
+      return cell?.missing === 'blank' ? [cell.source] : [];
+    });
   });
 }
 

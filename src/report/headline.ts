@@ -51,10 +51,11 @@ export function findingsOf(task: ReportTask, { contrasts }: Report): Findings {
       : {
           [task.basis === 'totals' ? 'Error' : 'Agreement']: describeAccuracy(task, conclusion.best),
           Caution: describeCautions(task, conclusion.best),
-          'Next system': describeNext(task, conclusion),
           'Lost points': describeLosses(task, conclusion.best),
           Clinicians: describeClinicians(task, conclusion.best),
           Bias: describeBias(task, conclusion.best, contrasts),
+          // Last, so that "it" is the closest system in every line above.
+          'Next system': describeNext(task, conclusion),
         };
   const topics = Object.entries<string[]>({ ...byTopic, 'Not ranked': describeNotScorable(task) });
   return {

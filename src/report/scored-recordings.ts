@@ -32,7 +32,7 @@ export function differingRecordings({ outcomes }: ReportTask, cell: Cell): Score
     const faults =
       outcomes.basis === 'totals'
         ? Math.max(ofTotal, result.wordErrors?.length ?? 0)
-        : countFaults(result.items.filter(differs));
+        : Math.max(Math.abs(error ?? 0), countFaults(result.items.filter(differs)));
     const names = { name: sessionName(recording.recording), clinician: total(reference), system: total(own) };
     return { recording, result, ...names, difference: error, faults };
   });

@@ -21,6 +21,9 @@ export interface Filters {
 
 const STANDARD_COLUMNS = ['participant', 'task', 'visit', 'take', 'language', 'form', 'channel'];
 
+const NOUNS = { task: 'task', asr: 'ASR system', scorer: 'scorer', condition: 'condition', participant: 'participant' };
+const ADD_COLUMN = 'Add it to the cohort, with a value in each row.';
+
 /** Picks the filters out of a command's options, and refuses one that names what the study lacks. */
 export function filtersOf(study: Study, options: Filters): Filters {
   const known = {
@@ -37,7 +40,7 @@ export function filtersOf(study: Study, options: Filters): Filters {
     const given = [options[key] ?? []].flat().map((value) => value.normalize());
     const values = given.flatMap((value) => (known[key].includes(value) ? value : value.split(/\s*,\s*/)));
     for (const value of values.filter((name) => !known[key].includes(name))) {
-      refuse(`--${key} names "${value}", which the study does not have.`, suggest(value, known[key], 'choices'));
+      refuse(`The study has no ${NOUNS[key]} "${value}".`, suggest(value, known[key], 'choices'));
     }
     if (values.length > 0) filters[key] = values;
   }
@@ -47,8 +50,11 @@ export function filtersOf(study: Study, options: Filters): Filters {
   for (const clause of where) {
     const [column] = splitClause(clause);
     if (!clause.includes('=')) refuse(`--where expects COLUMN=VALUE, and got "${clause}".`);
-    else if (!columns.some((name) => name.toLowerCase() === column)) {
-      refuse(`--where names the column "${column}", which the cohort lacks.`, suggest(column, columns, 'columns'));
+    else if (!hasColumn(study, column)) {
+      refuse(
+        `--where names the column "${column}", which the cohort lacks.`,
+        `${suggest(column, columns, 'columns')} You can add columns of your own to it.`,
+      );
     }
   }
   if (where.length > 0) filters.where = where.flatMap((clause) => alternativesOf(study, clause));
@@ -57,6 +63,22 @@ export function filtersOf(study: Study, options: Filters): Filters {
     refuse('--limit expects a whole number from 1.');
   if (problems.length > 0) throw new InputError(problems);
   return filters;
+}
+
+/** The options with one more `--where`, unless they have their own on that column. */
+export function withWhere<Options extends Filters>(options: Options, clause: string): Options {
+  const given = [options.where ?? []].flat();
+  const [column] = splitClause(clause);
+  return given.some((own) => splitClause(own)[0] === column) ? options : { ...options, where: [...given, clause] };
+}
+
+export function developmentSetProblems(study: Study): Problem[] {
+  const { developmentSet } = study.file;
+  if (developmentSet === undefined || study.recordings.length === 0) return [];
+  const [column] = splitClause(developmentSet);
+  if (hasColumn(study, column)) return [];
+  const message = `The cohort has no column "${column}".`;
+  return [{ severity: 'error', code: 'bad-filter', ...study.locate('developmentSet'), message, cure: ADD_COLUMN }];
 }
 
 /** A value that no row has selects nothing, which is allowed, and is usually a slip. */
@@ -108,6 +130,10 @@ function alternativesOf(study: Study, clause: string): string[] {
   const isHeld = (wanted: string): boolean => study.recordings.some((row) => hasLevel(row, column, [wanted]));
   const parts = value.split(/\s*,\s*/);
   return !isHeld(value) && parts.every(isHeld) ? parts.map((part) => `${column}=${part}`) : [clause];
+}
+
+function hasColumn({ columns }: Study, column: string): boolean {
+  return [...columns, ...STANDARD_COLUMNS].some((name) => name.toLowerCase() === column);
 }
 
 function splitClause(clause: string): [column: string, value: string] {

@@ -92,6 +92,13 @@ export function studyFileSchema(asr: z.ZodType<ProviderSettings>, scorer: z.ZodT
       .default([])
       .describe('The only hosts that may be sent data. Loopback needs no entry.'),
     proxy: proxySetting.optional().describe('The HTTP proxy through which hosted systems are reached.'),
+    developmentSet: z
+      .string()
+      .regex(/=/, 'Expected COLUMN=VALUE, such as split=dev')
+      .optional()
+      .describe(
+        'The rows that commands work on until the study is locked, as COLUMN=VALUE. The rest are kept for a test.',
+      ),
     subgroups: z
       .array(z.string())
       .optional()

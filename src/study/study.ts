@@ -68,7 +68,8 @@ export async function readStudy(
 ): Promise<Study> {
   if (!existsSync(resolve(dir, STUDY_FILE))) {
     const cure = 'Name the study with --study DIR, or start one with `earwitness init DIR`.';
-    throw new InputError({ code: 'no-study', file: dir, message: `This folder has no ${STUDY_FILE}.`, cure });
+    const message = existsSync(dir) ? `This folder has no ${STUDY_FILE}.` : 'There is no such folder.';
+    throw new InputError({ code: 'no-study', file: dir, message, cure });
   }
   const { value: file, placeOf } = await readYaml(resolve(dir, STUDY_FILE), given.schema, STUDY_FILE);
   const cohort = await collectProblems(problems, async () => withSections(await inspectCohort(dir, file.cohort), file));

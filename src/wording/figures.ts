@@ -95,6 +95,12 @@ export function duration(milliseconds: number): string {
     : `${Number((milliseconds / 60_000).toFixed(1))} min`;
 }
 
+/** Seconds as `m:ss`. */
+export function clock(seconds: number, digits = 0): string {
+  const rounded = Math.floor(Math.max(0, seconds) * 10 ** digits + 1e-6) / 10 ** digits;
+  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, '0')}`;
+}
+
 /** Prices are in whatever currency the study file uses. */
 export function money(amount: number): string {
   return amount === 0 || amount >= 0.1 ? decimal(amount) : String(Number(amount.toPrecision(2)));

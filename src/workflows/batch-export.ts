@@ -38,6 +38,8 @@ export interface BatchExportResult {
   alreadyOut: number;
   /** Calls with no frozen transcript. */
   noInput: number;
+  /** Those of `noInput` whose transcript `freeze` has yet to make. */
+  toFreeze: number;
   warnings: Problem[];
 }
 
@@ -47,8 +49,9 @@ export async function exportBatch(options: BatchExportOptions): Promise<BatchExp
   const opened = await openStudy(options);
   opened.lock.refuseUnvalidated(options);
   const { files } = opened.store;
-  const plan = planScoring(opened, planFreezing(opened, { ...options, scorer: batchScorersOf(opened, options) }));
-  const { scorers, alreadyDone, noInput, conflicts } = findScoreWork(opened, plan, () => true);
+  const filters = opened.lock.withoutTestSet({ ...options, scorer: batchScorersOf(opened, options) });
+  const plan = planScoring(opened, planFreezing(opened, filters));
+  const { scorers, alreadyDone, noInput, toFreeze, conflicts } = findScoreWork(opened, plan, () => true);
   if (conflicts.length > 0) throw new EvidenceError(conflicts);
   const exported = readExportedRequests(files);
   const outIn = outLookupOf(files, exported);
@@ -66,7 +69,7 @@ export async function exportBatch(options: BatchExportOptions): Promise<BatchExp
   }
   const written: BatchExportResult['files'] = [];
   for (const one of planned) written.push(await writeBatch(opened, one));
-  return { files: written, alreadyDone, alreadyOut, noInput, warnings };
+  return { files: written, alreadyDone, alreadyOut, noInput, toFreeze, warnings };
 }
 
 function limitsOf({ maxCalls = BATCH_FILE_LIMITS.lines }: BatchExportOptions): FileLimits {

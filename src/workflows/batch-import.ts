@@ -75,7 +75,12 @@ export async function importBatch(options: BatchImportOptions): Promise<BatchImp
       options.onProgress?.({ ...progress });
     }
   }
-  const batch = batchProgressOf(opened, refreshCalls(plan, new Inventory(store.files))) ?? [];
+  // Any exported call is taken in, but only those that `batch export` would write count as open.
+  const toExport =
+    opened.lock.phase() === 'developing'
+      ? planScoring(opened, planFreezing(opened, opened.lock.withoutTestSet({ scorer })))
+      : refreshCalls(plan, new Inventory(store.files));
+  const batch = batchProgressOf(opened, toExport) ?? [];
   const empty = files.filter(({ lines }) => lines.length === 0).map(({ file }) => emptyFile(file));
   return { ...account, invalid: tally.invalid, batch, warnings: [...plan.warnings, ...empty, ...tally.warnings()] };
 }

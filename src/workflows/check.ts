@@ -139,7 +139,10 @@ function gridProblems({ study }: OpenStudy, plan: FreezePlan): Problem[] {
       warn(
         'cannot-judge',
         ['scorers', scorer],
-        `"${scorer}" cannot judge the task "${task}", so those cells are not planned. ${reason}`,
+        `"${scorer}" cannot judge the task "${task}", so those cells are not planned. ${reason}` +
+          (plan.tasks.some(({ name, cells }) => name === task && cells.length === 0)
+            ? ' No other scorer is left for it, so add a language model.'
+            : ''),
       ),
     ),
     ...(plan.scorers.length === 0

@@ -33,7 +33,7 @@ export async function startFreezing(
   await opened.store.finishAllPending(new Inventory(opened.store.files));
   const systems = selected(opened.asr, filtersOf(opened.study, options).asr);
   const start = await startStage(opened, 'freeze', systems, options, budget);
-  return { ...start, plan: planFreezing(opened, options, start.inventory) };
+  return { ...start, plan: planFreezing(opened, opened.lock.withoutTestSet(options), start.inventory) };
 }
 
 export async function finishFreezing(

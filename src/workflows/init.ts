@@ -40,7 +40,7 @@ export interface InitResult {
   unmatched: string[];
   /** Files there that are left out as a sync tool's or a file manager's copies. */
   copies: string[];
-  /** Both are present with `locked`. Each task's `protocol` is then its test's name. */
+  /** Present with `locked`. Each task's `protocol` is then its test's name. */
   validation?: Validation;
   warnings?: Problem[];
 }
@@ -64,7 +64,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
       code: 'study-exists',
       file: options.dir,
       message: `This folder has a ${taken} already.`,
-      cure: 'Name another.',
+      cure: 'Name another folder, or delete this one if it is a draft that you do not want.',
     });
   }
   if (options.pattern !== undefined && options.from === undefined) {
@@ -103,7 +103,7 @@ export async function init(options: InitOptions): Promise<InitResult> {
         .replace('#BATTERIES#', () => batteryLines(batteries)),
     ),
   );
-  return { dir, tasks, ...accountOfDraft(draft) };
+  return { dir, tasks, ...accountOfDraft(draft), ...(draft?.warnings.length ? { warnings: draft.warnings } : {}) };
 }
 
 async function initFromLock(dir: string, locked: string, options: InitOptions): Promise<InitResult> {
@@ -113,7 +113,7 @@ async function initFromLock(dir: string, locked: string, options: InitOptions): 
   }
   const { initLocked } = await import('./init-locked.js');
   const { draft, ...started } = await initLocked({ ...options, dir, locked }, (tasks) => draftFor(options, tasks));
-  return { dir, ...started, ...accountOfDraft(draft) };
+  return { dir, ...started, ...accountOfDraft(draft), warnings: [...started.warnings, ...(draft?.warnings ?? [])] };
 }
 
 async function draftFor({ dir, from, pattern }: InitOptions, tasks: string[]): Promise<CohortDraft | undefined> {

@@ -2,13 +2,15 @@ import { uniq } from 'es-toolkit/array/uniq';
 import { InputError, type Problem } from '../errors.js';
 import { readExportedRequests } from '../metadata/batches.js';
 import { Inventory } from '../metadata/inventory.js';
+import { folderNameOf } from '../metadata/layout.js';
 import { type Lock, writeLock } from '../metadata/lock.js';
 import { describeEdit, editsToUse } from '../metadata/lock-edits.js';
-import { wasScored } from '../metadata/test-set.js';
+import { canJoinTestSet, wasScored } from '../metadata/test-set.js';
 import type { Validation } from '../metadata/validation.js';
 import { planFreezing } from '../plan/freeze-plan.js';
 import { lockContentOf, modelVersionsOf } from '../plan/lock-content.js';
 import { type OpenStudy, openStudy } from '../plan/open-study.js';
+import { recordingsOf } from '../plan/plan.js';
 import { readAnalysisSettings, withAnalysisEdits } from '../references/analysis.js';
 import { REFERENCES_FILE } from '../references/schema.js';
 import { VERSION } from '../runtime/package.js';
@@ -19,6 +21,8 @@ import type { StudyOptions } from './steps/options.js';
 export interface LockResult extends LockSummary {
   /** False where the study was locked already, just as it is. Nothing is then written. */
   isNew: boolean;
+  /** The cohort's participants who can still join the test set. */
+  stillUnscored: number;
   /** The lock that this one replaces, with how the study differed from it. */
   replaces?: { digest: string; edits: string[] };
   warnings: Problem[];
@@ -33,16 +37,19 @@ export async function lock(options: StudyOptions = {}): Promise<LockResult> {
     throw new InputError({ code: 'nothing-to-lock', ...study.locate('scorers'), message, cure: 'Add one.' });
   }
   // Planning refuses ASR settings that conflict with what is frozen, which could never be run.
-  const planned = planFreezing(opened, {}).lock;
-  const earlier = planned && (await withAnalysisEdits(study.dir, planned));
+  const plan = planFreezing(opened, {});
+  const earlier = plan.lock && (await withAnalysisEdits(study.dir, plan.lock));
   const stands = earlier?.edits.length === 0;
   const keepsValidation = earlier && editsToUse(earlier).length === 0;
   const inForce = stands
     ? earlier.lock
     : await lockStudy(opened, keepsValidation ? earlier.lock.validation : undefined);
+  const inventory = new Inventory(store.files);
+  const folders = uniq(recordingsOf(plan).map(({ recording }) => folderNameOf(recording.participant)));
   return {
-    ...summariseLock(store.files, new Inventory(store.files), { lock: inForce, edits: [] }),
+    ...summariseLock(store.files, inventory, { lock: inForce, edits: [] }),
     isNew: !stands,
+    stillUnscored: folders.filter((folder) => canJoinTestSet(inventory, inForce, folder)).length,
     ...(earlier && !stands && { replaces: { digest: earlier.lock.digest, edits: earlier.edits.map(describeEdit) } }),
     warnings: [
       ...opened.problems,

@@ -6,6 +6,7 @@ import { findFreezeWork } from '../plan/freeze-work.js';
 import { openStudy } from '../plan/open-study.js';
 import type { ScorePlan, SupersededCalls } from '../plan/plan.js';
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
+import type { Phase } from '../plan/study-lock.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { type Destination, destinationsOf } from '../runtime/http/destinations.js';
 import { hostOf, isAllowed, isLoopback } from '../runtime/http/hosts.js';
@@ -19,6 +20,7 @@ import type { SampleSizes, SampleSizeWishes } from './steps/sample-size.js';
 export interface PlanOptions extends GridOptions, Interaction, SampleSizeWishes {}
 
 export interface PlanResult {
+  phase: Phase;
   asr: AsrForecast[];
   scorers: ScorerForecast[];
   calls: number;
@@ -73,6 +75,7 @@ export async function plan(options: PlanOptions = {}): Promise<PlanResult> {
   });
   const throughFiles = scorers.filter(({ name, calls }) => calls > 0 && opened.scorers.get(name)?.batch);
   return {
+    phase: opened.lock.phase(),
     asr,
     scorers,
     calls: sumBy([...asr, ...scorers], ({ calls }) => calls),

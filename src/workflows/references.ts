@@ -29,6 +29,8 @@ export interface MappedWorkbook extends ErasureWarnings {
   mapping: string;
   /** False where references.yaml already maps the file, or there is no study: then it is left as it is. */
   added: boolean;
+  /** Present where there is no study to add it to. */
+  noStudy?: true;
   /** Of a draft: the headers of the columns that it does not read. */
   unread?: string[];
 }
@@ -58,7 +60,7 @@ export async function draftReferences(options: StudyOptions & { file: string }):
     visits: [...new Set(recordings.map(({ visit }) => visit))].filter(Boolean),
   });
   const added = hasStudy && (await addSources(dir, sources));
-  return { file, mapping: formatSources(sources), unread, added, ...(opened && warningsOf(opened)) };
+  return { file, mapping: formatSources(sources), unread, added, ...(opened ? warningsOf(opened) : { noStudy: true }) };
 }
 
 /** Writes an empty workbook with a row for each recording and rater, and adds its mapping to references.yaml. */

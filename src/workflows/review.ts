@@ -15,6 +15,7 @@ import type { RunningApp } from '../review/server/listen.js';
 import { serveReview } from '../review/server/review-server.js';
 import { recordingKeyOf } from '../review/service/recording-review.js';
 import { disagrees, StudyReviewSet } from '../review/service/review-set/study-set.js';
+import { FINISH_CALLS } from '../wording/advice.js';
 import { type GatheredReview, gatherFlagged } from './steps/flagged-review.js';
 import type { GridOptions, Interaction, StudyOptions } from './steps/options.js';
 
@@ -108,7 +109,7 @@ async function gather(options: ChoiceOptions): Promise<GatheredReview> {
     throw needsBlind(agreements === undefined ? '--seed' : '--agreements');
   const opened = await openStudy(options);
   if (opened.study.use && !blind && !options.withReference) return gatherFlagged(opened, options);
-  const plan = planScoring(opened, planFreezing(opened, options));
+  const plan = planScoring(opened, planFreezing(opened, opened.lock.withoutTestSet(options)));
   const references = await readReferences(plan);
   const outcomes = await readOutcomes(plan, references);
   const reviewSet = new StudyReviewSet(
@@ -122,7 +123,7 @@ async function gather(options: ChoiceOptions): Promise<GatheredReview> {
   const toRun = calls.filter(({ fault }) => fault?.toRun).length;
   if (toRun > 0) {
     const message = `${toRun} calls are still to run, so there may be more disagreements to come.`;
-    warnings.push({ severity: 'warning', code: 'calls-to-run', message, cure: 'Finish them with `earwitness run`.' });
+    warnings.push({ severity: 'warning', code: 'calls-to-run', message, cure: FINISH_CALLS });
   }
   return { plan, reviewSet, warnings };
 }

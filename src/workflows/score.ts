@@ -15,6 +15,8 @@ import { refuseLeaks } from './steps/prompt-leaks.js';
 import { budgetOf, type StageResult, startStage } from './steps/stage.js';
 
 export interface ScoreResult extends StageResult {
+  /** Those of `noInput` whose transcript `freeze` has yet to make. */
+  toFreeze: number;
   /** This run's replies that break the contract. They are results, and are not asked again. */
   invalid: InvalidReplies[];
   /** Stored calls that an edit of the study has put out of date. Undoing the edit brings them back. */
@@ -37,13 +39,17 @@ export async function scoreStudy(
   const shard = parseShard(options.shard);
   const chosen = selected(opened.scorers, filtersOf(opened.study, options).scorer);
   const start = await startStage(opened, 'score', chosen, options, budget);
-  const plan = planScoring(opened, planFreezing(opened, options, start.inventory), start.inventory);
+  const filters = opened.lock.withoutTestSet(options);
+  const plan = planScoring(opened, planFreezing(opened, filters, start.inventory), start.inventory);
   // One shard is enough to say what is out of date.
   const outOfDate = shard.index === 1 ? findSuperseded(opened, plan, start.inventory, 'planned-recordings') : [];
-  const { scorers, alreadyDone, noInput, conflicts } = findScoreWork(opened, plan, dealer(shard));
+  const { scorers, alreadyDone, noInput, toFreeze, conflicts } = findScoreWork(opened, plan, dealer(shard));
   if (conflicts.length > 0) throw new EvidenceError(conflicts);
   if (scorers.some(({ jobs }) => jobs.length > 0)) await refuseLeaks(opened);
   const made = await makeCalls(opened, start, scorers, options);
   const warnings = [...plan.warnings, ...made.warnings];
-  return { plan, result: { ...made, alreadyDone, noInput, warnings, outOfDate, batch: batchProgressOf(opened, plan) } };
+  return {
+    plan,
+    result: { ...made, alreadyDone, noInput, toFreeze, warnings, outOfDate, batch: batchProgressOf(opened, plan) },
+  };
 }

@@ -37,7 +37,7 @@ export interface ScoresResult {
   visits: number;
   tasks: CohortFigures[];
   /** With the edits to the used system since. Absent where the study was never locked. */
-  lock?: { digest: string; edits: string[] };
+  lock?: { digest: string; edits: string[]; validatedUnder?: string };
   warnings: Problem[];
 }
 
@@ -77,7 +77,11 @@ export async function scores(options: ScoresOptions = {}): Promise<ScoresResult>
     notices: [RESEARCH_OUTPUT, plan.notice ?? []].flat(),
     visits: visits.length,
     tasks: figures,
-    lock: plan.lock && { digest: plan.lock.lock.digest, edits: editsToUse(plan.lock).map(describeEdit) },
+    lock: plan.lock && {
+      digest: plan.lock.lock.digest,
+      edits: editsToUse(plan.lock).map(describeEdit),
+      validatedUnder: plan.lock.lock.validation?.digest,
+    },
     warnings: [
       ...plan.warnings,
       ...ofCohort,

@@ -22,6 +22,7 @@ import type { Cell } from '../study/cell.js';
 import { selects } from '../study/filters.js';
 import { idOf, type RecordingId } from '../study/recording.js';
 import { transcriptText } from '../views/render.js';
+import type { Passage } from '../views/view.js';
 import { type Absence, absencesOf, whyNoRecording, whyNoTranscript } from './steps/absences.js';
 import { type ErasureWarnings, warningsOf } from './steps/erasures.js';
 import type { GridOptions } from './steps/options.js';
@@ -38,6 +39,8 @@ export interface ShownRecording {
     record?: FreezeRecord;
     text?: string;
     base64?: string;
+    /** Present with `transcript`: the segments that touch this recording. */
+    passages?: readonly Passage[];
   }[];
   /** What every scorer of that ASR system and condition gets, part by part where the test has parts. */
   prompts: { asr: string; condition: string; part?: Part; messages: Message[] }[];
@@ -58,6 +61,8 @@ export interface ShownCall extends Cell {
 export interface ShowOptions extends GridOptions {
   /** Of a test in parts, only the part that holds this item. */
   item?: number;
+  /** Also give each transcript's passages, for a person to read. */
+  transcript?: boolean;
 }
 
 const MOST_RECORDINGS = 50;
@@ -65,6 +70,7 @@ const MOST_RECORDINGS = 50;
 /** The artifact, prompt and reply of each recording that the filters leave. */
 export async function show({
   item,
+  transcript,
   ...options
 }: ShowOptions): Promise<{ recordings: ShownRecording[] } & ErasureWarnings> {
   const opened = await openStudy(options);
@@ -84,7 +90,7 @@ export async function show({
       message: `--item is ${item}, and no test of these recordings has such an item.`,
     });
   }
-  const recordings = holding.map((planned) => showRecording(opened, planned, plan, item ?? null));
+  const recordings = holding.map((planned) => showRecording(opened, planned, plan, { item, transcript }));
   return { recordings, ...warningsOf(opened) };
 }
 
@@ -92,7 +98,7 @@ function showRecording(
   opened: OpenStudy,
   planned: ScoredRecording,
   plan: ScorePlan,
-  item: number | null,
+  { item = null, transcript }: { item?: number | null; transcript?: boolean },
 ): ShownRecording {
   const outIn = outLookupOf(opened.store.files);
   const promptsOn = (evidence: Evidence): ShownRecording['prompts'] => {
@@ -105,10 +111,15 @@ function showRecording(
       return parts.map((part) => ({ asr, condition, part, messages: calls.question(condition, part).messages }));
     });
   };
+  const passagesOf = (evidence: Evidence): readonly Passage[] | undefined =>
+    evidence.state === 'frozen' ? new RecordingCalls(opened, planned, evidence.record).passages() : undefined;
   const absences = absencesOf(plan, planned);
   return {
     recording: idOf(planned.recording),
-    artifacts: planned.evidence.map((evidence) => showArtifact(opened.store, evidence)),
+    artifacts: planned.evidence.map((evidence) => ({
+      ...showArtifact(opened.store, evidence),
+      ...(transcript && { passages: passagesOf(evidence) }),
+    })),
     prompts: planned.evidence.flatMap(promptsOn),
     calls: planned.results.flatMap((result) =>
       result.calls

@@ -14,6 +14,7 @@ import {
 } from '../plan/plan.js';
 import type { Slot } from '../plan/session-work.js';
 import { type SplitTask, splitTasksOf } from '../plan/split-tasks.js';
+import type { Phase } from '../plan/study-lock.js';
 import { planStudy } from '../plan/whole-plan.js';
 import { validateReply } from '../protocol/validate.js';
 import { incompleteReports } from '../report/folders.js';
@@ -44,6 +45,7 @@ export interface StatusResult {
   failures: { name: string; reason: string; message: string; final: boolean; count: number }[];
   outOfDate: SupersededCalls[];
   withdrawnParticipants: number;
+  phase: Phase;
   /** Present where the study is locked. */
   lock?: LockSummary;
   /** The Slurm jobs of the latest `submit`. */
@@ -85,6 +87,7 @@ export async function status(options: GridOptions = {}): Promise<StatusResult> {
     failures,
     outOfDate: plan.superseded,
     withdrawnParticipants: plan.leftOut.withdrawnParticipants,
+    phase: opened.lock.phase(),
     ...(plan.lock && { lock: summariseLock(opened.store.files, inventory, plan.lock) }),
     jobs: await latestJobs(opened.store.files),
     warnings: [

@@ -44,7 +44,7 @@ export async function submit(options: SubmitOptions = {}): Promise<SubmitResult>
     throw new InputError({ code: 'bad-option', message: '--shards expects a whole number from 1.' });
   const opened = await openStudy(options);
   opened.lock.refuseUnvalidated(options);
-  const plan = planFreezing(opened, options);
+  const plan = planFreezing(opened, opened.lock.withoutTestSet(options));
   const submission = uniqueName();
   // Logs can name participants, so they lie where a withdrawal erases.
   const folder = `${REPORTS_FOLDER}/slurm/${submission}`;

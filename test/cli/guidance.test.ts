@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { check, freeze, score, show, status, withdraw } from '../../src/index.js';
-import { afterCheck, afterStage, afterStatus } from '../../src/cli/next-step.js';
-import { makeStudy, NAMING, runCli, VERBATIM } from '../support/study.js';
+import { check, freeze, init, lock, score, show, status, withdraw } from '../../src/index.js';
+import { afterCheck, afterLock, afterStage, afterStatus } from '../../src/cli/next-step.js';
+import { makeStudy, manyTranscripts, NAMING, runCli, VERBATIM } from '../support/study.js';
 
 const BATCH = { provider: 'openai', model: 'any', batch: true };
 
@@ -18,6 +18,38 @@ test("the tutorial's files are not laid out among other files", async () => {
   const before = study.list();
   const { status, json } = await study.cli(['init', '--tutorial', '--json']);
   expect([status, json.error, study.list()]).toEqual([2, expect.any(String), before]);
+});
+
+test('init says when its pattern makes one recording of several files', async () => {
+  const study = makeStudy({ files: { 'raw/P1/visit 1.wav': '', 'raw/P2/visit 1.wav': '' } });
+  const from = `${study.dir}/raw`;
+  const { warnings } = await init({ dir: `${study.dir}/a`, from });
+  expect(warnings).toEqual([
+    expect.objectContaining({ code: 'cohort-duplicate', cure: expect.stringContaining('--pattern') }),
+  ]);
+  expect(
+    (await init({ dir: `${study.dir}/b`, from, pattern: '{participant}/visit {visit}' })).warnings,
+  ).toBeUndefined();
+});
+
+test('init drafts a cohort from transcripts where there is no audio', async () => {
+  const study = makeStudy({ files: { 'typed/P1-naming.cha': '', 'typed/P2-naming.cha': '' } });
+  await init({ dir: study.path('a'), from: study.path('typed') });
+  expect(study.read('a/cohort.csv')).toBe('participant,task,audio\nP1,naming,\nP2,naming,\n');
+});
+
+test("show --transcript prints a task's own words, with their times and numbered speakers", async () => {
+  const zoom = { provider: 'import', format: 'vtt', files: '{participant}.vtt', covers: 'session' };
+  const cues = ['00:01.000 --> 00:02.000\n<v Ann Hale>Hello.', '01:05.000 --> 01:07.000\n<v Bo Li>A kettle.'];
+  const study = makeStudy({
+    study: { asr: { zoom } },
+    files: {
+      'cohort.csv': 'participant,task,audio,start,end\nP1,naming,,60,70\n',
+      'P1.vtt': ['WEBVTT', ...cues].join('\n\n'),
+    },
+  });
+  await freeze({ study: study.dir });
+  expect((await study.cli(['show', 'P1', '--transcript'])).stdout).toMatch(/^1:05 {2}\[\d\] {2}A kettle\.\n$/);
 });
 
 describe('the next step', () => {
@@ -37,6 +69,25 @@ describe('the next step', () => {
     expect(afterStatus(await status(options))?.advice).toMatch(/^`earwitness score`/);
     expect(afterStage(await score(options))?.advice).toMatch(/^`earwitness evaluate`/);
     expect(afterStatus(await status(options))?.advice).toMatch(/^`earwitness evaluate`/);
+  });
+
+  test('warns before everyone is scored without a lock, and says when nobody is left for a test set', async () => {
+    const study = makeStudy({ transcripts: manyTranscripts(2) });
+    expect((await study.cli(['freeze'])).stdout).toMatch(/If you want a test set, first set developmentSet/);
+    await score({ study: study.dir, limit: 1 });
+    expect(afterLock(await lock({ study: study.dir })).advice).toContain('scores the test set');
+    expect((await study.cli(['freeze'])).stdout).not.toContain('test set');
+
+    const spent = { study: makeStudy().dir };
+    await freeze(spent);
+    await score(spent);
+    expect(afterLock(await lock(spent)).advice).toContain('nobody in the cohort is left');
+  });
+
+  test('does not send a recording with no source back to freeze', async () => {
+    const study = makeStudy({ files: { 'cohort.csv': 'participant,task,audio\nP1,naming,\nP2,naming,\n' } });
+    await freeze({ study: study.dir });
+    expect(afterStage(await score({ study: study.dir }))?.advice).toMatch(/^`earwitness evaluate`/);
   });
 
   test('does not lead on from errors, or past an open batch', async () => {

@@ -5,7 +5,7 @@ import { readReferences } from '../../src/references/read.js';
 import { checkReferences, draftReferences, writeReferenceTemplate } from '../../src/workflows/references.js';
 import { problemsOf, workbookOf } from '../support/files.js';
 import { planOf } from '../support/plan.js';
-import { makeStudy, ROOT } from '../support/study.js';
+import { makeStudy, NAMING, ROOT } from '../support/study.js';
 import { pointsIn } from './plans.js';
 
 const STARTER = readFileSync(`${ROOT}/templates/references.yaml`, 'utf8');
@@ -42,6 +42,27 @@ describe('draft', () => {
     expect(await problemsOf(() => pointsOf(study))).toMatchObject([{ code: 'reference-draft' }]);
     study.write('references.yaml', study.read('references.yaml').replace(/^.*draft: true.*\n/m, ''));
     expect(await pointsOf(study)).toEqual({ P1: '1 0 1', P2: '0 - 1' });
+  });
+
+  test("sheets that bear raters' names are those raters'", async () => {
+    const sheet = (...scores) => [
+      ['ID', 'Q1', 'Q2', 'Q3'],
+      ['P1', ...scores],
+    ];
+    const sheets = { 'Rater A': sheet(1, 0, 1), 'Rater B': sheet(1, 1, 1), Consensus: sheet(1, 0, 1) };
+    const study = studyWith({ 'a.xlsx': await workbookOf(sheets) });
+    const { mapping } = await draftReferences({ study: study.dir, file: 'a.xlsx' });
+    expect(mapping.match(/(?<=rater: ).*/g)).toEqual(['A', 'B', 'Consensus']);
+  });
+
+  test('a blank that no stop rule explains is named by its cell', async () => {
+    const study = studyWith({
+      'a.csv': 'ID,Q1,Q2,Q3\nP1,1,,1\nP2,0,0,',
+      'protocols/naming.yaml': { ...NAMING, stop: { after: 2 } },
+    });
+    await draftReferences({ study: study.dir, file: 'a.csv' });
+    const { stdout } = await study.cli(['references', 'check']);
+    expect(stdout).toMatch(/1 blank that no basal or stop rule explains will count as missing:\n {2}a\.csv, .*C2\n/);
   });
 
   test('a coding of 1 and 2, or of signs, is left for a person to fill in', async () => {

@@ -42,6 +42,13 @@ test('an item is placed with a second to spare, and `around` adds its neighbours
   expect(placer.around(1)).toEqual({ start: 9, end: 18 });
 });
 
+test('an item whose stimulus is nowhere in its turn is placed by a guess', () => {
+  const rows = ['5 8 2', '6 9 4', '3 1 7 0'];
+  const form = { ...formOf([]), items: rows.map((target) => ({ target, stimulus: target, accept: [], reject: [] })) };
+  const placer = new Placer(form, [timed(['5 8 2.', '5 8 2.', '6 9 4.', '6 9 4.', 'And this one?', 'We stop at 3.'])]);
+  expect(rows.map((_, item) => placer.place(item).by)).toEqual(['turn', 'turn', 'guess']);
+});
+
 test('a turn holds its question, its cue and its correction, whatever was quoted', () => {
   const turn = ['And this one?', 'A ladder.', 'Have another look.', 'No, a fence.'];
   const lines = ['A kettle.', ...turn, 'Next one.', 'A violin.'];

@@ -52,9 +52,7 @@ describe('the findings', () => {
       expect.stringMatching(
         /^The next, noisy \+ model, agreed on 72.2% at 94.4% coverage, with 8 wrong. The difference is shown: 25.0 .* p = 0.004\).$/,
       ),
-      expect.stringMatching(
-        /^It lost 1 item: recogniser 1, scorer 0, reference suspect 0, undetermined 0, unanswered 0.$/,
-      ),
+      expect.stringMatching(/^It lost 1 item: recogniser 1.$/),
       'These labels say where to look first. There is no measured split, since there is no human transcript.',
       'No item was scored twice, so how well two clinicians agree here is unknown.',
       expect.stringMatching(/^On average its totals were 0.08 points too low/),

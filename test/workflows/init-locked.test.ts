@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { check, freeze, init, lock, score, status, submit, withdraw } from '../../src/index.js';
+import { check, freeze, init, lock, score, status, submit, verify, withdraw } from '../../src/index.js';
 import { WORKBOOK } from '../evaluation/run-grid.js';
 import { decisions } from '../support/chat-server.js';
 import { pilotStudy } from '../support/locked-study.js';
@@ -80,6 +80,14 @@ describe('a study that starts from a validated system', () => {
       warnings: [{ code: 'edited-after-lock' }],
     });
     expect(await lock(study.at)).toMatchObject({ validation: undefined, warnings: [{ code: 'validation-dropped' }] });
+  });
+
+  test("sends the validation's digest back to its own study, and does not call it lost", async () => {
+    const study = await startFrom(source);
+    await expect(verify({ ...study.at, lock: digest })).rejects.toMatchObject({
+      exitCode: 2,
+      message: expect.stringContaining('the study which this one was started from'),
+    });
   });
 
   test('holds aside the first reply of another model version', async () => {

@@ -124,6 +124,33 @@ test.each([
   ]);
 });
 
+test('an unheard decision that loses the basal is put to a reviewer, however sure the system is', async () => {
+  const study = await usedStudy(
+    { KEPT: '0@1 0@1 1@1 1@1 1@1', LOST: '0@1 0@1 0@1 1@1 1@1' },
+    { protocol: { basal: { start: 3, after: 2 } } },
+  );
+  const before = await sheetOf(study);
+  expect([before.score('KEPT'), before.score('LOST'), before.codes]).toEqual([5, 2, ['basal-in-doubt']]);
+  expect(await queuedIn(study)).toEqual(['LOST/3']);
+  await ruleOn(study, 'Ada', { 'LOST/3': 'correct' });
+  const after = await sheetOf(study);
+  expect([after.score('LOST'), after.codes]).toEqual([5, []]);
+});
+
+test('a spot check that draws nothing is warned of, and a small one bounds the errors that are left', async () => {
+  const marks = { P1: Array(20).fill('1@1').join(' ') };
+  expect((await sheetOf(await usedStudy(marks, { study: { spotCheck: { share: 1e-6 } } }))).codes).toEqual([
+    'spot-check-empty',
+  ]);
+  const study = await usedStudy(marks, { study: { spotCheck: { share: 0.3 } } });
+  const drawn = await queuedIn(study);
+  await ruleOn(study, 'Ada', Object.fromEntries(drawn.map((name) => [name, 'correct'])));
+  const { unheard } = (await sheetOf(study)).result.tasks[0];
+  expect([unheard.items, unheard.wrong]).toEqual([20 - drawn.length, 0]);
+  // Clopper and Pearson's upper limit for none of n.
+  expect(unheard.wrongAtMost).toBeCloseTo((1 - 0.025 ** (1 / drawn.length)) * unheard.items, 9);
+});
+
 test('there is a row for each visit, with its batteries, and a task that was not given has no score', async () => {
   const rows = ['007,naming,1,10', '007,recall,1,10', '007,naming,2,10', '=1+1,recall,1,'];
   const study = await usedStudy(

@@ -21,6 +21,8 @@ export function addBatchCommands(program: Command): void {
       perform(options, {
         run: async () => (await import('../../workflows/batch-export.js')).exportBatch({ ...options, file }),
         print: printExport,
+        next: ({ files }) =>
+          files.length > 0 ? undefined : { advice: '`earwitness status` shows what is left.', keepsFilters: true },
       }),
     );
 
@@ -36,12 +38,13 @@ export function addBatchCommands(program: Command): void {
     );
 }
 
-function printExport({ files, alreadyDone, alreadyOut, noInput, warnings }: BatchExportResult): void {
+function printExport({ files, alreadyDone, alreadyOut, noInput, toFreeze, warnings }: BatchExportResult): void {
   printProblems(warnings);
   print(
     ...files.map(({ file, scorer, calls }) => `Wrote ${file}: ${counted(calls, 'call')} for ${scorer}.`),
     files.length === 0 && `No call to export: ${alreadyDone} done, ${alreadyOut} out. No file was written.`,
-    noInput > 0 && `Left out, with no frozen transcript: ${counted(noInput, 'call')}. Run \`earwitness freeze\` first.`,
+    noInput > 0 &&
+      `Left out, with no frozen transcript: ${counted(noInput, 'call')}.${toFreeze > 0 ? ' Run `earwitness freeze` first.' : ''}`,
     files.length > 0 &&
       'A batch file holds transcripts: send it only where they may go. `earwitness batch import FILE` records its results.',
   );

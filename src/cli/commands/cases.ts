@@ -22,6 +22,8 @@ export function addCasesCommand(program: Command): void {
     perform(options, {
       run: async () => (await import('../../workflows/cases.js')).cases(options),
       print: (result) => printCases(result, options),
+      next: () =>
+        options.id === undefined ? undefined : { advice: `\`earwitness cases isolate ${options.id}\` takes it apart.` },
     });
 
   // `cases` reads the options that it shares with its subcommands, wherever they stand.
@@ -55,6 +57,7 @@ export function addCasesCommand(program: Command): void {
         run: async (interaction) =>
           (await import('../../workflows/isolate.js')).isolateCase({ ...options, ...interaction, id }),
         print: printIsolation,
+        next: () => ({ advice: 'try a cure, and see with `earwitness cases replay --scorer NAME` whether it helps.' }),
         exitCode: ({ calls }) => stageExitCode(calls),
       });
     });
@@ -80,6 +83,7 @@ export function addCasesCommand(program: Command): void {
         run: async (interaction) =>
           (await import('../../workflows/replay.js')).replayCases({ ...options, ...interaction, ids, scorer }),
         print: (result) => printReplay(result, options),
+        next: () => ({ advice: '`earwitness run` tries that scorer on the grid.' }),
         exitCode: ({ calls, ok }) => stageExitCode(calls) || (ok ? EXIT.done : EXIT.checkFailed),
       });
     });

@@ -21,8 +21,11 @@ export function addCompareCommand(program: Command): void {
       perform(options, {
         run: async () => (await workflow()).compare({ ...options, old, new: now }),
         print: (result) => printComparison(result, options),
-        next: ({ note }) =>
-          note ? undefined : { advice: 'to keep a dated record of what moved, add --note and --reason.' },
+        next: ({ note }) => ({
+          advice: note
+            ? 'read the note before you publish it.'
+            : 'to keep a dated record of what moved, add --note and --reason.',
+        }),
       }),
     );
 }

@@ -73,7 +73,7 @@ function printVerify({
         `Lock ${digest} of ${lockedAt.slice(0, 10)}: ${inForce ? 'in force' : 'replaced by a later one'}.`,
     ),
     ok
-      ? `Verified ${counted(artifacts, 'artifact')} and ${counted(records, 'record')}. In ${counted(calls, 'call')} on ${counted(sameEvidenceGroups, 'prompt')}, every scorer got the same messages.`
+      ? `Verified ${counted(artifacts, 'transcript')} and ${counted(records, 'record')}. In ${counted(calls, 'call')} on ${counted(sameEvidenceGroups, 'prompt')}, every scorer got the same messages.`
       : `Not verified: ${counted(problems.filter(({ severity }) => severity === 'error').length, 'fault')}.`,
   );
 }
@@ -84,7 +84,8 @@ function printWithdrawal({ participant, erased, copies, unreachable }: WithdrawR
   print(
     `${participant} is withdrawn, and no later run brings them back. Files erased: ${files.join(', ')}.`,
     copies.length > 0 && `That includes what lay in these copies:\n${copies.map((copy) => `  ${copy}`).join('\n')}`,
-    erased.reports > 0 && '`earwitness evaluate` makes the report again without them.',
+    erased.reports > 0 &&
+      '`earwitness evaluate` makes the report again without them, and `earwitness scores` the score sheet.',
     '',
     'Earwitness cannot reach these; see to them yourself:',
     ...table(['kind', 'where'], rows),

@@ -3,6 +3,7 @@ import { InputError } from '../../errors.js';
 import { counted } from '../../wording/figures.js';
 import type { DemoOptions } from '../../workflows/demo.js';
 import type { ExampleResult } from '../../workflows/example.js';
+import { packagePath } from '../../workflows/version.js';
 import { perform, withCallOptions, withFilters } from '../command.js';
 import { print } from '../print.js';
 import { printRun, runExitCode } from '../print-run.js';
@@ -51,6 +52,9 @@ export function addExampleCommand(program: Command): void {
           return example({ ...interaction, study: folderOf(dir, options) });
         },
         print: printExample,
+        next: () => ({
+          advice: `read the report. For a study of your own, follow ${packagePath('docs', 'tutorial.md')}`,
+        }),
         exitCode: runExitCode,
       }),
     );

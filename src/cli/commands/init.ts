@@ -11,7 +11,7 @@ type InitFlags = Omit<InitOptions, 'dir'> & { study?: string; list?: boolean; tu
 const STEPS = [
   "  2. Put your test's own items and rules in protocols/; the ready ones hold ours. `init --list` shows the others.",
   '  3. Choose ASR systems and scorers in study.yaml.',
-  '  4. In that folder, run `earwitness check`, then `earwitness run`.',
+  '  4. In that folder, run `earwitness check`, then `earwitness freeze`.',
 ];
 const STEPS_WHEN_LOCKED = [
   '  2. In that folder, run `earwitness check`, then `earwitness freeze` and `earwitness score`.',
@@ -48,6 +48,7 @@ export function addInitCommand(program: Command): void {
             ...table(['battery', 'scores'], rowsOf(batteries)),
           );
         },
+        next: () => ({ advice: '`earwitness init DIR --protocol NAME` starts a study with one.' }),
       });
     });
 }

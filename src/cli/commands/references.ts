@@ -10,6 +10,7 @@ type Json = { json?: boolean };
 const workflow = (): Promise<typeof import('../../workflows/references.js')> => import('../../workflows/references.js');
 
 const MOST_UNREAD = 20;
+const MOST_BLANKS = 5;
 
 export function addReferencesCommand(program: Command): void {
   const references = program.command('references').description("map the clinicians' workbooks, and try the mapping");
@@ -30,7 +31,7 @@ export function addReferencesCommand(program: Command): void {
         next: ({ workbooks }) =>
           workbooks.length < 2
             ? undefined
-            : { advice: '`earwitness run` freezes, scores and writes the report.', keepsFilters: true },
+            : { advice: '`earwitness status` shows what is left to run before the report.', keepsFilters: true },
       }),
   );
 
@@ -42,14 +43,14 @@ export function addReferencesCommand(program: Command): void {
     );
 }
 
-function printDraft({ file, mapping, added, unread = [] }: MappedWorkbook): void {
+function printDraft({ file, mapping, added, noStudy, unread = [] }: MappedWorkbook): void {
   const columns = `${unread.slice(0, MOST_UNREAD).join(', ')}${unread.length > MOST_UNREAD ? ', ...' : '.'}`;
   print(
     mapping,
     unread.length > 0 && `It does not read ${counted(unread.length, 'column')}: ${columns}`,
     added
       ? 'Added this to references.yaml.'
-      : 'Nothing was written: references.yaml maps this file already, or there is no study here.',
+      : `Nothing was written: ${noStudy ? 'there is no study here' : 'references.yaml maps this file already'}.`,
     added && file.startsWith('../') && 'The workbook lies outside the study, so it will not move with it.',
     'Confirm that each column is the one meant and what each value means, replace any FILL IN, and remove "draft: true". Then run: earwitness references check',
   );
@@ -99,8 +100,26 @@ function printCheck({ tasks, workbooks, warnings }: ReferencesCheck): void {
     ...listOf(`With ${task} scores, and not in the cohort`, onlyInReferences),
   ]);
   const files = counted(Math.max(0, workbooks.length - 1), 'workbook');
-  print(...table(header, rows), '', ...raters, ...unmatched, `Read ${files} with no errors.`);
+  print(
+    ...table(header, rows),
+    '',
+    ...raters,
+    ...unmatched,
+    ...tasks.flatMap(describeBlanks),
+    `Read ${files} with no errors.`,
+  );
   if (workbooks.length < 2) print('To map one, run: earwitness references draft FILE');
+}
+
+function describeBlanks({ task, blanks }: ReferencesCheck['tasks'][number]): string[] {
+  if (blanks.length === 0) return [];
+  const named = blanks.slice(0, MOST_BLANKS).map(({ file, place }) => `  ${file}, ${place}`);
+  const more = blanks.length > MOST_BLANKS ? [`  and ${blanks.length - MOST_BLANKS} more (--json lists them)`] : [];
+  return [
+    `In ${task}, ${counted(blanks.length, 'blank')} that no basal or stop rule explains will count as missing:`,
+    ...named,
+    ...more,
+  ];
 }
 
 function describeRaters({ task, primaryRaters, secondRaters, agreement }: ReferencesCheck['tasks'][number]): string {

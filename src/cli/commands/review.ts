@@ -5,6 +5,7 @@ import { counted, whole } from '../../wording/figures.js';
 import type { MarkOptions } from '../../workflows/mark.js';
 import type { ExportOptions, ReviewOptions, RunningReview } from '../../workflows/review.js';
 import { collect, parseCount, perform, studyCommand, withFilters } from '../command.js';
+import type { NextStep } from '../next-step.js';
 import { print, printProblems } from '../print.js';
 
 interface AppFlags {
@@ -26,7 +27,7 @@ export function addMarkCommand(program: Command): void {
         options,
         async () => (await import('../../workflows/mark.js')).mark(options),
         ({ sessions }) => `${counted(sessions, 'session')} to listen to. Each cut is saved to the cohort at once.`,
-        () => '`earwitness check` tries the cuts.',
+        () => ({ advice: '`earwitness check` tries the cuts.' }),
       ),
     );
 }
@@ -44,8 +45,8 @@ export function addReviewCommand(program: Command): void {
       (app) => `${describeQueue(app)} Each ruling is saved at once.`,
       ({ flagged }) =>
         flagged
-          ? '`earwitness scores` writes the score sheet.'
-          : '`earwitness evaluate` adds the rulings to the report.',
+          ? { advice: '`earwitness scores` writes the score sheet.' }
+          : { advice: '`earwitness evaluate` adds the rulings to the report.', keepsFilters: true },
     ),
   );
 
@@ -126,7 +127,7 @@ function serve<Running extends App>(
   options: AppFlags,
   start: () => Promise<Running>,
   describe: (app: Running) => string,
-  afterwards: (app: Running) => string,
+  afterwards: (app: Running) => NextStep,
 ): Promise<void> {
   return perform(options, {
     async run({ signal }) {
@@ -141,7 +142,10 @@ function serve<Running extends App>(
       print(describe(app), '', `  ${app.url}`, '', 'The link works on this computer only. Press Ctrl-C to stop.');
       if (options.open && process.stdout.isTTY) openInBrowser(app.url);
     },
-    next: (app) => ({ advice: `once you have finished, ${afterwards(app)}` }),
+    next(app) {
+      const step = afterwards(app);
+      return { ...step, advice: `once you have finished, ${step.advice}` };
+    },
   });
 }
 

@@ -21,7 +21,10 @@ export function addScoresCommand(program: Command): void {
 
 function printScores({ files, notices, visits, tasks, lock, warnings }: ScoresResult): void {
   const rows = tasks.flatMap(({ task, settled, recordings, workload, wrongAmongUnflagged, unheard, validation }) => {
-    const left = unheard.wrong === null ? '' : `about ${decimal(unheard.wrong, 1)} of ${unheard.items}`;
+    const left =
+      unheard.wrong === null
+        ? 'not known'
+        : `about ${decimal(unheard.wrong, 1)} of ${unheard.items}, at most ${decimal(unheard.wrongAtMost, 1)}`;
     const own = [task, `${settled} of ${recordings}`, shareWords(workload), shareWords(wrongAmongUnflagged), left];
     if (!validation) return [own];
     return [
@@ -32,7 +35,7 @@ function printScores({ files, notices, visits, tasks, lock, warnings }: ScoresRe
   print(
     ...notices,
     lock
-      ? `The system is that of the lock ${lock.digest.slice(0, 12)}${lock.edits.length > 0 ? ', and has been edited since' : ''}.`
+      ? `The system is that of the lock ${(lock.validatedUnder ?? lock.digest).slice(0, 12)}${lock.edits.length > 0 ? ', and has been edited since' : ''}.`
       : 'The system was never locked.',
     '',
     ...table(['task', 'settled', 'flagged', 'wrong, of the unflagged', 'errors left'], rows),

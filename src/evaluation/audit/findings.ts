@@ -3,6 +3,7 @@ import type { Cell } from '../../study/cell.js';
 import { idOf, type RecordingId } from '../../study/recording.js';
 import { partName } from '../../wording/figures.js';
 import type { CallOutcome, RecordingOutcomes } from '../outcomes/outcomes.js';
+import { FINISH_CALLS } from '../../wording/advice.js';
 
 /** Every check by its stable code: its kind, what passing it means, and what to do where it trips. */
 // prettier-ignore
@@ -12,7 +13,7 @@ export const CHECKS = {
   'edited-after-lock': ['integrity', 'The study is as it was locked', 'Undo the edit, or report it as a deviation from what was locked.'],
   'locked-again': ['integrity', 'No lock was replaced after it had been tested', 'Report the earlier locks, and why they were replaced.'],
   'test-set-touched': ['integrity', 'The test set was scored only as locked, and nobody was dropped from it', 'Report it beside the figures of the test set.'],
-  incomplete: ['integrity', 'No call is still to run', 'Run `earwitness run`.'],
+  incomplete: ['integrity', 'No call is still to run', FINISH_CALLS],
   'no-reference': ['integrity', 'Each task has reference scores', 'Map a workbook with `earwitness references`.'],
   'status-mismatch': ['integrity', 'The statuses add up to the plan', 'This is a fault in Earwitness: please report it.'],
   'control-copy': ['control', 'A scorer that copies the reference earns 100%', 'See that the labels can give every score in the workbook. If they can, report a fault in Earwitness.'],

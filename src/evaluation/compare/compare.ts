@@ -111,11 +111,18 @@ function conclusionFlips(old: Manifest, now: Manifest): Flip[] {
   });
 }
 
-function contrastFlips({ task, outcome, contrast, old: was, new: is }: Moved<ContrastKey, ContrastState>): Flip[] {
+/** A correction note is for publishing, so it names no level of a subgroup. */
+function contrastFlips({
+  task,
+  outcome,
+  family,
+  contrast,
+  old: was,
+  new: is,
+}: Moved<ContrastKey, ContrastState>): Flip[] {
   if (!was || !is) return [];
-  const flip = (how: string): Flip[] => [
-    { task, kind: 'contrast', message: `The difference ${contrast} in ${outcome} ${how}.` },
-  ];
+  const difference = family === 'subgroup' ? 'A difference between two subgroups' : `The difference ${contrast}`;
+  const flip = (how: string): Flip[] => [{ task, kind: 'contrast', message: `${difference} in ${outcome} ${how}.` }];
   if (was.shown !== is.shown) return flip(is.shown ? 'is now shown' : 'is no longer shown');
   return is.shown && Number(was.value) * Number(is.value) < 0 ? flip('has changed sign') : [];
 }

@@ -1,7 +1,8 @@
+import { groupBy } from 'es-toolkit/array/groupBy';
 import { sumBy } from 'es-toolkit/math/sumBy';
 import type { Cell } from '../../study/cell.js';
-import { hasReference, isFinished } from '../outcomes/lookup.js';
-import { comparedItems, firstRaterOf, type TaskOutcomes } from '../outcomes/outcomes.js';
+import { firstResult, hasReference, isFinished } from '../outcomes/lookup.js';
+import { comparedItems, firstRaterOf, type RecordingOutcomes, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { type EvaluatedCell, evaluateCell } from '../statistics/cell-evaluation.js';
 import { familiesOf, type SignedCells } from '../statistics/contrasts.js';
 import { crossingOf } from '../statistics/crossing.js';
@@ -66,8 +67,7 @@ const USUAL_POWER = 0.8;
 
 /** How many participants a study like this pilot needs. */
 export function sampleSizeOf(task: TaskOutcomes, wishes: SampleSizeWishes): TaskSampleSize {
-  const recordings = task.recordings.filter((row) => hasReference(row) && isFinished(row, task.cells));
-  const group = groupOf(task, recordings, true);
+  const group = groupOf(task, pilotOf(task), true);
   const ratedTwice = group.members.filter(({ recording }) =>
     comparedItems(recording).some((item) => item.second !== null && firstRaterOf(item) !== null),
   );
@@ -91,6 +91,21 @@ export function sampleSizeOf(task: TaskOutcomes, wishes: SampleSizeWishes): Task
     contrasts: families.flat().map(({ name }) => name),
     contrast: families.map((family) => powerOf(group, family, wishes)).find(Boolean),
   };
+}
+
+/** A recording with no source has no call to run, so being finished does not show that its participant was scored. */
+function pilotOf({ recordings, cells }: TaskOutcomes): RecordingOutcomes[] {
+  const wasTried = (row: RecordingOutcomes): boolean =>
+    cells.some((cell) => firstResult(row, cell).calls.some(({ status }) => status !== 'missing'));
+  const byParticipant = Object.values(groupBy(recordings, ({ recording }) => `id ${recording.participant}`));
+  const scored = new Set(byParticipant.filter((own) => own.some(wasTried)).flat());
+  return recordings.filter((row) => scored.has(row) && hasReference(row) && isFinished(row, cells));
+}
+
+/** `a-b` asks what `b-a` does. A name may hold hyphens of its own. */
+function isNamedBy(contrast: string, typed = ''): boolean {
+  const reversed = [...typed.matchAll(/-/g)].map(({ index }) => `${typed.slice(index + 1)}-${typed.slice(0, index)}`);
+  return contrast === typed || reversed.includes(contrast);
 }
 
 function precisionOf(group: Group, tally: EvaluatedCell, { precision }: SampleSizeWishes): CellSampleSize | [] {
@@ -119,7 +134,7 @@ function precisionOf(group: Group, tally: EvaluatedCell, { precision }: SampleSi
 }
 
 function powerOf(group: Group, family: SignedCells[], wishes: SampleSizeWishes): ContrastSampleSize | undefined {
-  const named = family.find(({ name }) => name === wishes.contrast);
+  const named = family.find(({ name }) => isNamedBy(name, wishes.contrast));
   if (!named) return undefined;
   const { sample, referenced, planned } = group;
   const { name: contrast, terms, averaged } = named;

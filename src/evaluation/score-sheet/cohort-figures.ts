@@ -6,11 +6,12 @@ import { REFERENCES_FILE } from '../../references/schema.js';
 import type { SpotCheck } from '../../study/score-sheet.js';
 import type { Estimate } from '../evaluation.js';
 import { markOf } from '../outcomes/batteries.js';
-import { agrees, type TaskOutcomes } from '../outcomes/outcomes.js';
+import { agrees, mainScoreOf, type TaskOutcomes } from '../outcomes/outcomes.js';
 import { pointsOfRuling } from '../rulings/summary.js';
 import { proportion } from '../statistics/intervals.js';
 import { resamplesOf } from '../statistics/resampling.js';
-import { outOfLine } from './out-of-line.js';
+import { basalBreakers } from './lost-basal.js';
+import { outOfLine, withMargins } from './out-of-line.js';
 import { holdsUpScore, isSpotChecked } from './queue.js';
 import type { SettledTask } from './settle-cohort.js';
 import type { Unsettled } from './settle-item.js';
@@ -19,7 +20,7 @@ import { isSettled, leftOutBy, type SettledItem, type SettledRecording } from '.
 /** How far one task's review has come, and how the system does on this cohort. It names nobody. */
 export interface CohortFigures extends Pick<TaskOutcomes, 'task' | 'basis'> {
   recordings: number;
-  /** Recordings whose every score is one number. */
+  /** Recordings whose main score is one number. */
   settled: number;
   /** Recordings that the system has yet to score. Nothing below counts them. */
   awaitingCalls: number;
@@ -27,15 +28,17 @@ export interface CohortFigures extends Pick<TaskOutcomes, 'task' | 'basis'> {
   unsettled: { flagged: number; cannotTell: number; differing: number; unusable: number };
   /** Recordings with every item settled and a score that is still a range, since no ruling says what it counts. */
   beyondRulings: number;
+  /** Recordings whose basal is lost by a decision that nobody has heard. */
+  basalsInDoubt: number;
   /** Items whose only rulings were made before the recording's cut or form changed. */
   outdatedRulings: number;
   /** Flagged, of the items that count. */
   workload: Estimate;
-  spotCheck: { drawn: number; waiting: number };
+  spotCheck: { share: number; drawn: number; waiting: number };
   /** Wrong, of the spot-checked items that a reviewer could score. */
   wrongAmongUnflagged: Estimate;
-  /** The unflagged items that stand on the system's word, and how many of them are wrong at that rate. */
-  unheard: { items: number; wrong: number | null };
+  /** The unflagged items that stand on the system's word, and how many of them are wrong at that rate, and at the top of its interval. */
+  unheard: { items: number; wrong: number | null; wrongAtMost: number | null };
   /** Absent where the study carries none for this task, or it counted totals where this counts items. */
   validation?: Pick<TaskValidation, 'measuredOn' | 'participants' | 'workload' | 'wrongAmongUnflagged'>;
   outOfLine: { workload?: 'higher' | 'lower'; wrongAmongUnflagged?: 'higher' };
@@ -60,6 +63,7 @@ export function cohortFigures({ task, recordings }: SettledTask, spotCheck: Spot
   const isWrong = (item: ItemOf): boolean => !agrees({ tolerance }, item.outcome.points ?? NaN, heardAs(item) ?? NaN);
   const heard = drawn.filter((item) => heardAs(item) !== undefined);
   const wrongAmongUnflagged = shareOf(heard, isWrong, 'no item of the spot check has been scored');
+  const errorRate = withMargins(wrongAmongUnflagged);
   const unheard = items.filter(({ settlement, leftOut }) => settlement.by === 'system' && !leftOut).length;
 
   const validation = lock?.validation?.tasks.find((one) => one.task === task.task && one.basis === task.basis);
@@ -68,7 +72,7 @@ export function cohortFigures({ task, recordings }: SettledTask, spotCheck: Spot
     task: task.task,
     basis: task.basis,
     recordings: recordings.length,
-    settled: recordings.filter(({ facts }) => isSettled(facts)).length,
+    settled: recordings.filter(({ facts }) => mainScoreOf(facts.scores)?.exact ?? true).length,
     awaitingCalls: recordings.length - scored.length,
     unsettled: {
       flagged: because('flagged'),
@@ -77,12 +81,21 @@ export function cohortFigures({ task, recordings }: SettledTask, spotCheck: Spot
       unusable: because('unusable'),
     },
     beyondRulings: scored.filter(isBeyondRulings).length,
+    basalsInDoubt: scored.filter((one) => basalBreakers(one).length > 0).length,
     outdatedRulings: items.filter((item) => item.hasOutdatedRuling && item.rulings.length === 0 && !item.leftOut)
       .length,
     workload,
-    spotCheck: { drawn: drawn.length, waiting: drawn.filter((item) => spotRulings(item).length === 0).length },
+    spotCheck: {
+      share: spotCheck.share,
+      drawn: drawn.length,
+      waiting: drawn.filter((item) => spotRulings(item).length === 0).length,
+    },
     wrongAmongUnflagged,
-    unheard: { items: unheard, wrong: wrongAmongUnflagged.value === null ? null : wrongAmongUnflagged.value * unheard },
+    unheard: {
+      items: unheard,
+      wrong: errorRate ? errorRate.value * unheard : null,
+      wrongAtMost: errorRate ? (errorRate.value + errorRate.above) * unheard : null,
+    },
     validation,
     outOfLine: {
       workload: validation && outOfLine(workload, validation.workload),

@@ -14,7 +14,7 @@ export function outOfLine(now: Estimate, validated: Estimate): 'higher' | 'lower
 }
 
 /** With too few participants for an interval, items are taken as independent: a needless warning does less harm than none. */
-function withMargins(share: Estimate): { value: number; below: number; above: number } | undefined {
+export function withMargins(share: Estimate): { value: number; below: number; above: number } | undefined {
   const { value, denominator } = share;
   if (value === null || !denominator) return undefined;
   const byItems = clopperPearson(value, denominator);

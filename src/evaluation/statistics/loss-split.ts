@@ -10,7 +10,7 @@ import { estimateOf, proportion, quotient } from './intervals.js';
 import { NO_REFERENCE, NOTHING_PLANNED } from './item-figures.js';
 import type { ParticipantValues } from './resampling.js';
 
-const ITEM_FIGURES = ['loss.scorer', 'loss.recogniser', 'loss.coverage', 'unansweredRightOnHuman'];
+const ITEM_FIGURES = ['loss.scorer', 'loss.recogniser', 'loss.coverage', 'loss.noTranscript', 'unansweredRightOnHuman'];
 const SCORE_FIGURES = ['mae.scorer', 'mae.recogniser', 'bias.scorer', 'bias.recogniser'];
 const UNFINISHED = 'calls are still to run, and their items count as lost';
 
@@ -48,6 +48,7 @@ export function lossFigures(pairing: Pairing | string): Estimates {
     'loss.scorer': proportion(sample, counts.scorer, referenced, NO_REFERENCE),
     'loss.recogniser': ofRecogniser(pairing, { ...paired, numerator: counts.recogniser.total }),
     'loss.coverage': ratio(counts.decided, planned.total, NOTHING_PLANNED),
+    'loss.noTranscript': ofRecogniser(pairing, countEstimate(counts.untranscribed, referenced.total)),
     unansweredRightOnHuman: ofRecogniser(pairing, countEstimate(counts.rightOnHuman, counts.unanswered)),
   });
 }
@@ -92,20 +93,23 @@ export function splitOf(pairing: Pairing | string, rows: readonly Figure[]): Los
 
 /** A transcript that failed to import, or is not frozen yet, says nothing about the scorer. */
 function withTranscript(group: Group, human: Cell): Group {
-  const isFrozen = (row: RecordingOutcomes): boolean =>
-    firstResult(row, human).calls.every(({ fault }) => fault?.stage !== 'asr');
-  const recordings = group.members.map(({ recording }) => recording).filter(isFrozen);
+  const recordings = group.members.map(({ recording }) => recording).filter((row) => isFrozen(row, human));
   return recordings.length === group.members.length ? group : groupOf(group.task, recordings, group.sample.intervals);
 }
 
+function isFrozen(row: RecordingOutcomes, cell: Cell): boolean {
+  return firstResult(row, cell).calls.every(({ fault }) => fault?.stage !== 'asr');
+}
+
 type Losses = Record<'scorer' | 'recogniser', ParticipantValues> &
-  Record<'decided' | 'unanswered' | 'rightOnHuman', number>;
+  Record<'decided' | 'unanswered' | 'rightOnHuman' | 'untranscribed', number>;
 
 function countLosses({ cell, human, group: { task, members, sample } }: Pairing): Losses {
   const [scorer, recogniser] = [sample.zeros(), sample.zeros()];
-  const counts = { decided: 0, unanswered: 0, rightOnHuman: 0 };
+  const counts = { decided: 0, unanswered: 0, rightOnHuman: 0, untranscribed: 0 };
   for (const { participant, recording } of members) {
     const onHuman = comparedOutcomes(firstResult(recording, human));
+    const lacksTranscript = !isFrozen(recording, cell);
     comparedOutcomes(firstResult(recording, cell)).forEach((outcome, place) => {
       const { planned, points } = outcome;
       if (planned.leftOut) return;
@@ -117,6 +121,7 @@ function countLosses({ cell, human, group: { task, members, sample } }: Pairing)
       if (points !== null) return;
       counts.unanswered++;
       counts.rightOnHuman += rightOnHuman;
+      if (lacksTranscript) counts.untranscribed += rightOnHuman;
     });
   }
   return { scorer: sample.column(scorer), recogniser: sample.column(recogniser), ...counts };

@@ -108,7 +108,11 @@ async function assertReadable(path: string): Promise<void> {
   } catch (error) {
     const code = codeOf(error);
     throw code === 'ENOENT' || code === 'ENOTDIR'
-      ? refusal('audio-missing', 'There is no such audio file.', 'Correct the path, which starts at the study folder.')
+      ? refusal(
+          'audio-missing',
+          'There is no such audio file.',
+          "Correct the path, which starts at the study folder. If the recording is lost, give a reason in the row's exclude column.",
+        )
       : refusal('audio-unreadable', `The audio file cannot be opened (${code}).`, 'Check its permissions.');
   }
   if (!isFile) throw refusal('audio-missing', 'The audio path is not a file.', 'Name one recording.');

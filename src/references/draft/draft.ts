@@ -26,6 +26,8 @@ interface Draft {
   unread: string[];
 }
 
+const RATERS_SHEET = /\b(?:rater|scorer|coder|clinician)[ _-]*(\S.*)|\b(consensus)\b/i;
+
 /** Proposes a source for each table of scores in a workbook. Each is marked as a draft, for a person to confirm. */
 export function draftSources(
   file: string,
@@ -39,13 +41,24 @@ export function draftSources(
     personal.length > filled.length / 2 || personal.length > 1
       ? draftPersonal(file, personal, study)
       : filled.flatMap((sheet) => draftSheet(file, sheet, filled.length > 1, ids, study));
-  const sources = drafts.map(({ source }) => source);
+  const sources = withSheetsAsRaters(drafts.map(({ source }) => source));
   if (sources.length > 0) return { sources, unread: uniq(drafts.flatMap(({ unread }) => unread)) };
   throw new InputError({
     code: 'reference-draft',
     file,
     message: 'No table with a column of ids and columns of scores was recognised.',
     cure: 'Write its source in references.yaml by hand; docs/references.md has an example of each layout.',
+  });
+}
+
+/** Sheets that hold one task, and are named as raters' sheets are, would otherwise be read as one person scoring twice. */
+function withSheetsAsRaters(sources: ReferenceSource[]): ReferenceSource[] {
+  return sources.map((source) => {
+    const { sheet, task, rater } = source;
+    const hasTwin = sources.some((other) => other.task === task && other.sheet !== sheet);
+    if (rater !== undefined || !hasTwin || typeof sheet !== 'string') return source;
+    const name = RATERS_SHEET.exec(sheet);
+    return name ? { ...source, rater: name[1] ?? name[2] } : source;
   });
 }
 

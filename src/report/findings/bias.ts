@@ -1,11 +1,12 @@
+import { countBy } from 'es-toolkit/array/countBy';
 import { uniq } from 'es-toolkit/array/uniq';
 import { uniqBy } from 'es-toolkit/array/uniqBy';
-import type { CellEvaluation, Contrast, Figure, SubgroupEvaluation } from '../../evaluation/evaluation.js';
+import type { CellEvaluation, Contrast, SubgroupEvaluation } from '../../evaluation/evaluation.js';
 import { isSameCell } from '../../study/cell.js';
-import { counted, decimal, fraction, listed, percent } from '../../wording/figures.js';
-import { LEAST_FOR_INTERVALS, totalFigure } from '../featured.js';
+import { counted, fraction, listed, percent } from '../../wording/figures.js';
+import { hasMostTotals, LEAST_FOR_INTERVALS, totalFigure } from '../featured.js';
 import type { ReportTask } from '../report.js';
-import { adjusted, amount, aside, opposite, subgroupName } from './phrases.js';
+import { adjusted, describeOffset, subgroupName } from './phrases.js';
 
 /** Whether a cell's totals run high or low, in the cohort and in its subgroups. */
 export function describeBias(task: ReportTask, cell: CellEvaluation, contrasts: readonly Contrast[]): string[] {
@@ -34,14 +35,16 @@ export function hasSizeableSubgroup({ subgroups }: CellEvaluation): boolean {
 function describeOverall(task: ReportTask, cell: CellEvaluation): string[] {
   const [bias, pairs] = [totalFigure(cell, 'bias'), totalFigure(cell, 'completePairs')];
   if (task.basis === 'totals' || !bias || bias.value === null || !pairs) return [];
+  if (!hasMostTotals(cell)) return [`Only ${fraction(pairs)} totals are complete, which is too few to give its bias.`];
   const complete = pairs.numerator !== pairs.denominator && `${fraction(pairs)} complete`;
   return [
-    `${cell.subgroups.length > 0 ? 'In the whole cohort' : 'On average'} its totals were ${describeOffset(task, bias, complete)}.`,
+    `${cell.subgroups.length > 0 ? 'Overall' : 'On average'} its totals were ${describeOffset(task, bias, complete)}.`,
   ];
 }
 
 function describeSubgroups(task: ReportTask, cell: CellEvaluation): string[] {
-  const tested = cell.subgroups.filter(({ biasPHolm }) => biasPHolm !== null);
+  const levels = countBy(cell.subgroups, ({ column }) => `:${column}`);
+  const tested = cell.subgroups.filter(({ column, biasPHolm }) => biasPHolm !== null && levels[`:${column}`] !== 1);
   if (tested.length === 0) return [];
   const named = namedSubgroups(cell);
   if (named.length === 0) {
@@ -61,12 +64,6 @@ function describeSubgroups(task: ReportTask, cell: CellEvaluation): string[] {
     `Its totals were ${clauses.join(', and ')}.`,
     ...(more > 0 ? [`A smaller bias is shown in ${counted(more, 'more subgroup')}.`] : []),
   ];
-}
-
-function describeOffset(task: ReportTask, bias: Figure, remark: string | false): string {
-  const value = bias.value ?? 0;
-  if (value === 0) return `neither high nor low${aside(bias, decimal, remark)}`;
-  return `${amount(task, Math.abs(value))} too ${value > 0 ? 'high' : 'low'}${aside(value > 0 ? bias : opposite(bias), decimal, remark)}`;
 }
 
 /** Errors that run both ways leave no bias, and can still fall on one subgroup. */

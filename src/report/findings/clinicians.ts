@@ -29,8 +29,6 @@ function describeShortfall({ figures }: CellEvaluation): string {
   if (!delta || delta.value === null) return '';
   const isBelow = delta.value < 0;
   const gap =
-    delta.value === 0
-      ? 'level with'
-      : `${points(Math.abs(delta.value))} percentage points ${isBelow ? 'below' : 'above'}`;
-  return `, and the system is ${gap} that${aside(isBelow ? opposite(delta) : delta, points)}`;
+    delta.value === 0 ? 'as often' : `${points(Math.abs(delta.value))} percentage points ${isBelow ? 'less' : 'more'}`;
+  return `, and the system, taken against each of them, agreed ${gap}${aside(isBelow ? opposite(delta) : delta, points)}`;
 }

@@ -6,13 +6,14 @@ import { counted, decimal, fraction, interval, listed, percent, points, whole } 
 import { closestCells, countOf, hasMostTotals, totalFigure, unitOf } from '../featured.js';
 import { cellLabeller } from '../labels.js';
 import type { ReportTask } from '../report.js';
-import { adjusted, amount, aside } from './phrases.js';
+import { adjusted, amount, aside, describeOffset } from './phrases.js';
 
 const MOST_NAMED = 3;
 
 export function describeAnswer(task: ReportTask): string {
   const name = cellLabeller(task);
   const tied = tiedSystems(task).map(({ cell }) => name(cell));
+  if (task.cells.length === 1) return `${listed(tied)} is the only system here.`;
   if (task.ranking.length === 1) return `${listed(tied)} is the only complete system that can be ranked.`;
   const names = tied.length > MOST_NAMED ? [...tied.slice(0, 2), `${tied.length - 2} more`] : tied;
   return `${listed(names)} came ${tied.length > 1 ? 'equally close' : 'closest'} to the clinician.`;
@@ -84,13 +85,10 @@ function describeError(task: ReportTask, cell: CellEvaluation, isTied: boolean):
     const few = `Only ${fraction(pairs)} totals of ${isTied ? 'the first' : 'that system'} are complete, which is too few to give its error.`;
     return [few, agreement];
   }
-  const measures = [
-    ...(icc.value === null ? [] : [`an ICC of ${decimal(icc.value)}${aside(icc, decimal)}`]),
-    `a bias of ${decimal(bias.value)}${aside(bias, decimal)}`,
-  ];
+  const withIcc = icc.value === null ? '' : `, with an ICC of ${decimal(icc.value)}${aside(icc, decimal)}`;
   const complete = pairs.numerator !== pairs.denominator && `${fraction(pairs)} complete`;
   return [
-    `${isTied ? 'The first one’s' : 'Its'} totals were out by ${amount(task, mae.value)} on average${aside(mae, decimal, complete)}, with ${listed(measures)}, at ${percent(cell.coverage.value)} coverage.`,
+    `${isTied ? 'The first one’s' : 'Its'} totals were out by ${amount(task, mae.value)} on average${aside(mae, decimal, complete)}, and ran ${describeOffset(task, bias)}${withIcc}, at ${percent(cell.coverage.value)} coverage.`,
     agreement,
   ];
 }

@@ -4,6 +4,7 @@ import type { CellEvaluation, Figure, LossSplit } from '../../evaluation/evaluat
 import { transcribedNote } from '../../evaluation/outcomes/transcribed.js';
 import { counted, decimal, interval, percent, whole } from '../../wording/figures.js';
 import { countOf, hasMostTotals, totalFigure, unitOf } from '../featured.js';
+import { LOSS_KEYS, LOSSES } from '../plots/causes.js';
 import type { ReportTask } from '../report.js';
 import { amount, aside } from './phrases.js';
 
@@ -21,7 +22,7 @@ export function describeLosses(task: ReportTask, cell: CellEvaluation): string[]
   const why = cell.figures.get('loss.recogniser')?.note.replace(/; .*/s, '');
   const labels = listLabels(cell);
   const account = cell.split
-    ? [all + describeSplit(cell.split), `${upperFirst(unit)} by ${unit}: ${labels}.`]
+    ? [all + describeSplit(cell.split) + describeUntranscribed(cell), `${upperFirst(unit)} by ${unit}: ${labels}.`]
     : [`${all}: ${labels}.`, `These labels say where to look first. There is no measured split, since ${why}.`];
   return [...account, ...describeReferenceErrors(task, cell), ...describeUnanswered(cell), ...describeWords(cell)];
 }
@@ -38,6 +39,12 @@ function describeSplit({ scorer, recogniser, transcribed }: LossSplit): string {
       ? `the scorer loses ${whole(ofScorer)} on the human transcript ${share(scorer)}, and ${whole(-ofRecogniser)} fewer on the recogniser’s ${share(recogniser)}`
       : `${whole(ofRecogniser)} to the recogniser ${share(recogniser)} and ${whole(ofScorer)} to the scorer ${share(scorer)}`;
   return `${subset}: ${shares}.`;
+}
+
+/** A file that nobody supplied counts against its ASR system, and a better recogniser would not mend it. */
+function describeUntranscribed(cell: CellEvaluation): string {
+  const lost = countOf(cell, 'loss.noTranscript');
+  return lost > 0 ? ` The recogniser’s share includes ${whole(lost)} for which it has no transcript at all.` : '';
 }
 
 function describeReferenceErrors({ figures }: ReportTask, { split }: CellEvaluation): string[] {
@@ -68,17 +75,17 @@ function describeCancelling(cell: CellEvaluation): string {
   return ` Their errors partly cancel: the scorer’s bias is ${decimal(scorer)}, and the recogniser’s ${decimal(recogniser)}.`;
 }
 
+/** A label with no item is left out: "recogniser 0" would clear a recogniser whose garbled words left items undecided. */
 function listLabels({ lost }: CellEvaluation): string {
-  return (
-    `recogniser ${whole(lost.recogniser)}, scorer ${whole(lost.scorer)}, reference suspect ${whole(lost.referenceSuspect)}, ` +
-    `undetermined ${whole(lost.undetermined)}, unanswered ${whole(lost.unanswered)}`
-  );
+  return LOSSES.filter((loss) => lost[loss] > 0)
+    .map((loss) => `${LOSS_KEYS[loss].label} ${whole(lost[loss])}`)
+    .join(', ');
 }
 
 function describeUnanswered({ figures }: CellEvaluation): string[] {
   const row = figures.get('unansweredRightOnHuman');
   if (!row?.denominator || row.value === null) return [];
-  return [`With a human transcript the scorer got ${whole(row.value)} of ${whole(row.denominator)} unanswered right.`];
+  return [`With a human transcript the scorer got ${whole(row.value)} of ${whole(row.denominator)} undecided right.`];
 }
 
 function describeWords(cell: CellEvaluation): string[] {

@@ -33,6 +33,13 @@ export function amount(task: ReportTask, value: number | null): string {
   return `${decimal(value)} ${scoreUnit(task)}`.trim();
 }
 
+/** A bias in words, such as "1.42 words too low", with its interval the same way round. */
+export function describeOffset(task: ReportTask, bias: Estimate, remark: string | false = false): string {
+  const value = bias.value ?? 0;
+  if (value === 0) return `neither high nor low${aside(bias, decimal, remark)}`;
+  return `${amount(task, Math.abs(value))} too ${value > 0 ? 'high' : 'low'}${aside(value > 0 ? bias : opposite(bias), decimal, remark)}`;
+}
+
 export function subgroupName({ column, level }: Pick<SubgroupEvaluation, 'column' | 'level'>): string {
   return `${column} = ${level || '(blank)'}`;
 }

@@ -22,7 +22,7 @@ const SPLIT: FigureTable = {
   columns: [
     ['Lost to the recogniser', 'loss.recogniser', AS.share],
     ['Lost to the scorer', 'loss.scorer', AS.share],
-    ['Unanswered, and right on the human transcript', 'unansweredRightOnHuman', AS.outOf],
+    ['Undecided, and right on the human transcript', 'unansweredRightOnHuman', AS.outOf],
   ],
   notes: [
     'On the recordings with a human transcript. The scorer’s share is what it loses on that transcript, and holds any errors of the reference. The recogniser’s is the paired difference, and can be negative.',
@@ -64,7 +64,7 @@ export function statusTables(task: ReportTask): Html {
     ['Scorer', 'G', (_, cell) => whole(cell.lost.scorer)],
     ['Reference suspect', 'G', (_, cell) => whole(cell.lost.referenceSuspect)],
     ['Undetermined', 'G', (_, cell) => whole(cell.lost.undetermined)],
-    ['Unanswered', 'G', (_, cell) => whole(cell.lost.unanswered)],
+    ['Undecided', 'G', (_, cell) => whole(cell.lost.unanswered)],
   ];
   const statuses: FigureColumn[] = [
     ...STATUSES.map((status): FigureColumn => [upperFirst(status), `count.${status}`, AS.count]),

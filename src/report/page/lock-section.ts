@@ -1,6 +1,7 @@
 import type { Figure } from '../../evaluation/evaluation.js';
 import { BEFOREHAND } from '../../evaluation/flags/assistance.js';
 import { TEST_SET } from '../../evaluation/lock/test-set.js';
+import { transcribedIn } from '../../evaluation/outcomes/transcribed.js';
 import { NO_CELL } from '../../evaluation/statistics/group-figures.js';
 import type { Validation } from '../../metadata/validation.js';
 import { type Cell, isSameCell } from '../../study/cell.js';
@@ -42,7 +43,12 @@ export function lockSection(report: Report): HtmlContent {
 
 function testSetTables(task: ReportTask, report: Report): HtmlContent {
   const finder = figureFinder(report, task.task, TEST_SET);
-  const name = cellLabeller(task);
+  // A human transcript's label counts the test set's recordings here, and not the cohort's.
+  const cells = task.cells.map(({ cell }) => ({
+    cell,
+    transcribed: transcribedIn(finder.find(cell, 'agreementAll')?.note ?? ''),
+  }));
+  const name = cellLabeller({ ...task, cells });
   const isTested = (cell: Cell): boolean => finder.find(cell, 'agreementAll') !== undefined;
   const tested = task.outcomes.cells.filter(isTested);
   const participants = finder.find(NO_CELL, 'n')?.value;

@@ -93,6 +93,9 @@ function describeChoice(task: ReportTask, { used, minutesByEar }: TaskAssistance
     .join(' ');
 }
 
+const PAST_THE_STOP =
+  'Items that the clinician’s basal or stop rule filled in are not counted. With no clinician’s scores to go by, a reviewer is asked some of those too.';
+
 function ruleTable(task: ReportTask, { rules, used, minutesByEar }: TaskAssistance, cell: Cell): HtmlContent {
   const name = cellLabeller(task);
   const isUsed = ({ system }: RuleWorkload): boolean =>
@@ -112,7 +115,7 @@ function ruleTable(task: ReportTask, { rules, used, minutesByEar }: TaskAssistan
   ]);
   const byEar = ['Everything, scored by ear', percent(1), NOT_AVAILABLE, decimal(minutesByEar.value, 1)];
   const header = [
-    stack('Handed on, beside what is undecided', name(cell)),
+    stack('Flagged for a clinician', name(cell)),
     'Workload',
     'Wrong and not flagged',
     ...(hasMinutes ? ['Minutes of listening'] : []),
@@ -124,15 +127,15 @@ function ruleTable(task: ReportTask, { rules, used, minutesByEar }: TaskAssistan
     label: `${task.task}: rules for ${name(cell)}`,
     header,
     rows: hasMinutes ? [...rows, byEar] : rows,
-    notes: [minutes],
+    notes: countOf(task, 'ruleFilled') > 0 ? [minutes, PAST_THE_STOP] : [minutes],
   });
 }
 
 function nameRule({ reviewBelow, checkWith }: UsedSystem, name: (cell: Cell) => string): string {
   const reasons = [
+    'Undecided',
     reviewBelow !== undefined && `confidence under ${reviewBelow}`,
     checkWith && `not confirmed by ${name(checkWith)}`,
   ];
-  const words = reasons.filter(Boolean).join(', or ') || 'nothing more';
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return reasons.filter(Boolean).join(', or ');
 }

@@ -8,8 +8,8 @@ export const LOSS_KEYS: Record<Loss, { label: string; fill: string }> = {
   recogniser: { label: 'recogniser', fill: COLOURS.sky },
   scorer: { label: 'scorer', fill: COLOURS.orange },
   referenceSuspect: { label: 'reference suspect', fill: COLOURS.purple },
-  undetermined: { label: 'undetermined', fill: COLOURS.yellow },
-  unanswered: { label: 'unanswered', fill: '#b4bbc3' },
+  undetermined: { label: 'cause undetermined', fill: COLOURS.yellow },
+  unanswered: { label: 'left undecided', fill: '#b4bbc3' },
 };
 
 export const LOSSES: Loss[] = ['recogniser', 'scorer', 'referenceSuspect', 'undetermined', 'unanswered'];

@@ -104,7 +104,7 @@ export function gridChart(task: ReportTask): Chart {
     });
   });
   const caption =
-    `${MEASURES[task.basis]} Darker is closer. ASR systems run across and scorers down.${closest[0] ? ' The closest complete system is outlined, with any that tie.' : ''}` +
+    `${MEASURES[task.basis]} Darker is closer${task.outcomes.human.length > 0 ? ', but a human transcript is grey, since it is not ranked' : ''}. ASR systems run across and scorers down.${closest[0] ? ' The closest complete system is outlined, with any that tie.' : ''}` +
     subsetCaveat(task);
   return { name: 'grid', title: 'The grid', caption, layers };
 }

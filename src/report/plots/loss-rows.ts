@@ -66,7 +66,7 @@ function itemRows(label: string, cell: CellEvaluation): LossRow[] {
 function subgroupRow(subgroup: SubgroupEvaluation): LossRow {
   const { agreementAll, coverage, split } = subgroup;
   return {
-    label: `where ${subgroupName(subgroup)}`,
+    label: `… where ${subgroupName(subgroup)}`,
     figures: agreementAt(agreementAll.value, coverage),
     segments:
       split && !split.transcribed
@@ -114,8 +114,8 @@ function splitSegments(recogniser: Figure, scorer: Figure, textOf: (figure: Figu
 
 function subsetLabel({ transcribed }: LossSplit): string {
   return transcribed
-    ? `on the ${transcribed.recordings} of ${transcribed.of} with a human transcript`
-    : 'where complete on both transcripts';
+    ? `… on the ${transcribed.recordings} of ${transcribed.of} with a human transcript`
+    : '… where complete on both transcripts';
 }
 
 function countIn({ numerator }: Figure): string {

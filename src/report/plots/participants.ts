@@ -15,8 +15,13 @@ import { type Box, boxAt, svgText } from './shapes.js';
 import { marginFor, wrapLabels } from './text.js';
 
 const [NARROWEST_COLUMN, WIDEST_COLUMN, TOTAL_COLUMN] = [16, 36, 66];
+/** The last item's slanted heading leans into this. */
+const GAP_BEFORE_TOTALS = 16;
 const AGREED = { label: 'agreed', fill: '#eef2f6' };
 const BY_RULE = { label: 'past the clinician’s basal or stop', fill: '#8fd0bd' };
+
+const BY_ONE_ITEM =
+  'One wrong item can lose the basal or move the stop, so a total can differ by more than its squares. ';
 
 /** A column at the right, with its text in each row. */
 type Total = [heading: string, textOf: (row: ScoredRecordingRow) => string];
@@ -37,6 +42,7 @@ export function participantChart(task: ReportTask, cell: CellEvaluation, mostRow
   const caption =
     'A square gives the system’s points less the clinician’s: ? is uncertain, and × had no valid reply. A blank has no reference. ' +
     `A range is what undecided items leave open. The system’s coverage is ${percent(cell.coverage.value)}. ` +
+    (forms.some(({ basal, stop }) => basal ?? stop) ? BY_ONE_ITEM : '') +
     describeShown(rows.length, differing.length);
   const title = `Each participant’s items: ${cellLabeller(task)(cell.cell)}`;
   return { name: 'participant-items', title, caption, layers: [legend(keys), ...blocks] };
@@ -47,7 +53,7 @@ function drawForm(form: Form, rows: readonly ScoredRecordingRow[], isNamed: bool
     rows.map(({ name }) => name),
     190,
   );
-  const room = WIDTH - names.margin - 4 * TOTAL_COLUMN;
+  const room = WIDTH - names.margin - GAP_BEFORE_TOTALS - 4 * TOTAL_COLUMN;
   const items = itemsShown(form, rows, Math.floor(room / NARROWEST_COLUMN));
   const width = Math.min(WIDEST_COLUMN, room / items.length);
   const height = names.height + 2;
@@ -60,7 +66,8 @@ function drawForm(form: Form, rows: readonly ScoredRecordingRow[], isNamed: bool
     ['Difference', (row) => signed(row.difference)],
   ];
   const columnAt = (place: number): number => names.margin + place * width;
-  const totalAt = (place: number): number => columnAt(items.length) + (place + 1) * TOTAL_COLUMN - 2;
+  const totalAt = (place: number): number =>
+    columnAt(items.length) + GAP_BEFORE_TOTALS + (place + 1) * TOTAL_COLUMN - 2;
   const drawRow = (row: ScoredRecordingRow, place: number): HtmlContent => {
     const y = top + place * height;
     const middle = y + height / 2;

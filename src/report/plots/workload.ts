@@ -58,8 +58,8 @@ export function workloadChart(task: ReportTask, { rules, used }: TaskAssistance,
     ...(used ? [{ label: 'the rule in use', stroke: INK, symbol: 'circle' } as const] : []),
   ];
   const caption =
-    'Nearer the lower left corner is better. A line starts where only what the system left undecided is handed on, ' +
-    'and moves right as the confidence threshold rises.' +
+    'Nearer the lower left corner is better. A system’s first dot is where only what it left undecided is flagged.' +
+    (systems.some(({ alone }) => alone.length > 1) ? ' Its line moves right as the confidence threshold rises.' : '') +
     (cells.length > systems.length
       ? ` These are the first ${systems.length} of ${cells.length} systems; the supplement has all.`
       : '');

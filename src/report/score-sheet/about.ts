@@ -91,7 +91,7 @@ function describeCohort({ task, basis, validation, unheard, ...figures }: Cohort
     unheard.wrong === null
       ? 'No item of a spot check has been scored, so the error that remains is not known.'
       : `The spot check found ${describeShare(figures.wrongAmongUnflagged)} of the others wrong. At that rate ` +
-        `${decimal(unheard.wrong, 1)} of the ${whole(unheard.items)} that nobody scored by ear are wrong.`,
+        `${decimal(unheard.wrong, 1)} of the ${whole(unheard.items)} that nobody scored by ear are wrong, and it could be ${decimal(unheard.wrongAtMost, 1)}.`,
   ];
   if (!validation) return [...sentences, 'There is no validation figure of this kind to compare.'].join(' ');
   const people = counted(validation.participants, 'participant');

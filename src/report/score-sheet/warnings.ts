@@ -11,7 +11,7 @@ const LOOK_INTO_IT =
 
 /** What keeps one task's scores from being settled, or from being trusted. */
 export function cohortWarnings(figures: CohortFigures): Problem[] {
-  const { task, unsettled, spotCheck, validation, outOfLine } = figures;
+  const { task, unsettled, spotCheck, unheard, validation, outOfLine } = figures;
   const items = (count: number): string => counted(count, figures.basis === 'totals' ? 'total' : 'item');
   const recordings = (count: number): string => counted(count, 'recording');
   const warnings: Warning[] = [
@@ -46,6 +46,12 @@ export function cohortWarnings(figures: CohortFigures): Problem[] {
       REVIEW,
     ],
     [
+      figures.basalsInDoubt,
+      'basal-in-doubt',
+      `In ${recordings(figures.basalsInDoubt)} the system finds no basal, and hears nothing of the item before the start. One wrong decision would then cost all the early items.`,
+      'Run `earwitness review`, which holds those decisions.',
+    ],
+    [
       unsettled.differing,
       'reviewers-differ',
       `Reviewers differ on ${items(unsettled.differing)}.`,
@@ -74,6 +80,12 @@ export function cohortWarnings(figures: CohortFigures): Problem[] {
       'spot-check-unfinished',
       `The spot check has ${items(spotCheck.waiting)} of ${spotCheck.drawn} still to be heard.`,
       REVIEW,
+    ],
+    [
+      spotCheck.share > 0 && spotCheck.drawn === 0 && unheard.items > 0,
+      'spot-check-empty',
+      `The spot check drew none of the ${items(unheard.items)} that the system decided alone, so its error here is not known.`,
+      'Raise spotCheck.share in study.yaml, and run `earwitness review`.',
     ],
   ];
   return warnings

@@ -40,11 +40,6 @@ export function pointsWords(points: number): string {
   return `${points.toLocaleString('en')} ${points === 1 ? 'point' : 'points'}`;
 }
 
-export function clock(seconds: number, digits = 0): string {
-  const rounded = Math.floor(Math.max(0, seconds) * 10 ** digits + 1e-6) / 10 ** digits;
-  return `${Math.floor(rounded / 60)}:${(rounded % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, '0')}`;
-}
-
 export function whose({ participant, visit, take }: { participant: string; visit: string; take?: number }): string {
   return `${participant}${visit ? `, visit ${visit}` : ''}${take && take > 1 ? `, take ${take}` : ''}`;
 }

@@ -1,4 +1,4 @@
-import type { Brief } from '../../protocol/brief.js';
+import type { BaselineBrief } from './algorithm.js';
 import { digitsOf, FILLERS, type Unit } from './digits.js';
 import type { ItemMatch } from './match.js';
 import { GAP, type Token, tokenize } from './tokens.js';
@@ -14,7 +14,11 @@ interface Span {
  * Judges digit span and sentence repetition. The examiner's reading looks like a perfect answer, and no code may say
  * who spoke. So an item's answer is looked for after its stimulus, and before the next item's.
  */
-export function judgeSequences({ items, baseline }: Brief, tokens: Token[], kind: 'digits' | 'sentence'): ItemMatch[] {
+export function judgeSequences(
+  { items, baseline, algorithm }: BaselineBrief,
+  tokens: Token[],
+  kind: 'digits' | 'sentence',
+): ItemMatch[] {
   const unitsOf = (all: Token[]): Unit[] => (kind === 'digits' ? digitsOf(all, baseline.digits) : wordUnits(all));
   const units = unitsOf(tokens);
   const placesOf = (text: string | undefined): Span[] => occurrences(units, unitsOf(tokenize([{ text: text ?? '' }])));
@@ -25,7 +29,8 @@ export function judgeSequences({ items, baseline }: Brief, tokens: Token[], kind
     const anchor = anchors[index];
     const from = anchors.slice(0, index + 1).findLast(Boolean)?.to ?? 0;
     const to = anchors.slice(index + 1).find(Boolean)?.from ?? units.length;
-    const places = [target, ...accept].flatMap(placesOf).filter((place) => place.from >= from && place.to <= to);
+    const anywhere = [target, ...accept].flatMap(placesOf);
+    const places = anywhere.filter((place) => place.from >= from && place.to <= to);
     const whole = places.find((place) => kind === 'sentence' || standsAlone(units, place, { from, to }));
     if (whole) return { verdict: 'credit', reason: 'The target is there, whole and in order.', heard: heardIn(whole) };
     const fenced = anchor && (anchors[index + 1] || index === items.length - 1);
@@ -37,6 +42,12 @@ export function judgeSequences({ items, baseline }: Brief, tokens: Token[], kind
     if (from === to) {
       const reason = 'The stimulus is there, and no answer can be told from it.';
       return { verdict: 'uncertain', reason, heard: heardIn(anchor) };
+    }
+    // A right answer backward begins with the examiner's last digit, and a recogniser often writes such a double once.
+    const overlapping = anywhere.find((place) => place.from === from - 1 && place.to <= to);
+    if (algorithm > 1 && overlapping && units[from]!.gap < GAP.turn) {
+      const reason = 'The stimulus and the target run together, and may share a word that was said twice.';
+      return { verdict: 'uncertain', reason, heard: heardIn({ from: anchor.from, to: overlapping.to }) };
     }
     const heard = heardIn({ from, to: Math.min(to, from + MOST_QUOTED_UNITS) });
     return { verdict: 'miss', reason: 'What follows the stimulus is not the target.', heard };

@@ -129,7 +129,13 @@ export class DerivedCalls {
     if (throughFiles) throw askedThroughFiles(throughFiles.name);
     if (this.jobs.size > 0) await refuseLeaks(opened);
     const start = await startStage(opened, 'score', scorers, options);
-    return { ...(await makeCalls(opened, start, scorers, options)), alreadyDone: 0, noInput: 0, outOfDate: [] };
+    return {
+      ...(await makeCalls(opened, start, scorers, options)),
+      alreadyDone: 0,
+      noInput: 0,
+      toFreeze: 0,
+      outOfDate: [],
+    };
   }
 
   private withRecord(call: TriedCall, recording: RecordingId, purpose: Purpose): TriedCall {

@@ -2,7 +2,7 @@ import type { Inventory } from '../../metadata/inventory.js';
 import { lockPath } from '../../metadata/lock.js';
 import { describeEdit, type LockStanding } from '../../metadata/lock-edits.js';
 import type { RecordFiles } from '../../metadata/record-files.js';
-import { findTestSet, wasScored } from '../../metadata/test-set.js';
+import { canJoinTestSet, findTestSet } from '../../metadata/test-set.js';
 import type { Validation } from '../../metadata/validation.js';
 
 export interface LockSummary {
@@ -23,10 +23,12 @@ export interface LockSummary {
 
 export function summariseLock(files: RecordFiles, inventory: Inventory, { lock, edits }: LockStanding): LockSummary {
   const { digest, lockedAt, number, validation } = lock;
-  const testSet = findTestSet(files, inventory, lock).members.size;
-  const scored = [...inventory.folders].filter((folderName) => wasScored(inventory, folderName)).length;
+  const { members } = findTestSet(files, inventory, lock);
+  const outside = [...inventory.folders].filter(
+    (folder) => !members.has(folder) && !canJoinTestSet(inventory, lock, folder),
+  );
   return {
     ...{ digest, lockedAt, number, file: lockPath(lock.id), edits: edits.map(describeEdit) },
-    ...{ testSet, outsideTestSet: scored - testSet, validation },
+    ...{ testSet: members.size, outsideTestSet: outside.length, validation },
   };
 }

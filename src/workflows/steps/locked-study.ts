@@ -13,6 +13,7 @@ import { SCRIPT_OR_WEIGHTS_FILE, WEIGHTS_FILE } from '../../runtime/processes/pr
 import type { Cell } from '../../study/cell.js';
 import type { Study } from '../../study/study.js';
 import type { StudyFile } from '../../study/study-file.js';
+import type { Recording } from '../../study/recording.js';
 import { cellsUsedBy, type Use } from '../../study/use.js';
 import { systemsCalled } from './readiness.js';
 
@@ -21,7 +22,7 @@ export interface UsedPart {
   file: Partial<StudyFile> & Pick<StudyFile, 'tasks' | 'asr' | 'scorers' | 'conditions'>;
   /** The bytes of each prompt, protocol, word list and script, by its path from the study folder. */
   files: Map<string, Uint8Array>;
-  /** The cohort columns that its protocols and batteries read. */
+  /** The optional columns that a cohort needs for it. */
   columns: string[];
   warnings: Problem[];
 }
@@ -42,11 +43,20 @@ export function usedPartOf(opened: OpenStudy, use: Use): UsedPart {
     file,
     files: new Map(paths.map((path) => [requireInside(path), readFileSync(join(study.dir, path))])),
     columns: uniq([
+      ...placingColumns(study.recordings.filter(({ task }) => use.has(task))),
       ...tasks.flatMap((task) => study.protocols.get(task)?.context ?? []),
       ...inputs.flatMap((input) => (input.kind === 'column' ? input.column : [])),
     ]),
     warnings: others.map(notCopied),
   };
+}
+
+/** The optional columns by which the validation's rows say what was given, and where it lies in a session. */
+function placingColumns(recordings: readonly Recording[]): string[] {
+  const isUsed = (column: 'visit' | 'form' | 'start' | 'end' | 'section'): boolean =>
+    recordings.some((recording) => Boolean(recording[column]));
+  const ofCut = isUsed('start') || isUsed('end') ? ['start', 'end'] : [];
+  return [...(['visit', 'form', 'section'] as const).filter(isUsed), ...ofCut];
 }
 
 function usedSettingsOf(opened: OpenStudy, use: Use): UsedPart['file'] {

@@ -3,6 +3,7 @@ import { InputError, type Problem } from '../../errors.js';
 import { Inventory } from '../../metadata/inventory.js';
 import { VersionGuard } from '../../metadata/versions.js';
 import type { OpenStudy } from '../../plan/open-study.js';
+import type { Phase } from '../../plan/study-lock.js';
 import { Budget } from '../../runtime/scheduler/budget.js';
 import { type CallQueue, type QueueReport, untriedReport } from '../../runtime/scheduler/queue.js';
 import { runQueues } from '../../runtime/scheduler/scheduler.js';
@@ -13,6 +14,7 @@ import { openContext } from './readiness.js';
 /** What one run of a stage did. */
 export interface StageResult {
   stage: 'freeze' | 'score';
+  phase: Phase;
   /** Calls that this run got a reply to, that an earlier run had settled, that gave nothing, and that were not reached. */
   done: number;
   alreadyDone: number;
@@ -94,6 +96,7 @@ export async function runStage(
   const systems = [...reports, ...stopped];
   return {
     stage,
+    phase: opened.lock.phase(),
     done: sumBy(systems, ({ done }) => done),
     refused: sumBy(systems, ({ refused }) => refused),
     failed: sumBy(systems, ({ failed }) => failed),

@@ -1,6 +1,6 @@
 import { readIfThere } from '../../artifacts/files.js';
 import { sha256 } from '../../artifacts/hash.js';
-import { EvidenceError } from '../../errors.js';
+import { EvidenceError, InputError } from '../../errors.js';
 import { STUDY_FOLDERS } from '../../metadata/layout.js';
 import { lockIds, lockPath, readLock, readLocks } from '../../metadata/lock.js';
 import type { RecordFiles } from '../../metadata/record-files.js';
@@ -32,6 +32,12 @@ export function checkLocks(files: RecordFiles, walk: EvidenceWalk, published?: s
   if (!lockIds(files).every((id) => walk.entries.has(lockPath(id)))) return [];
   const locks = readLocks(files);
   if (published !== undefined && !locks.some(({ digest }) => digest === published)) {
+    const started = locks.find(({ validation }) => validation?.digest === published);
+    if (started) {
+      const message = 'That is the lock of the study which this one was started from.';
+      const cure = `Verify it there. This study made a lock of its own on the same system: ${started.digest}.`;
+      throw new InputError({ code: 'bad-option', message, cure });
+    }
     walk.fault('missing-lock', STUDY_FOLDERS.locks, 'No lock has this digest: it is mistyped, or its file is lost.');
   }
   return locks.map(({ digest, lockedAt }, place) => ({ digest, lockedAt, inForce: place === locks.length - 1 }));

@@ -76,6 +76,18 @@ test('the note is dated, replaces nothing, and holds no id and no speech', async
   await expect(against('corrected', { note })).rejects.toMatchObject({ code: 'file-exists' });
 });
 
+test('a flip between subgroups names neither of them', async () => {
+  const withRow = (name, delta) =>
+    edited(name, 'contrasts.csv', (text) => {
+      const row = { task: 'naming', outcome: 'agreementAll', family: 'subgroup', contrast: 'site=Leeds-site=York' };
+      const cells = { ...row, delta, lower: delta - 0.1, upper: delta + 0.1, p: 0.001, pHolm: 0.001 };
+      const header = text.trim().split(/\r?\n/)[0].split(',');
+      return `${header.join()}\n${header.map((column) => cells[column] ?? '').join()}\n`;
+    });
+  const { flips } = await compare({ ...study.at, old: withRow('higher', 0.3), new: withRow('lower', -0.3) });
+  expect(flips).toMatchObject([{ message: 'A difference between two subgroups in agreementAll has changed sign.' }]);
+});
+
 test('the command prints each agreement beside its coverage', async () => {
   const { status, stdout } = await study.cli(['compare', 'first', 'corrected']);
   expect(status).toBe(0);

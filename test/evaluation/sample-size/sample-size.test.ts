@@ -65,6 +65,22 @@ test('plan takes those who are scored so far as the pilot, and names a bad wish'
   expect(stdout).toMatch(/good-poor was 16.7 points of agreement in the pilot, and 0.0 of coverage/);
   expect(stdout).toMatch(/80% power, at p ≤ 0.017: \d+ participants/);
   expect(stdout).toMatch(/needs 50 participants who were rated twice. The pilot has 0/);
+  const reversed = await study.cli(['plan', '--precision', '0.05', '--contrast', 'poor-good']);
+  expect(reversed.stdout).toBe(stdout);
   await expect(plan({ study: study.dir, contrast: 'good-por' })).rejects.toThrow(/Did you mean "good-poor"/);
   await expect(plan({ study: study.dir, precision: 3 })).rejects.toThrow(/such as 0.03/);
+});
+
+test('someone with no source has no call to run, and is not in the pilot for that', async () => {
+  const transcripts = manyTranscripts(12);
+  const ids = [...Object.keys(transcripts), 'UNHEARD'];
+  const study = makeStudy({
+    transcripts,
+    files: {
+      'cohort.csv': `participant,task,audio\n${ids.map((id) => `${id},naming,\n`).join('')}`,
+      ...workbookOf(...ids.map((id, place) => `${id},1,1,${place % 2}`)),
+    },
+  });
+  await runGrid(study);
+  expect((await plan({ study: study.dir, precision: 0.05 })).sampleSize.tasks[0].pilot.participants).toBe(12);
 });

@@ -41,6 +41,12 @@ test('a transcript that was never made, or failed to import, is not held against
   expect(split.scorer.note).toContain('on the 1 of 3 recordings with a human transcript');
 });
 
+test("the recogniser's share says how much of it has no transcript at all", () => {
+  const own = [[0, 1, 0], faulty('missing', 'asr', 'no-source'), faulty('failed', 'scorer', 'timeout')];
+  const { figure } = evaluateGrid(gridOf(own, times(3, [1, 1, 0])));
+  expect(['loss.recogniser', 'loss.noTranscript'].map((name) => fraction(figure(name)))).toEqual(['7/9', '3/9']);
+});
+
 test('a split says so while calls on the human transcript are still to run', () => {
   const { figure } = evaluateGrid(gridOf([[1, 1, 0]], [faulty('missing', 'scorer', 'not-run', true)]));
   expect(figure('loss.scorer').note).toContain('calls are still to run');

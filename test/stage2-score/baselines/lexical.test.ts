@@ -119,6 +119,18 @@ describe('span', () => {
     expect(said).toEqual(['four ... two:incorrect']);
   });
 
+  test('an answer backward that shares a digit with its stimulus is uncertain, unless the voice changes there', async () => {
+    const form = makeForm({ items: [{ stimulus: '6 2 9', target: '9 2 6' }] });
+    expect(await signsOf(form, '6, 2, 9, 2, 6.')).toBe('?');
+    expect(await signsOf(form, '6, 2, 9. 9, 2, 6.')).toBe('+');
+    expect(await signsOf(form, '6, 2, 9, 6, 2.')).toBe('-');
+    const twoVoices = [
+      { text: '6, 2, 9.', speaker: 0 },
+      { text: '2, 6.', speaker: 1 },
+    ];
+    expect(await signsOf(form, twoVoices)).toBe('-');
+  });
+
   test('with no stimulus, one occurrence is the answer', async () => {
     expect(
       await signsOf(makeForm({ items: [{ target: '4-9-2' }, { target: 736 }] }), 'four nine two\nseven six three'),

@@ -71,6 +71,7 @@ export function SessionPage({ api, clipOf, cuts, next }: Props): JSX.Element {
       <Player
         playback={playback}
         sound={sound}
+        isAbsent={!sound && (unheard ?? clip) !== undefined}
         bands={bands}
         height={110}
         window={zoom.window}

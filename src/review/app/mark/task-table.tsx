@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
+import { clock } from '../../../wording/figures.js';
 import { isCut } from '../../service/sessions.js';
 import { useKeys } from '../keys.js';
 import { Button, ListTable } from '../parts.js';
-import { clock } from '../words.js';
 import { type Edges, isWhole, type SessionCuts, type TaskRow } from './session-cuts.js';
 
 export function TaskTable({ cuts }: { cuts: SessionCuts }): JSX.Element {

@@ -1,10 +1,10 @@
 import type { JSX, TargetedMouseEvent } from 'preact';
 import { useState } from 'preact/hooks';
+import { clock } from '../../../wording/figures.js';
 import { useKeys } from '../keys.js';
 import { Button } from '../parts.js';
 import { type Playback, useWatched } from '../player/playback.js';
 import type { Band } from '../player/player.js';
-import { clock } from '../words.js';
 
 /** How many seconds fit the width, at each step. */
 const WINDOWS = [1800, 600, 240, 90, 30, 10, 4];

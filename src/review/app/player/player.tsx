@@ -2,10 +2,10 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import WaveSurfer from 'wavesurfer.js';
 import Regions from 'wavesurfer.js/plugins/regions';
+import { clock } from '../../../wording/figures.js';
 import type { Clip } from '../../service/recording-review.js';
 import { useKeys } from '../keys.js';
 import { Button } from '../parts.js';
-import { clock } from '../words.js';
 import { type Playback, useWatched } from './playback.js';
 
 export type Sound = Exclude<Clip<Blob>, { absent: string }>;
@@ -28,6 +28,8 @@ interface PlayerProps {
   /** How many seconds fit the width. */
   window: number;
   height: number;
+  /** The sound could not be had, so none is on its way. */
+  isAbsent?: boolean;
   /** What goes between the waveform and the controls. */
   below?: ComponentChildren;
   /** More controls. */
@@ -37,7 +39,16 @@ interface PlayerProps {
 const TONES = { sure: 'rgba(31, 98, 140, 0.16)', guess: 'rgba(196, 132, 20, 0.18)', other: 'rgba(90, 100, 110, 0.12)' };
 
 /** The waveform and its keys, for reviewing and for marking. */
-export function Player({ playback, sound, bands, window, height, below, children }: PlayerProps): JSX.Element {
+export function Player({
+  playback,
+  sound,
+  bands,
+  window,
+  height,
+  isAbsent,
+  below,
+  children,
+}: PlayerProps): JSX.Element {
   const container = useRef<HTMLDivElement>(null);
   const [drawn, setDrawn] = useState<{ sound: Sound; wave: WaveSurfer; regions: ReturnType<typeof Regions.create> }>();
   const ready = drawn?.sound === sound ? drawn : undefined;
@@ -110,6 +121,7 @@ export function Player({ playback, sound, bands, window, height, below, children
   const playing = useWatched(playback, ({ paused }) => !paused);
   const speed = useWatched(playback, ({ playbackRate }) => playbackRate);
   const time = useWatched(playback, ({ currentTime }) => clock(currentTime, 1));
+  const waiting = isAbsent ? 'No sound' : 'Getting the sound…';
   return (
     <section class="player" aria-label="Recording">
       <div
@@ -129,7 +141,7 @@ export function Player({ playback, sound, bands, window, height, below, children
         </span>
         {children}
         <span class="grow" />
-        <span class="time">{sound ? `${time} of ${clock(sound.seconds)}` : 'Getting the sound…'}</span>
+        <span class="time">{sound ? `${time} of ${clock(sound.seconds)}` : waiting}</span>
         <Button hint="S" kind="quiet" onPress={() => playback.changeSpeed(-1)}>
           Slower
         </Button>

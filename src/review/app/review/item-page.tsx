@@ -16,7 +16,7 @@ import { Transcripts } from './transcripts.js';
 import { useClip } from './use-clip.js';
 
 const PLACED = {
-  turn: 'This item, from question to answer.',
+  turn: 'Where the transcript puts this item.',
   guess: 'This place is a guess, from the items around it.',
   whole: 'The whole recording.',
   outside: "The transcript's times lie past the end of the sound, so this is the whole recording.",
@@ -91,7 +91,13 @@ function Listen({ review, page, playback }: ItemProps): JSX.Element {
   useKeys({ r: () => hear(item.place), a: hearAll });
 
   const absent = loading ? undefined : (error ?? (clip && 'absent' in clip ? clip.absent : undefined));
-  if (absent) return <p class="notice">{absent} You can still read the transcripts.</p>;
+  const hasWords = page.sheet.transcripts.some(({ passages }) => passages.length > 0);
+  if (absent)
+    return (
+      <p class="notice">
+        {absent} {hasWords ? 'You can still read the transcripts.' : 'With no transcript either, choose “Cannot tell”.'}
+      </p>
+    );
   const by = sound && item.place.start >= sound.seconds ? 'outside' : item.place.by;
   const span = sound && by !== 'whole' && by !== 'outside' ? spanOf(item.place, sound.seconds) : undefined;
   return (

@@ -40,15 +40,17 @@ export function RulingBar(props: RulingProps): JSX.Element {
             Discard
           </Button>
         )}
-        <Button hint="U" kind="quiet" onPress={() => editor.undo()}>
-          Undo
-        </Button>
-        <Button hint="B" kind="quiet" onPress={() => editor.step('previous')}>
-          Back
-        </Button>
-        <Button hint="Enter" kind={counting || score !== undefined ? 'primary' : undefined} onPress={onward}>
-          {counting ? 'Save' : score === undefined ? 'Skip' : page.waiting ? 'Next' : 'Finish'}
-        </Button>
+        <span class="steps">
+          <Button hint="U" kind="quiet" onPress={() => editor.undo()}>
+            Undo
+          </Button>
+          <Button hint="B" kind="quiet" onPress={() => editor.step('previous')}>
+            Back
+          </Button>
+          <Button hint="Enter" kind={counting || score !== undefined ? 'primary' : undefined} onPress={onward}>
+            {counting ? 'Save' : score === undefined ? 'Skip' : page.waiting ? 'Next' : 'Finish'}
+          </Button>
+        </span>
       </div>
       <RemarkFields editor={editor} page={page} />
     </section>

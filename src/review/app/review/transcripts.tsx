@@ -1,9 +1,9 @@
 import { Fragment, type JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { clock } from '../../../wording/figures.js';
 import type { Passage } from '../../../views/view.js';
 import type { Transcript } from '../../service/recording-review.js';
 import { type Playback, useWatched } from '../player/playback.js';
-import { clock } from '../words.js';
 import type { ItemProps } from './context.js';
 
 /** A shorter gap is the ordinary one between turns. */
@@ -14,7 +14,17 @@ export function Transcripts({ page, playback }: Omit<ItemProps, 'review'>): JSX.
   const columns = page.sheet.transcripts.map((transcript, index) => {
     const { name, quoted = [] } = answers?.systems[index] ?? {};
     const title = name === undefined ? `Transcript ${index + 1}` : `Transcript by ${name}`;
-    return <Lines key={index} title={title} {...transcript} quoted={quoted} from={place.start} playback={playback} />;
+    return (
+      <Lines
+        key={index}
+        title={title}
+        {...transcript}
+        quoted={quoted}
+        from={place.start}
+        until={place.end}
+        playback={playback}
+      />
+    );
   });
   return <div class="transcripts">{columns}</div>;
 }
@@ -23,8 +33,9 @@ interface LinesProps extends Transcript {
   title: string;
   /** The passages that a scorer quoted. */
   quoted: number[];
-  /** Where the item starts, for when there is no sound to follow. */
+  /** Where the item starts and ends, for when there is no sound to follow. */
   from: number;
+  until?: number | null;
   playback: Playback;
   /** A passage to bring into view, wherever the sound is. */
   sought?: number;
@@ -39,6 +50,7 @@ export function Lines(props: LinesProps): JSX.Element {
     absent,
     quoted,
     from,
+    until,
     playback,
     sought,
     onPick = (start: number) => playback.play(start),
@@ -47,6 +59,9 @@ export function Lines(props: LinesProps): JSX.Element {
   const lastBefore = (seconds: number): number =>
     passages.findLastIndex(({ start }) => typeof start === 'number' && start <= seconds);
   const current = useWatched(playback, ({ src, currentTime }) => (src ? lastBefore(currentTime + 0.05) : -1));
+  // With no sound to follow, the item's own lines are marked.
+  const isInTurn = ({ start }: Passage): boolean =>
+    !playback.audio.src && typeof start === 'number' && typeof until === 'number' && start >= from && start < until;
   const centre = (position: number): void => {
     const line = box.current?.querySelector<HTMLElement>(`[data-line="${position}"]`);
     if (box.current && line)
@@ -76,7 +91,7 @@ export function Lines(props: LinesProps): JSX.Element {
               {silence >= SILENCE_SECONDS && <p class="silence">{Math.round(silence)} seconds with no words</p>}
               <p
                 data-line={position}
-                aria-current={position === current || undefined}
+                aria-current={position === current || isInTurn(passage) || undefined}
                 onClick={() => typeof start === 'number' && onPick(start)}
               >
                 {isTimed && <span class="at">{typeof start === 'number' ? clock(start) : '?'}</span>}

@@ -31,9 +31,10 @@ export class Placer {
       this.aligned.filter(({ words }) => words.length > 0),
       ({ view }) => isTimed(view),
     );
-    this.places = ordered.map(
-      ({ target }, item) => placeIn(timed, item, keysOf(target)) ?? shareOf(untimed, item, ordered.length),
-    );
+    this.places = ordered.map(({ target, stimulus }, item) => {
+      const keys = { target: keysOf(target), stimulus: stimulus === undefined ? undefined : keysOf(stimulus) };
+      return placeIn(timed, item, keys) ?? shareOf(untimed, item, ordered.length);
+    });
   }
 
   /** A list's words come in any order, so each of them gets the whole recording. */

@@ -24,6 +24,13 @@ export interface AlignedTranscript {
   turns: Turn[];
 }
 
+/** An item's own words, as they are matched. */
+export interface ItemKeys {
+  target: string[];
+  /** Absent where the examiner reads nothing out. */
+  stimulus?: string[];
+}
+
 /** Where one transcript puts an item. */
 interface Sighting {
   start: number;
@@ -35,9 +42,9 @@ interface Sighting {
 }
 
 /** By a person's times where there are any. Otherwise by the sighting that the others bear out best, and its rivals. */
-export function placeIn(timed: AlignedTranscript[], item: number, target: string[]): Place | undefined {
+export function placeIn(timed: AlignedTranscript[], item: number, keys: ItemKeys): Place | undefined {
   const human = timed.filter((transcript) => transcript.human);
-  const sightings = (human.length > 0 ? human : timed).flatMap((it) => sightingIn(it, item, target) ?? []);
+  const sightings = (human.length > 0 ? human : timed).flatMap((it) => sightingIn(it, item, keys) ?? []);
   const holds = (one: Sighting, other: Sighting): boolean => one.start <= other.middle && other.middle <= one.end;
   const supportOf = (one: Sighting): number =>
     one.weight + sumBy(sightings, (other) => (holds(one, other) && holds(other, one) ? other.weight : 0));
@@ -57,14 +64,14 @@ export function stretchOf(start: number, end: number): Stretch {
 function sightingIn(
   { view, human, words, turns }: AlignedTranscript,
   item: number,
-  target: string[],
+  keys: ItemKeys,
 ): Sighting | undefined {
   const turn = turns[item];
   if (!turn) return undefined;
-  const isSure = turn.chance >= SURE;
   const own = words.slice(turn.first, turn.last + 1);
+  const isSure = turn.chance >= SURE && seemsGiven(own, keys);
   const [from, to] = [words[turn.first - 1]?.end ?? 0, words[turn.last + 1]?.start ?? Infinity];
-  const stray = wasPassedOver(words, turns, item) ? outOfTurn(words, target) : undefined;
+  const stray = wasPassedOver(words, turns, item) ? outOfTurn(words, keys.target) : undefined;
   if (stray) return stray;
   // An answer that was not found may lie in the silence on either side.
   const times = [...(isSure ? [] : [from, to]), ...own.flatMap(({ earliest, latest }) => [earliest, latest])];
@@ -75,6 +82,25 @@ function sightingIn(
   const vagueness = 1 + drift + (likeliest ? likeliest.latest - likeliest.earliest : 0) / 2;
   const middle = likeliest ? (likeliest.start + likeliest.end) / 2 : start;
   return { start, end, middle, isSure, weight: turn.chance / vagueness };
+}
+
+/** The alignment gives spare words to the last items even where the test stopped before them. What is read out shows that. */
+function seemsGiven(turn: SpokenWord[], { stimulus, target }: ItemKeys): boolean {
+  if (!stimulus) return true;
+  const said = turn.map(({ key }) => key);
+  return [stimulus, target].some((keys) => wordsInOrder(keys, said) >= keys.length / 2);
+}
+
+/** The length of the longest common subsequence. */
+function wordsInOrder(wanted: string[], said: string[]): number {
+  let row = new Array<number>(wanted.length + 1).fill(0);
+  for (const word of said) {
+    const next = [0];
+    for (const [at, key] of wanted.entries())
+      next.push(key === word ? row[at]! + 1 : Math.max(next[at]!, row[at + 1]!));
+    row = next;
+  }
+  return row[wanted.length]!;
 }
 
 /** The test went on with no answer to this item and no silence for one, or began at a later item. */
