@@ -4,7 +4,8 @@
 #   earwitness references template                        writes an empty workbook to fill in, and its source
 #   earwitness references check                           tries the mapping; prints counts and no scores
 #
-# A source looks like this. docs/references.md has the other layouts, visits, totals and REDCap exports.
+# A source looks like this. To type one in, remove the [] after "sources:".
+# docs/references.md has the other layouts, visits, totals and REDCap exports.
 #
 #   - file: references/naming.xlsx  # or .csv
 #     task: naming
@@ -15,7 +16,7 @@
 #     values: { "1": 1, "0": 0 }    # each cell value, to its points or a label
 #     missing: [NA, 98]             # a blank is missing too, never zero
 
-sources:
+sources: []
 
 # With several raters, whose scores are the reference: a rater, an ordered list, or a cohort column.
 # primary: A

@@ -42,7 +42,10 @@ export function withFilters(command: Command): Command {
     .optionsGroup('Options:');
 }
 
-export const ACCEPT_CHANGES = ['--accept-changes', 'go on although the system differs from the one that was validated'] as const;
+export const ACCEPT_CHANGES = [
+  '--accept-changes',
+  'go on although the system differs from the one that was validated',
+] as const;
 
 /** The options of a command that makes calls. */
 export function withCallOptions(command: Command): Command {

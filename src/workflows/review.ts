@@ -11,8 +11,7 @@ import { inspectStudy, openStudy } from '../plan/open-study.js';
 import { planScoring } from '../plan/score-plan.js';
 import { readReferences } from '../references/read.js';
 import { writePacket, type WrittenPacket } from '../review/packet.js';
-import type { RunningApp } from '../review/server/listen.js';
-import { serveReview } from '../review/server/review-server.js';
+import { type ServedReview, serveReview } from '../review/server/review-server.js';
 import { recordingKeyOf } from '../review/service/recording-review.js';
 import { disagrees, StudyReviewSet } from '../review/service/review-set/study-set.js';
 import { FINISH_CALLS } from '../wording/advice.js';
@@ -33,7 +32,7 @@ export interface ReviewOptions extends ChoiceOptions {
   port?: number;
 }
 
-export interface RunningReview extends RunningApp {
+export interface RunningReview extends ServedReview {
   blind: boolean;
   /** The items are the used system's flagged ones, and its spot check. */
   flagged: boolean;

@@ -33,7 +33,7 @@ test('init says when its pattern makes one recording of several files', async ()
 });
 
 test('init drafts a cohort from transcripts where there is no audio', async () => {
-  const study = makeStudy({ files: { 'typed/P1-naming.cha': '', 'typed/P2-naming.cha': '' } });
+  const study = makeStudy({ files: { 'typed/P1_naming.cha': '', 'typed/P2_naming.cha': '' } });
   await init({ dir: study.path('a'), from: study.path('typed') });
   expect(study.read('a/cohort.csv')).toBe('participant,task,audio\nP1,naming,\nP2,naming,\n');
 });

@@ -67,7 +67,7 @@ describe('a study with a human transcript, a second rater and a biased subgroup'
   test('gives the distance from the clinicians', () => {
     // They agree on 5 of 6. The system agrees with A on 4 and with B on 3, so on 3.5.
     expect(sentencesOf(summary)).toContain(
-      'Two clinicians agreed on 83.3% (6 items scored twice; 10.0% coverage), and the system is 25.0 percentage points below that.',
+      'Two clinicians agreed on 83.3% (6 items scored twice; 10.0% coverage), and the system, taken against each of them, agreed 25.0 percentage points less.',
     );
   });
 
@@ -149,7 +149,7 @@ test('a count leads with its error in words, the ICC and the bias, and names the
   });
   const { summary } = await runGrid(study);
   expect(summary.tasks[0].conclusion.sentences[1]).toBe(
-    'Its totals were out by 0.50 words on average, with an ICC of 0.57 and a bias of −0.50, at 100% coverage.',
+    'Its totals were out by 0.50 words on average, and ran 0.50 words too low, with an ICC of 0.57, at 100% coverage.',
   );
   expect(sentencesOf(summary)).toContain('the scorer is out by 0.00 words, and the recogniser adds 0.50');
   const [first] = pageIn(study).table(/Where the totals differ/);

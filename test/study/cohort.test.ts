@@ -256,6 +256,7 @@ describe('drafting', () => {
       recordings: 3,
       unmatched: ['stray.wav'],
       copies: [],
+      warnings: [],
     });
   });
 

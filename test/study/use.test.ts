@@ -37,7 +37,9 @@ test('a task may have its own system and switch a rule off, or be left out', asy
     naming: { cell, reviewBelow: 0.8, checkWith: { ...cell, asr: 'two' } },
     again: { cell: { ...cell, scorer: 'lexical' } },
   });
-  expect((await read({ ...USED, reviewBelow: false, checkWith: false, tasks: ['again'] })).use).toEqual({ again: { cell } });
+  expect((await read({ ...USED, reviewBelow: false, checkWith: false, tasks: ['again'] })).use).toEqual({
+    again: { cell },
+  });
 });
 
 test.each([

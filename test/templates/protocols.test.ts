@@ -74,6 +74,8 @@ test("the manual's examples are valid protocols", () => {
   expect(examples.length).toBeGreaterThan(5);
   for (const keys of examples) {
     const whole = keys.format || keys.forms ? { items: undefined, ...keys } : { ...rest, ...keys };
+    // The worked example stands alone, so it has no key for a facet.
+    if (keys.examples) delete whole.facets;
     expect(makeProtocol(whole, { 'items.csv': table, 'form-b.csv': table }).warnings).toEqual([]);
   }
 });

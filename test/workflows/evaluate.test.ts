@@ -48,14 +48,14 @@ describe('the findings', () => {
         /^It agreed on 97.2% of items \(35 of 36; 95% CI .*\) at 100% coverage, with 1 wrong decision.$/,
       ),
       'That is no better than always giving the commonest score, which agrees on 100% at 100% coverage.',
-      // Nine people differ, all one way: p = 2 / 2^9.
-      expect.stringMatching(
-        /^The next, noisy \+ model, agreed on 72.2% at 94.4% coverage, with 8 wrong. The difference is shown: 25.0 .* p = 0.004\).$/,
-      ),
       expect.stringMatching(/^It lost 1 item: recogniser 1.$/),
       'These labels say where to look first. There is no measured split, since there is no human transcript.',
       'No item was scored twice, so how well two clinicians agree here is unknown.',
       expect.stringMatching(/^On average its totals were 0.08 points too low/),
+      // Nine people differ, all one way: p = 2 / 2^9.
+      expect.stringMatching(
+        /^The next, noisy \+ model, agreed on 72.2% at 94.4% coverage, with 8 wrong. The difference is shown: 25.0 .* p = 0.004\).$/,
+      ),
     ]);
     for (const sentence of sentences) expect(pageIn(study).text('#findings')).toContain(sentence);
   });

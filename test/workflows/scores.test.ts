@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { init, lock, score, scores, verify, withdraw } from '../../src/index.js';
+import { init, lock, review, score, scores, verify, withdraw } from '../../src/index.js';
 import { parseXlsx } from '../../src/formats/xlsx/read.js';
 import { runStages } from '../review/reviewed-study.js';
 import { chatServer, completion, transcriptOf } from '../support/chat-server.js';
@@ -99,7 +99,7 @@ test('an unsure entry that no ruling covers leaves the counts a range, and the t
     [1, '0..', 0],
     [1, '0..', 0],
   ]);
-  expect(sheet.codes).toEqual(['beyond-rulings']);
+  expect(sheet.codes).toEqual(['no-confidence', 'beyond-rulings']);
 });
 
 test.each([
@@ -135,6 +135,9 @@ test('an unheard decision that loses the basal is put to a reviewer, however sur
   await ruleOn(study, 'Ada', { 'LOST/3': 'correct' });
   const after = await sheetOf(study);
   expect([after.score('LOST'), after.codes]).toEqual([5, []]);
+  const again = await review({ study: study.dir, port: 0 });
+  await again.close();
+  expect(again).toMatchObject({ items: 1, ruled: 1 });
 });
 
 test('a spot check that draws nothing is warned of, and a small one bounds the errors that are left', async () => {

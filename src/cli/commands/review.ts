@@ -42,7 +42,7 @@ export function addReviewCommand(program: Command): void {
     serve(
       options,
       async () => (await import('../../workflows/review.js')).review(options),
-      (app) => `${describeQueue(app)} Each ruling is saved at once.`,
+      (app) => `${describeQueue(app)}${describeRuled(app)} Each ruling is saved at once.`,
       ({ flagged }) =>
         flagged
           ? { advice: '`earwitness scores` writes the score sheet.' }
@@ -78,9 +78,9 @@ export function addReviewCommand(program: Command): void {
           printProblems(warnings);
           const nothingNew = known > 0 ? 'The study has these rulings already.' : 'There are no rulings to import.';
           const imported = `Imported rulings on ${counted(items, 'item')}, by ${reviewers.join(', ')}.`;
-          const next = 'Now run `earwitness evaluate` for the report, or `earwitness scores` for the score sheet.';
-          print(added === 0 ? nothingNew : `${imported} ${next}`);
+          print(added === 0 ? nothingNew : imported);
         },
+        next: () => ({ advice: '`earwitness evaluate` for the report, or `earwitness scores` for the score sheet.' }),
       });
     },
   );
@@ -90,6 +90,10 @@ function describeQueue({ blind, flagged, items, disagreements }: RunningReview):
   if (flagged) return `${counted(items, 'item')} to score for the score sheet: the flagged ones, and a spot check.`;
   if (blind) return `Blind review of ${counted(items, 'item')}.`;
   return `${counted(items, 'item')} to review, ${whole(disagreements)} with a disagreement.`;
+}
+
+function describeRuled({ ruled }: RunningReview): string {
+  return ruled > 0 ? ` There is a ruling on ${whole(ruled)} of them already.` : '';
 }
 
 function withChoice(command: Command): Command {

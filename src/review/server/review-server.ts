@@ -1,7 +1,7 @@
 import { InputError } from '../../errors.js';
 import { isForScoreSheet, type LogEntry } from '../../evaluation/rulings/entries.js';
 import { outdatedAmong } from '../../evaluation/rulings/excerpt.js';
-import { Ledger } from '../../evaluation/rulings/ledger.js';
+import { itemKeyOf, Ledger } from '../../evaluation/rulings/ledger.js';
 import { ReviewLog } from '../../evaluation/rulings/log.js';
 import { folderNameOf, STUDY_FOLDERS } from '../../metadata/layout.js';
 import { RecordFiles } from '../../metadata/record-files.js';
@@ -17,8 +17,15 @@ const CLIPS_KEPT = 24;
 /** Long enough for the page to have asked for its own sound. */
 const PREPARE_AFTER_MS = 150;
 
-export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?: number): Promise<RunningApp> {
-  const service = new ReviewService(reviewSet, studyJournal(dir, reviewSet));
+export interface ServedReview extends RunningApp {
+  /** The items on which someone had ruled when it started. */
+  ruled: number;
+}
+
+export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?: number): Promise<ServedReview> {
+  const journal = studyJournal(dir, reviewSet);
+  const ruled = reviewSet.rows.filter((row) => journal.ledger.current(itemKeyOf(row)).length > 0).length;
+  const service = new ReviewService(reviewSet, journal);
   const clips = new Clips(dir, CLIPS_KEPT);
   const routes = soundRoutes((key) => clips.get(service.admit(key).sound));
 
@@ -54,7 +61,7 @@ export async function serveReview(dir: string, reviewSet: StudyReviewSet, port?:
     clearTimeout(timer);
     clips.close();
   };
-  return listen({ app: 'review', routes, port, onClose });
+  return { ...(await listen({ app: 'review', routes, port, onClose })), ruled };
 }
 
 function studyJournal(dir: string, { about, recordings }: StudyReviewSet): Journal {
