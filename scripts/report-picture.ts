@@ -1,28 +1,35 @@
-// Makes the picture of the report that the README shows: npx tsx scripts/report-picture.ts [the demo's folder]
+// Makes the pictures of the report in the manual and the README: npx tsx scripts/report-picture.ts [DEMO] [EXAMPLE]
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { packagePath } from '../src/runtime/package.js';
 import { launchBrowser } from '../test/support/browser.js';
 
-const report = resolve(process.argv[2] ?? 'earwitness-demo', 'reports/report.html');
-const picture = fileURLToPath(new URL('../docs/images/report.png', import.meta.url));
-if (!existsSync(report)) throw new Error(`There is no ${report}. Run \`npm run demo\` first.`);
+const [demo = 'earwitness-demo', example = 'earwitness-example'] = process.argv.slice(2);
+const WIDTH = 928;
+const PALETTE = 'split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none';
 
-/** The first task's findings, and each participant's items. */
-const EXCERPT = `.finding ~ .finding, #findings > .note, nav, figcaption, #task-1 > :not(figure:last-of-type) { display: none }
-  h3 { margin-top: 1rem }`;
+/** Each shows the first task's findings, and one of its figures: each participant's items, or the grid. */
+const PICTURES = [
+  { name: 'report.png', study: demo, figure: 'figure:last-of-type' },
+  { name: 'example.png', study: example, figure: 'figure:first-of-type' },
+];
 
 const browser = await launchBrowser();
 try {
-  const page = await browser.newPage({ viewport: { width: 928, height: 1600 } });
-  await page.goto(pathToFileURL(report).href);
-  await page.addStyleTag({ content: EXCERPT });
-  const last = (await page.locator('#task-1 > figure:last-of-type svg').boundingBox())!;
-  mkdirSync(dirname(picture), { recursive: true });
-  const input = await page.screenshot({ clip: { x: 0, y: 0, width: 928, height: last.y + last.height + 12 } });
-  const palette = 'split[a][b];[a]palettegen=max_colors=128[p];[b][p]paletteuse=dither=none';
-  execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', '-', '-vf', palette, picture], { input });
+  for (const { name, study, figure } of PICTURES) {
+    const report = resolve(study, 'reports/report.html');
+    if (!existsSync(report)) throw new Error(`There is no ${report}. Run the demo and the example first.`);
+    const page = await browser.newPage({ viewport: { width: WIDTH, height: 1600 } });
+    await page.goto(pathToFileURL(report).href);
+    const hidden = `.finding ~ .finding, #findings > .note, nav, figcaption, #task-1 > :not(${figure})`;
+    await page.addStyleTag({ content: `${hidden} { display: none } h3 { margin-top: 1rem }` });
+    const last = (await page.locator(`#task-1 > ${figure} svg`).boundingBox())!;
+    const input = await page.screenshot({ clip: { x: 0, y: 0, width: WIDTH, height: last.y + last.height + 12 } });
+    const picture = packagePath('docs', 'images', name);
+    execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', '-', '-vf', PALETTE, picture], { input });
+  }
 } finally {
   await browser.close();
 }

@@ -57,6 +57,7 @@ test('with 3 of 26 transcripts never made, the human column is measured and comp
     expect(page).toContain('On the 23 of 26 recordings with a human transcript: the evidence of typist scored closer');
     expect(page).toContain('typist (23 of 26) + lexical');
     expect(page).not.toContain('typist + lexical');
+    expect(page).toContain('a cell that is measured on fewer recordings is grey');
   }
   expect((await study.cli(['evaluate'])).stdout).toMatch(/typist \(23 of 26\) +lexical +text +98\.6% .* 100% /);
 });

@@ -103,8 +103,9 @@ export function gridChart(task: ReportTask): Chart {
       ],
     });
   });
+  const hasSubset = task.cells.some(({ transcribed }) => transcribed);
   const caption =
-    `${MEASURES[task.basis]} Darker is closer${task.outcomes.human.length > 0 ? ', but a human transcript is grey, since it is not ranked' : ''}. ASR systems run across and scorers down.${closest[0] ? ' The closest complete system is outlined, with any that tie.' : ''}` +
+    `${MEASURES[task.basis]} Darker is closer${hasSubset ? ', but a cell that is measured on fewer recordings is grey' : ''}. ASR systems run across and scorers down.${closest[0] ? ' The closest complete system is outlined, with any that tie.' : ''}` +
     subsetCaveat(task);
   return { name: 'grid', title: 'The grid', caption, layers };
 }
