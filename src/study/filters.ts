@@ -87,7 +87,7 @@ export function unmatchedValues(study: Study, filters: Filters): Problem[] {
     if (study.recordings.some((recording) => hasLevel(recording, column, [value]))) return [];
     const bands = uniq(study.recordings.flatMap((recording) => bandOf(recording, column) ?? []));
     const values = bands.length > 0 ? bands : levelsOf(study.recordings, column).map(({ label }) => label);
-    const message = `No row of the cohort has "${value}" as its ${column}, so --where selects nothing by it.`;
+    const message = `No row of the cohort has "${value}" as its ${column}, so nothing is selected by it.`;
     return [{ severity: 'warning', code: 'nothing-selected', message, cure: suggest(value, values, 'values') }];
   });
 }

@@ -14,6 +14,7 @@ import { destinationsOf } from '../runtime/http/destinations.js';
 import { hostOf } from '../runtime/http/hosts.js';
 import { hasConsent, showProgram } from '../runtime/processes/consent.js';
 import { crowdedSubgroups } from '../study/crowded-subgroups.js';
+import { filtersOf, unmatchedValues } from '../study/filters.js';
 import { countParticipants } from '../study/recording.js';
 import { type Study, STUDY_FILE } from '../study/study.js';
 import { batteryProblems } from './steps/battery-problems.js';
@@ -72,6 +73,7 @@ export async function check(options: GridOptions & Interaction = {}): Promise<Ch
     problems.push(...cuts, ...plan.warnings.filter(({ code }) => code === 'whole-session'));
     const rows = recordingsOf(plan).map(({ recording }) => recording);
     problems.push(...(await oldClockWarnings(opened, rows, options)));
+    if (readable) problems.push(...unmatchedValues(study, filtersOf(study, opened.lock.withoutTestSet(options))));
     if (readable) problems.push(...gridProblems(opened, plan), ...replyLengthProblems(opened, plan));
     if (readable) problems.push(...batteryProblems(study, plan), ...lockWarnings(plan.lock));
     if (readable) problems.push(...(await promptLeaks(opened)), ...unshownExamples(opened, plan));

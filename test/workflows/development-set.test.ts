@@ -41,3 +41,8 @@ test('a development set whose column the cohort lacks is an error', async () => 
     expect.objectContaining({ file: 'study.yaml', message: 'The cohort has no column "spilt".' }),
   );
 });
+
+test('check warns of a development set that holds nobody', async () => {
+  const { problems } = await check(splitStudy({ developmentSet: 'split=train' }).at);
+  expect(problems).toMatchObject([{ code: 'nothing-selected', cure: 'The values are dev, test.' }]);
+});
